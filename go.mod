@@ -1,0 +1,17 @@
+module skeg
+
+go 1.26
+
+require (
+	github.com/chromedp/cdproto v0.162.1 // indirect
+	github.com/coder/websocket v1.8.16 // indirect
+	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
+	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/google/jsonschema-go v0.4.4 // indirect
+	github.com/joho/godotenv v1.5.1 // indirect
+	github.com/modelcontextprotocol/go-sdk v1.9.1 // indirect
+	github.com/sashabaranov/go-openai v1.44.0 // indirect
+	go.uber.org/goleak v1.3.0 // indirect
+	golang.org/x/sys v0.49.0 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
+)

@@ -1,0 +1,4 @@
+package command
+
+// Call is what a running command works with.
+type Call struct{}

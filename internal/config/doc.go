@@ -1,0 +1,2 @@
+// Package config holds the settings table and the layout of skeg's files.
+package config

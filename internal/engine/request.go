@@ -1,0 +1,53 @@
+// Package engine runs commands: one Call that owns the tab's queue, the deadline, guards and recovery.
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"skeg/internal/config"
+)
+
+// DefaultTab is the name of the tab that callers get when they name none.
+const DefaultTab = "ZEROTABPAGE"
+
+// Caller is the engine inside the daemon, and a socket client outside it. Every error that it
+// returns is a *fault.Error, and cancelling the context stops the command.
+type Caller interface {
+	Call(ctx context.Context, req Request) (Reply, error)
+}
+
+// Request is one command for one tab.
+type Request struct {
+	// Command is a name in the command table, and Args the JSON of its argument struct.
+	Command string          `json:"command"`
+	Args    json.RawMessage `json:"args,omitempty"`
+	// Tab is the caller's tab name.
+	Tab string `json:"tab,omitempty"`
+	// Isolated gives the name a throw-away cookie jar when it first gets a tab.
+	Isolated bool `json:"isolated,omitempty"`
+	// Face says who calls: cli, http, mcp, go, agent, viewer or flow.
+	Face string `json:"face,omitempty"`
+	// Dir is where relative paths start.
+	Dir string `json:"dir,omitempty"`
+	// Timeout is this call's limit. Wait is the user's default for how long elements and conditions
+	// are waited for, which does not shorten a page load.
+	Timeout time.Duration `json:"timeout,omitempty"`
+	Wait    time.Duration `json:"wait,omitempty"`
+	// NavDelay is the least gap between two opens of one host. Loopback is exempt unless DelayLoopback is set.
+	NavDelay      time.Duration `json:"navDelay,omitempty"`
+	DelayLoopback bool          `json:"delayLoopback,omitempty"`
+	// Launch is used if this call has to start the browser.
+	Launch config.Launch `json:"launch,omitzero"`
+	// TextOnly leaves Data out of the reply, which saves encoding a large result twice.
+	TextOnly bool `json:"textOnly,omitempty"`
+}
+
+// Reply is a command's result, as fields and as text.
+type Reply struct {
+	Data json.RawMessage `json:"data,omitempty"`
+	Text string          `json:"text,omitempty"`
+	// Notes are warnings and side facts, kept apart so that a value can be piped.
+	Notes []string `json:"notes,omitempty"`
+}
