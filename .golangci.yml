@@ -1,0 +1,131 @@
+version: "2"
+
+run:
+  tests: true
+  allow-parallel-runners: true
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [skeg]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable: [depguard, durationcheck, errorlint, gochecknoinits, nolintlint, unconvert, wastedassign]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # A test may assemble any layers that it needs.
+      - path: _test\.go$
+        linters: [depguard]
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    staticcheck:
+      # Some messages are sentences whose wording scripts match (ST1005); the QF checks are matters of taste.
+      checks: [all, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022, -QF*]
+    # Imports run one way, down this list; docs/architecture.md draws it. A layer may use those before it.
+    depguard:
+      rules:
+        leaves:
+          list-mode: lax
+          files:
+            - "**/internal/fault/**"
+            - "**/internal/keys/**"
+            - "**/internal/config/**"
+            - "**/internal/selector/**"
+            - "**/internal/version/**"
+          allow:
+            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version]
+          deny:
+            - { pkg: skeg, desc: a leaf imports only other leaves }
+        foundations:
+          list-mode: lax
+          files:
+            - "**/internal/cdp/**"
+            - "**/internal/chrome/**"
+            - "**/internal/inpage/**"
+            - "**/internal/snapshot/**"
+            - "**/internal/demo/**"
+          allow:
+            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp]
+          deny:
+            - { pkg: skeg, desc: a foundation imports only leaves and cdp }
+        page:
+          list-mode: lax
+          files:
+            - "**/internal/page/**"
+          allow:
+            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot]
+          deny:
+            - { pkg: skeg, desc: it lies above this layer }
+        browser:
+          list-mode: lax
+          files:
+            - "**/internal/browser/**"
+          allow:
+            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/chrome, skeg/internal/page]
+          deny:
+            - { pkg: skeg, desc: it lies above this layer }
+        command:
+          list-mode: lax
+          files:
+            - "**/internal/command/**"
+          allow:
+            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser]
+          deny:
+            - { pkg: skeg, desc: it lies above this layer }
+        engine:
+          list-mode: lax
+          files:
+            - "**/internal/engine/**"
+          allow:
+            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command]
+          deny:
+            - { pkg: skeg, desc: it lies above this layer }
+        daemon:
+          list-mode: lax
+          files:
+            - "**/internal/daemon/**"
+          allow:
+            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
+             skeg/internal/engine]
+          deny:
+            - { pkg: skeg, desc: it lies above this layer }
+        faces:
+          list-mode: lax
+          files:
+            - "**/internal/cli/**"
+            - "**/internal/httpapi/**"
+            - "**/internal/mcp/**"
+            - "**/internal/viewer/**"
+            - "**/internal/agent/**"
+            - "**/internal/voice/**"
+          deny:
+            - { pkg: skeg/internal/browser, desc: a face holds no browser logic }
+            - { pkg: skeg/internal/cdp, desc: a face holds no browser logic }
+            - { pkg: skeg/internal/inpage, desc: a face holds no browser logic }
+            - { pkg: skeg/internal/page, desc: a face holds no browser logic }
+        agent:
+          list-mode: lax
+          files:
+            - "**/internal/agent/**"
+          deny:
+            - { pkg: skeg/internal/voice, desc: voice imports agent }

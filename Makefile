@@ -1,0 +1,67 @@
+# Each target installs what it lacks, and says so first. `make help` lists them.
+
+GOLANGCI_LINT_VERSION := 2.12.2
+GORELEASER_VERSION := 2.11.2
+
+GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
+GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+NODE_TOOLS := node_modules/.package-lock.json
+BENCH_TOOLS := bench/node_modules/.package-lock.json
+
+# Browsers compete for the cores, so the steps run one after another even under -j.
+.NOTPARALLEL:
+.PHONY: build demo test lint fmt unit contracts bench release clean help browser test-programs
+
+build: ## Build bin/skeg
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
+
+demo: browser build ## Tour the practice site
+	bin/skeg demo
+
+test: test-programs lint unit contracts ## Run every check and test
+
+lint: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Lint and type-check Go, JavaScript, CSS and JSON
+	$(GOLANGCI_LINT) run ./...
+	node_modules/.bin/biome ci --error-on-warnings .
+	node_modules/.bin/tsc --project tsconfig.json
+
+fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
+	$(GOLANGCI_LINT) fmt ./...
+	node_modules/.bin/biome check --write .
+
+unit: test-programs $(NODE_TOOLS) ## Run the Go tests, in a real browser, under the race detector
+	go test -race -timeout 15m ./...
+
+contracts: browser build ## Run the gauntlet and the compatibility checks in ../shared
+	@scripts/contracts.sh $(ONLY)
+
+bench: browser build $(BENCH_TOOLS) ## Compare with the peers; select with ONLY=snapshots,tokens PEERS=agent-browser
+	@scripts/install-system.sh xvfb
+	@node bench/run.mjs --browser "$$(scripts/find-browser.sh)" --only '$(ONLY)' --peers '$(PEERS)'
+
+release: $(GORELEASER) ## Build archives, a .deb and a Homebrew definition in dist/, and publish nothing
+	$(GORELEASER) release --snapshot --clean
+
+clean: ## Remove what was built or installed in this directory
+	rm -rf bin dist .tools node_modules bench/node_modules
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+
+browser:
+	@scripts/install-system.sh browser
+
+test-programs:
+	@scripts/install-system.sh browser xvfb speech
+
+$(GOLANGCI_LINT):
+	@scripts/install-tool.sh golangci-lint $(GOLANGCI_LINT_VERSION) github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+$(GORELEASER):
+	@scripts/install-tool.sh goreleaser $(GORELEASER_VERSION) github.com/goreleaser/goreleaser/v2
+
+$(NODE_TOOLS): package-lock.json
+	@scripts/install-node-packages.sh .
+
+$(BENCH_TOOLS): bench/package-lock.json
+	@scripts/install-node-packages.sh bench

@@ -1,0 +1,56 @@
+#!/bin/sh
+# Runs the checks in ../shared against bin/skeg: all of them, or those named.
+# usage: contracts.sh [gauntlet,cli,http]
+set -eu
+cd "$(dirname "$0")/.."
+shared=../shared
+skeg=$(pwd)/bin/skeg
+
+if [ ! -d $shared ]; then
+	echo "Skipping the gauntlet and the compatibility checks: $shared is not here."
+	exit 0
+fi
+AGENT_BROWSER_EXECUTABLE_PATH=$(scripts/find-browser.sh)
+export AGENT_BROWSER_EXECUTABLE_PATH
+
+check_gauntlet() { node $shared/gauntlet/run.mjs --cli "$skeg"; }
+
+check_cli() { python3 $shared/compat/check_cli.py "$skeg" --only core.,fork.,a.,b. --slow 3; }
+
+# A subshell, so that the variables and the trap end with the check.
+check_http() (
+	SKEG_SOCKET_DIR=$(mktemp -d /tmp/skeg.XXXXXX) || exit 1 # a socket's path must be short
+	API_PORT=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+	export SKEG_SOCKET_DIR API_PORT SKEG_HEADED=false
+	unset CDP_PORT CHROME_USER_DATA_DIR
+	log=$SKEG_SOCKET_DIR/start.log
+	"$skeg" start >"$log" 2>&1 &
+	server=$!
+	trap 'kill $server 2>/dev/null; "$skeg" kill 2>/dev/null; wait $server; rm -rf "$SKEG_SOCKET_DIR"' EXIT
+	trap 'exit 1' INT TERM
+
+	deadline=$(($(date +%s) + 60))
+	until "$skeg" health >/dev/null 2>&1; do
+		if ! kill -0 $server 2>/dev/null || [ "$(date +%s)" -gt $deadline ]; then
+			echo "skeg start did not come up:" && cat "$log"
+			exit 1
+		fi
+		sleep 0.2
+	done
+	python3 $shared/compat/check_http.py "http://127.0.0.1:$API_PORT" --slow 3
+)
+
+# One failure must not hide the next, so every check runs.
+failed=
+for name in $(echo "${1:-gauntlet,cli,http}" | tr , ' '); do
+	case $name in
+	gauntlet | cli | http) ;;
+	*) echo "Unknown check '$name'; choose from gauntlet, cli and http." >&2 && exit 2 ;;
+	esac
+	echo "== $name"
+	"check_$name" || failed="$failed $name"
+done
+if [ -n "$failed" ]; then
+	echo "Failed:$failed" >&2
+	exit 1
+fi
