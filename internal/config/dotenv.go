@@ -1,0 +1,47 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"skeg/internal/fault"
+)
+
+// dotEnvSuffixes are the endings of the names that a .env file may set.
+var dotEnvSuffixes = []string{"_API_KEY", "_MODEL", "_MODEL_ID", "_VOICE", "_VOICE_ID"}
+
+// DotEnv returns a lookup like os.Getenv that falls back on the file .env in dir, if there is one.
+// Any checkout can hold such a file, so it gives keys, models and voices only (names that end in
+// _API_KEY, _MODEL, _MODEL_ID, _VOICE or _VOICE_ID), and never an executable, an address or a guard.
+func DotEnv(dir string) (getenv func(name string) string, err error) {
+	name := filepath.Join(dir, ".env")
+	// Python's virtual environments are often directories of this name.
+	if info, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+		return os.Getenv, nil
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, fault.New(fault.FileError, "cannot read the keys: %w", err)
+	}
+	all, err := godotenv.UnmarshalBytes(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if err != nil { // its message quotes the file, keys included
+		return nil, fault.New(fault.FileError, "%s has a line that is not NAME=value, or a quote that is not closed", name).
+			WithNext("correct the file, and save it as UTF-8")
+	}
+	allowed := map[string]string{}
+	for key, value := range all {
+		upper := strings.ToUpper(key)
+		if slices.ContainsFunc(dotEnvSuffixes, func(suffix string) bool { return strings.HasSuffix(upper, suffix) }) {
+			allowed[upper] = cmp.Or(all[upper], value)
+		}
+	}
+	return func(name string) string { return cmp.Or(os.Getenv(name), allowed[name]) }, nil
+}

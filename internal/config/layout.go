@@ -1,0 +1,66 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+)
+
+// Layout says where skeg's files are. The names are agent-browser-session's, so its logins carry over.
+type Layout struct {
+	// Base holds the daemon's files.
+	Base string
+	// Lasting, if set, holds what must outlive a logout, which Base would not.
+	Lasting string
+}
+
+// DefaultLayout reads the layout from the environment.
+func DefaultLayout() Layout {
+	const name = "agent-browser"
+	if base := cmp.Or(os.Getenv("SKEG_SOCKET_DIR"), os.Getenv("AGENT_BROWSER_SOCKET_DIR")); base != "" {
+		return Layout{Base: absolute(base)}
+	}
+	lasting := filepath.Join(os.TempDir(), name)
+	if home, err := os.UserHomeDir(); err == nil {
+		lasting = filepath.Join(home, "."+name)
+	}
+	if runtimeDir := os.Getenv("XDG_RUNTIME_DIR"); runtimeDir != "" {
+		return Layout{Base: absolute(filepath.Join(runtimeDir, name)), Lasting: absolute(lasting)}
+	}
+	return Layout{Base: absolute(lasting)}
+}
+
+// Data is the directory of everything that is kept: profiles, downloads and browsers.
+func (l Layout) Data() string { return cmp.Or(l.Lasting, l.Base) }
+
+// Sys is the directory of the daemon's files.
+func (l Layout) Sys() string { return filepath.Join(l.Base, "sys") }
+
+// Socket is where the daemon listens.
+func (l Layout) Socket() string { return filepath.Join(l.Sys(), "main.sock") }
+
+// PID is the file with the daemon's process id.
+func (l Layout) PID() string { return filepath.Join(l.Sys(), "main.pid") }
+
+// Stream is the file with the stream's port.
+func (l Layout) Stream() string { return filepath.Join(l.Sys(), "main.stream") }
+
+// Log is the file that takes the daemon's own output.
+func (l Layout) Log() string { return filepath.Join(l.Sys(), "main.log") }
+
+// Downloads is where downloads go unless a setting says otherwise.
+func (l Layout) Downloads() string { return filepath.Join(l.Data(), "downloads") }
+
+// Browsers holds the browsers that skeg has installed.
+func (l Layout) Browsers() string { return filepath.Join(l.Data(), "browsers") }
+
+// Profile is the browser profile of a mode. They are separate so that headless use cannot spoil logins.
+func (l Layout) Profile(headed bool) string {
+	if headed {
+		return filepath.Join(l.Data(), "headed-profile", "main")
+	}
+	return filepath.Join(l.Data(), "headless-profile", "main")
+}
+
+// FormerProfile is where agent-browser-session keeps that profile.
+func (l Layout) FormerProfile(headed bool) string { return Layout{Base: l.Base}.Profile(headed) }
