@@ -41,6 +41,10 @@ const (
 	TabGone     Code = "tab_gone"
 	Refused     Code = "refused"
 
+	Credentials Code = "credentials"
+	Provider    Code = "provider_error"
+	Unfinished  Code = "unfinished"
+
 	NoBrowser    Code = "no_browser"
 	ProfileInUse Code = "profile_in_use"
 	BrowserGone  Code = "browser_gone"
@@ -96,6 +100,10 @@ var Catalog = []Info{
 	{TabNotFound, http.StatusNotFound, "No tab has that index, id or name.", "skeg tab, for the list"},
 	{TabGone, http.StatusConflict, "The tab was closed or crashed during the command.", tryAgain + ": it reopens the tab"},
 	{Refused, http.StatusForbidden, "A rule of skeg's or a guard of the user's forbids it.", "skeg --help"},
+
+	{Credentials, http.StatusBadGateway, "The key for a model or speech service is missing, refused or out of quota.", "put a working key in the environment or in .env"},
+	{Provider, http.StatusBadGateway, "A model or speech service could not be reached, or did not answer properly.", "try again, and check the service's address and the model's name"},
+	{Unfinished, http.StatusUnprocessableEntity, "The agent stopped before the task was done.", "say more exactly what to do, or split the task"},
 
 	{NoBrowser, http.StatusServiceUnavailable, "No browser could be found, started or reached.", "install Chrome or Chromium, run skeg install, or pass --executable-path"},
 	{ProfileInUse, http.StatusServiceUnavailable, "Another browser holds the profile.", "close that browser, or choose another --profile"},

@@ -1,0 +1,123 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+)
+
+// pageBudget is the tokens that the page state, or one reading, may take.
+const pageBudget = 1500
+
+// args are the arguments of the commands that the agent uses. Each command gets only those set.
+type args struct {
+	URL         string   `json:"url,omitempty"`
+	Target      string   `json:"target,omitempty"`
+	Text        *string  `json:"text,omitempty"`
+	Key         string   `json:"key,omitempty"`
+	Values      []string `json:"values,omitempty"`
+	Direction   string   `json:"direction,omitempty"`
+	Pixels      int      `json:"pixels,omitempty"`
+	Tab         string   `json:"tab,omitempty"`
+	Interactive bool     `json:"interactive,omitempty"`
+	Budget      int      `json:"budget,omitempty"`
+	From        int      `json:"from,omitempty"`
+	Grep        string   `json:"grep,omitempty"`
+	Show        *bool    `json:"show,omitempty"`
+}
+
+func (a *Agent) call(ctx context.Context, command string, with any) (engine.Reply, error) {
+	req := a.Base
+	req.Command, req.Face = command, "agent"
+	var err error
+	if req.Args, err = json.Marshal(with); err != nil {
+		return engine.Reply{}, err
+	}
+	return a.Browser.Call(ctx, req)
+}
+
+// query runs a command for its data.
+func (a *Agent) query(ctx context.Context, command string, with args, into any) error {
+	reply, err := a.call(ctx, command, with)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(reply.Data, into)
+}
+
+func replyText(reply engine.Reply) string {
+	return strings.TrimSpace(strings.Join(append([]string{reply.Text}, reply.Notes...), "\n"))
+}
+
+// look returns the page state, or what keeps it from being seen, such as a dialog.
+func (a *Agent) look(ctx context.Context) (string, error) {
+	reply, err := a.call(ctx, "snapshot", args{Budget: pageBudget})
+	switch {
+	case err == nil:
+		return replyText(reply), nil
+	case ctx.Err() != nil || hopeless(err):
+		return "", err
+	}
+	return "The page cannot be seen: " + fault.From(err).Message, nil
+}
+
+// control is what the describe command tells of an element.
+type control struct {
+	Ref  string `json:"ref"`
+	Role string `json:"role"`
+	Name string `json:"name"`
+	Row  string `json:"row"`
+	Href string `json:"href"`
+	// Method and Submit belong to its form, if it has one.
+	Method string `json:"method"`
+	Submit string `json:"submit"`
+}
+
+func (a *Agent) describe(ctx context.Context, target string) (control, error) {
+	var c control
+	err := a.query(ctx, "describe", args{Target: target}, &c)
+	return c, err
+}
+
+func (c control) String() string {
+	if c.Name == "" {
+		return "an unnamed " + c.Role
+	}
+	return fmt.Sprintf("%s %q", c.Role, clip(c.Name, 60))
+}
+
+// ref is a control's number. Models write it as "e12", "@e12", "12" or 12.
+type ref int
+
+func (r *ref) UnmarshalJSON(raw []byte) error {
+	number, err := strconv.Atoi(strings.TrimLeft(strings.Trim(string(raw), `"`), "@e"))
+	if err != nil || number <= 0 {
+		return fmt.Errorf(`%s is not a ref such as "e12"`, raw)
+	}
+	*r = ref(number)
+	return nil
+}
+
+func (r ref) target() string { return "@e" + strconv.Itoa(int(r)) }
+
+var refMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[ref=e\d+\]`) })
+
+// withoutRefs makes two visits to one page compare equal, though no ref is ever used twice.
+func withoutRefs(text string) string { return refMark().ReplaceAllString(text, "") }
+
+// targetLine tells apart controls of one name by their place in the page.
+func targetLine(page string, arguments json.RawMessage) string {
+	var target struct{ Ref ref }
+	if json.Unmarshal(arguments, &target) != nil {
+		return ""
+	}
+	before, _, _ := strings.Cut(page, fmt.Sprintf("[ref=e%d]", target.Ref))
+	return strconv.Itoa(strings.Count(before, "\n"))
+}

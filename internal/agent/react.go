@@ -1,0 +1,172 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"skeg/internal/agent/model"
+	"skeg/internal/fault"
+)
+
+// react carries out the line if it is a reflex. It goes through the model's tools, so that it meets
+// the same guards and the model later knows of it.
+func (r *run) react(ctx context.Context, line string) (handled bool, err error) {
+	reflex, ok := parseReflex(line)
+	if !ok {
+		return false, nil
+	}
+	switch reflex.kind {
+	case stopReflex:
+		r.answer("Stopped.")
+		return true, nil
+	case numbersReflex:
+		return true, r.showNumbers(ctx, reflex.word == "show")
+	case tabReflex:
+		return true, r.pickTab(ctx, reflex)
+	case labelReflex:
+		return r.clickLabel(ctx, reflex.word)
+	case "click":
+		return true, r.use(ctx, "click", toolArgs{Ref: reflex.count})
+	case "scroll":
+		return true, r.use(ctx, "scroll", toolArgs{Direction: reflex.word, Amount: reflex.count})
+	case "open":
+		return true, r.use(ctx, "open", toolArgs{URL: reflex.word})
+	case "go":
+		return true, r.use(ctx, "go", toolArgs{To: reflex.word})
+	}
+	return true, r.use(ctx, "tabs", toolArgs{Action: reflex.word})
+}
+
+type toolArgs struct {
+	Ref       int    `json:"ref,omitempty"`
+	Direction string `json:"direction,omitempty"`
+	Amount    int    `json:"amount,omitempty"`
+	URL       string `json:"url,omitempty"`
+	To        string `json:"to,omitempty"`
+	Action    string `json:"action,omitempty"`
+	Tab       string `json:"tab,omitempty"`
+}
+
+func (r *run) answer(text string) {
+	r.outcome.Answer = text
+	r.person.Say(text)
+}
+
+// use runs a tool. Success needs no words, since the person sees it, but a failure is said.
+func (r *run) use(ctx context.Context, tool string, with toolArgs) error {
+	arguments, err := json.Marshal(with)
+	if err != nil {
+		return err
+	}
+	step, err := r.take(ctx, model.Reply{Calls: []model.Function{{Name: tool, Arguments: string(arguments)}}})
+	if err == nil && step.Failed {
+		r.answer("I could not " + step.Title + ".")
+	}
+	return err
+}
+
+func (r *run) showNumbers(ctx context.Context, show bool) error {
+	reply, err := r.call(ctx, "marks", args{Show: &show})
+	if err != nil {
+		return err
+	}
+	r.numbered = show
+	step := Step{Tool: "marks", Args: json.RawMessage("{}"), Title: "hide numbers", Result: replyText(reply)}
+	if show {
+		step.Title = "show numbers"
+	}
+	r.outcome.Steps = append(r.outcome.Steps, step)
+	r.person.Show(step)
+	return nil
+}
+
+// clickLabel clicks the one control with that label. If there is none or several, the model decides.
+func (r *run) clickLabel(ctx context.Context, label string) (handled bool, err error) {
+	var page struct{ Refs map[string]control }
+	if err := r.query(ctx, "snapshot", args{Interactive: true}, &page); err != nil {
+		return r.Model == nil || ctx.Err() != nil, err
+	}
+	matches := matchLabel(page.Refs, label)
+	switch {
+	case len(matches) == 1:
+		n, _ := number(matches[0])
+		return true, r.use(ctx, "click", toolArgs{Ref: n})
+	case r.Model != nil:
+		return false, nil
+	}
+	return true, fault.New(fault.NotFound, "%d controls match %q, and there is no model to choose", len(matches), label).
+		WithNext(`say "show numbers", then "click" and a number`)
+}
+
+// matchLabel returns the refs that fit best: by whole name, else by a run of the name's words.
+func matchLabel(controls map[string]control, label string) []string {
+	short, role := strings.TrimPrefix(label, "the "), ""
+	for _, kind := range []string{"button", "link", "tab", "checkbox"} {
+		if name, ok := strings.CutSuffix(short, " "+kind); ok {
+			short, role = name, kind
+		}
+	}
+	// These words point at something, and only by chance are they also in a name.
+	points := slices.ContainsFunc(Words(short), func(word string) bool {
+		return hasWord("it that this there here one first second third fourth fifth last next previous other top bottom and then button link", word)
+	})
+	var whole, bare, partial []string
+	for ref, c := range controls {
+		switch name := plain(c.Name); {
+		case c.Role == "heading":
+		case name == label:
+			whole = append(whole, ref)
+		case role != "" && c.Role != role:
+		case name == short:
+			bare = append(bare, ref)
+		case !points && len(short) > 3 && strings.Contains(" "+name+" ", " "+short+" "):
+			partial = append(partial, ref)
+		}
+	}
+	for _, matches := range [][]string{whole, bare} {
+		if len(matches) > 0 {
+			return matches
+		}
+	}
+	return partial
+}
+
+type listedTab struct {
+	TabID  string
+	Title  string
+	Active bool
+}
+
+// pickTab counts tabs from one, as people do.
+func (r *run) pickTab(ctx context.Context, want reflex) error {
+	var list struct{ Tabs []listedTab }
+	if err := r.query(ctx, "tab list", args{}, &list); err != nil {
+		return err
+	}
+	count := len(list.Tabs)
+	at := slices.IndexFunc(list.Tabs, func(t listedTab) bool { return t.Active })
+	switch want.word {
+	case "list":
+		for i, tab := range list.Tabs {
+			r.person.Say(fmt.Sprintf("Tab %d: %s.", i+1, clip(tab.Title, 60)))
+		}
+		return nil
+	case "next":
+		at = (at + 1) % max(count, 1)
+	case "previous":
+		at = (max(at, 0) + count - 1) % max(count, 1)
+	case "first":
+		at = 0
+	case "last":
+		at = count - 1
+	default:
+		at = want.count - 1
+	}
+	if at < 0 || at >= count {
+		return fault.New(fault.TabNotFound, "there is no such tab: %d are open", count).WithNext(`say "list tabs"`)
+	}
+	return r.use(ctx, "tabs", toolArgs{Action: "switch", Tab: list.Tabs[at].TabID})
+}

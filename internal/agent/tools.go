@@ -1,0 +1,298 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"skeg/internal/agent/model"
+	"skeg/internal/command"
+	"skeg/internal/fault"
+)
+
+// tools is what the model may do. A new tool is one entry: its arguments are a struct tagged like a
+// command's, and it can run commands with a.do and speak with a.person.
+var tools = sync.OnceValue(func() []*tool {
+	return []*tool{
+		define("open", "Go to a web address.", open),
+		define("click", "Click a control.", click),
+		define("type", "Replace a field's text.", typeText),
+		define("select", "Choose an option in a dropdown.", choose),
+		define("check", "Set a checkbox, radio button or switch.", check),
+		define("hover", "Move the pointer over a control.", hover),
+		define("press", "Press a key, such as Enter, Escape or ArrowDown.", press),
+		define("scroll", "Scroll the page.", scroll),
+		define("go", "Go back or forward, or reload.", goTo),
+		define("read", "Read the page's main text.", read),
+		define("find", "Find text or controls anywhere in the page.", find),
+		define("wait", "Wait for text to appear, or for a second.", wait),
+		define("tabs", "List, open, close or switch tabs.", tabs),
+		define("dismiss", "Close a cookie banner or pop-up.", dismiss),
+		define("dialog", "Answer a JavaScript dialog.", dialog),
+	}
+})
+
+type tool struct {
+	name, description string
+	params            []command.Param
+	run               func(context.Context, *action) (string, error)
+}
+
+func define[A any](name, description string, run func(context.Context, *action, A) (string, error)) *tool {
+	return &tool{name, description, command.ParamsOf(reflect.TypeFor[A]()), func(ctx context.Context, a *action) (string, error) {
+		var in A
+		if err := json.Unmarshal(a.raw, &in); err != nil {
+			return "", fault.New(fault.BadArgument, "wrong arguments for %s: %w", name, err)
+		}
+		return run(ctx, a, in)
+	}}
+}
+
+// check refuses an argument that is missing, invented or not one of its choices.
+func (t *tool) check(fields map[string]json.RawMessage) error {
+	for _, param := range t.params {
+		value := cmp.Or(string(fields[param.Name]), "null")
+		switch {
+		case value == "null" && param.Required:
+			return fault.New(fault.MissingArguments, "%s needs %q", t.name, param.Name)
+		case value != "null" && len(param.Enum) > 0 && !slices.Contains(param.Enum, strings.Trim(value, `"`)):
+			return fault.New(fault.BadArgument, "%q must be one of %s", param.Name, strings.Join(param.Enum, ", "))
+		}
+	}
+	for name := range fields {
+		if name != "say" && !slices.ContainsFunc(t.params, func(p command.Param) bool { return p.Name == name }) {
+			return fault.New(fault.BadArgument, "%s has no argument %q", t.name, clip(name, 40))
+		}
+	}
+	return nil
+}
+
+var offered = sync.OnceValue(func() []model.Tool {
+	type property struct {
+		Type        string   `json:"type"`
+		Description string   `json:"description,omitempty"`
+		Enum        []string `json:"enum,omitempty"`
+	}
+	types := map[reflect.Type]string{reflect.TypeFor[int](): "integer", reflect.TypeFor[bool](): "boolean"}
+	var list []model.Tool
+	for _, t := range tools() {
+		schema := struct {
+			Type       string              `json:"type"`
+			Properties map[string]property `json:"properties"`
+			Required   []string            `json:"required,omitempty"`
+		}{Type: "object", Properties: map[string]property{"say": {Type: "string"}}}
+		for _, param := range t.params {
+			schema.Properties[param.Name] = property{cmp.Or(types[param.Type], "string"), param.Help, param.Enum}
+			if param.Required {
+				schema.Required = append(schema.Required, param.Name)
+			}
+		}
+		parameters, _ := json.Marshal(schema) // strings, and maps and lists of them, always encode
+		list = append(list, model.Tool{Name: t.name, Description: t.description, Parameters: parameters})
+	}
+	return list
+})
+
+type onControl struct {
+	Ref ref `json:"ref" jsonschema:"such as e12"`
+}
+
+func open(ctx context.Context, a *action, in struct {
+	URL string `json:"url"`
+}) (string, error) {
+	a.title = "open " + clip(in.URL, 100)
+	if err := a.guardAddress(ctx, in.URL); err != nil {
+		return "", err
+	}
+	return a.do(ctx, "open", args{URL: in.URL})
+}
+
+func click(ctx context.Context, a *action, in onControl) (string, error) {
+	c, err := a.aim(ctx, "click", in.Ref)
+	if err == nil && riskyClick(c) {
+		err = a.confirm(ctx, "click "+c.inRow())
+	}
+	if err != nil {
+		return "", err
+	}
+	return a.do(ctx, "click", args{Target: in.Ref.target()})
+}
+
+func typeText(ctx context.Context, a *action, in struct {
+	onControl
+	Text     string `json:"text"`
+	Submit   bool   `json:"submit,omitempty" jsonschema:"then press Enter"`
+	KeyByKey bool   `json:"key_by_key,omitempty" jsonschema:"for fields that react to each key"`
+}) (string, error) {
+	if _, err := a.aim(ctx, fmt.Sprintf("type %q into", clip(in.Text, 60)), in.Ref); err != nil {
+		return "", err
+	}
+	command, field := "fill", args{Target: in.Ref.target(), Text: &in.Text}
+	if in.KeyByKey {
+		if strings.ContainsAny(in.Text, "\r\n\t") {
+			return "", fault.New(fault.BadArgument, "key_by_key takes one line without tabs; use submit to press Enter")
+		}
+		if _, err := a.do(ctx, "fill", args{Target: field.Target, Text: new("")}); err != nil {
+			return "", err
+		}
+		command = "type"
+	}
+	typed, err := a.do(ctx, command, field)
+	if err != nil || !in.Submit {
+		return typed, err
+	}
+	a.title += ", then press Enter"
+	pressed, err := a.pressKey(ctx, "Enter")
+	return typed + "\n" + pressed, err
+}
+
+func choose(ctx context.Context, a *action, in struct {
+	onControl
+	Option string `json:"option" jsonschema:"its label"`
+}) (string, error) {
+	_, err := a.aim(ctx, fmt.Sprintf("select %q in", clip(in.Option, 60)), in.Ref)
+	if err == nil && startsWithDeed(in.Option) {
+		err = a.confirm(ctx, a.title)
+	}
+	if err != nil {
+		return "", err
+	}
+	return a.do(ctx, "select", args{Target: in.Ref.target(), Values: []string{in.Option}})
+}
+
+func check(ctx context.Context, a *action, in struct {
+	onControl
+	On bool `json:"on"`
+}) (string, error) {
+	verb := "uncheck"
+	if in.On {
+		verb = "check"
+	}
+	c, err := a.aim(ctx, verb, in.Ref)
+	if err == nil && (in.On && startsWithDeed(c.Name) || riskyClick(c)) {
+		err = a.confirm(ctx, a.title)
+	}
+	if err != nil {
+		return "", err
+	}
+	return a.do(ctx, verb, args{Target: in.Ref.target()})
+}
+
+func hover(ctx context.Context, a *action, in onControl) (string, error) {
+	if _, err := a.aim(ctx, "hover over", in.Ref); err != nil {
+		return "", err
+	}
+	return a.do(ctx, "hover", args{Target: in.Ref.target()})
+}
+
+func press(ctx context.Context, a *action, in struct {
+	Key string `json:"key"`
+}) (string, error) {
+	a.title = "press " + clip(in.Key, 40)
+	return a.pressKey(ctx, in.Key)
+}
+
+func (a *action) pressKey(ctx context.Context, key string) (string, error) {
+	if err := a.guardKey(ctx, key); err != nil {
+		return "", err
+	}
+	return a.do(ctx, "press", args{Key: key})
+}
+
+// scrollUnit is a third of a small window, and farEnd is past the end of any page.
+const scrollUnit, farEnd = 200, 10_000_000
+
+func scroll(ctx context.Context, a *action, in struct {
+	Direction string `json:"direction" enum:"down,up,left,right,top,bottom"`
+	Amount    int    `json:"amount,omitempty" jsonschema:"1 to 9; 3 is a screen"`
+}) (string, error) {
+	a.title = "scroll " + in.Direction
+	move := args{Direction: in.Direction, Pixels: scrollUnit * min(max(cmp.Or(in.Amount, 3), 1), 9)}
+	switch in.Direction {
+	case "top":
+		move = args{Direction: "up", Pixels: farEnd}
+	case "bottom":
+		move = args{Direction: "down", Pixels: farEnd}
+	}
+	return a.do(ctx, "scroll", move)
+}
+
+func goTo(ctx context.Context, a *action, in struct {
+	To string `json:"to" enum:"back,forward,reload"`
+}) (string, error) {
+	if a.title = in.To; in.To != "reload" {
+		a.title = "go " + in.To
+	}
+	return a.do(ctx, in.To, args{})
+}
+
+func read(ctx context.Context, a *action, in struct {
+	From int `json:"from,omitempty" jsonschema:"where the last reading said to go on"`
+}) (string, error) {
+	if a.title = "read the page"; in.From > 0 {
+		a.title += fmt.Sprintf(" from %d", in.From)
+	}
+	return a.do(ctx, "read", args{Budget: pageBudget, From: in.From})
+}
+
+func find(ctx context.Context, a *action, in struct {
+	Text string `json:"text"`
+}) (string, error) {
+	a.title = fmt.Sprintf("find %q", clip(in.Text, 60))
+	return a.do(ctx, "snapshot", args{Grep: in.Text, Budget: pageBudget / 2})
+}
+
+func wait(ctx context.Context, a *action, in struct {
+	Text string `json:"text,omitempty"`
+}) (string, error) {
+	if in.Text == "" {
+		return a.do(ctx, "wait", args{Target: "1000"})
+	}
+	a.title = fmt.Sprintf("wait for %q", clip(in.Text, 60))
+	return a.do(ctx, "wait", args{Text: &in.Text})
+}
+
+func tabs(ctx context.Context, a *action, in struct {
+	Action string `json:"action" enum:"list,new,close,switch"`
+	Tab    string `json:"tab,omitempty" jsonschema:"the id to switch to"`
+}) (string, error) {
+	a.title = strings.TrimSpace("tab " + in.Action + " " + clip(in.Tab, 40))
+	switch in.Action {
+	case "switch":
+		if in.Tab == "" {
+			return "", fault.New(fault.MissingArguments, `switching needs "tab", an id from the list`)
+		}
+		return a.do(ctx, "tab", args{Tab: in.Tab})
+	case "close":
+		if in.Tab != "" {
+			return "", fault.New(fault.BadArgument, "only the current tab can be closed, so switch to it first")
+		}
+	}
+	return a.do(ctx, "tab "+in.Action, args{})
+}
+
+func dismiss(ctx context.Context, a *action, _ struct{}) (string, error) {
+	return a.do(ctx, "dismiss", args{})
+}
+
+func dialog(ctx context.Context, a *action, in struct {
+	Accept bool   `json:"accept"`
+	Text   string `json:"text,omitempty" jsonschema:"for a prompt"`
+}) (string, error) {
+	if a.title = "dismiss the dialog"; !in.Accept {
+		return a.do(ctx, "dialog dismiss", args{})
+	}
+	a.title = "accept the dialog"
+	if err := a.guardDialog(ctx); err != nil {
+		return "", err
+	}
+	if in.Text == "" {
+		return a.do(ctx, "dialog accept", args{})
+	}
+	return a.do(ctx, "dialog accept", args{Text: &in.Text})
+}
