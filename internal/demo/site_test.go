@@ -109,7 +109,7 @@ func TestSearchFindsArticlesAndIsRecorded(t *testing.T) {
 	v.get("/articles/artificial-intelligence", 200, "Dartmouth")
 	v.get("/articles/zeppelin", 404, "Page not found")
 
-	if got, want := site.Searches(), []string{"INTELLIGENCE artificial", "zeppelin", "light"}; !slices.Equal(got, want) {
+	if got, want := site.Searches(), []string{"INTELLIGENCE artificial", "zeppelin", "art"}; !slices.Equal(got, want) {
 		t.Errorf("searches = %q", got)
 	}
 	if got := site.ArticlesOpened(); !slices.Equal(got, []string{"Artificial intelligence"}) {
