@@ -279,12 +279,12 @@ func TestAttach(t *testing.T) {
 }
 
 func TestPreferencesKeepWhatThePersonChose(t *testing.T) {
-	got := withDefaultOff([]byte(`{"a":{"big":12345678901234567890}}`), "a.b")
+	got := withDefault([]byte(`{"a":{"big":12345678901234567890}}`), "a.b", "false")
 	if string(got) != `{"a":{"b":false,"big":12345678901234567890}}` {
 		t.Errorf("got %s", got)
 	}
 	for _, object := range []string{`{"a":{"b":true}}`, `{"a":null}`, `{broken`} {
-		if got := withDefaultOff([]byte(object), "a.b"); got != nil {
+		if got := withDefault([]byte(object), "a.b", "false"); got != nil {
 			t.Errorf("%s became %s", object, got)
 		}
 	}

@@ -28,10 +28,13 @@ const (
 	lockRetry   = 20 * time.Millisecond
 )
 
-// preferences keep bubbles from covering pages. A value that the profile already has is left alone.
-var preferences = []string{
-	"credentials_enable_service", "profile.password_manager_leak_detection", "translate.enabled",
-	"autofill.profile_enabled", "autofill.credit_card_enabled", "signin.allowed_on_next_startup",
+// preferences are paths and values. A value that the profile already has is left alone.
+var preferences = [][2]string{
+	// Without it, closing the last window deletes the session cookies on disk.
+	{"session.restore_on_startup", "1"},
+	// These keep bubbles from covering pages.
+	{"credentials_enable_service", "false"}, {"profile.password_manager_leak_detection", "false"},
+	{"translate.enabled", "false"}, {"autofill.profile_enabled", "false"}, {"autofill.credit_card_enabled", "false"},
 }
 
 // profileClaim is the right to run a browser in a profile.
@@ -62,7 +65,7 @@ func claimProfile(ctx context.Context, dir string) (*profileClaim, error) {
 	}
 	err := claim.outlastHolder(ctx)
 	if err == nil {
-		err = turnOffBubbles(dir)
+		err = setPreferences(dir)
 	}
 	if err != nil {
 		claim.release()
@@ -140,8 +143,8 @@ func (c *profileClaim) release() {
 	_ = c.lock.Close() // the lock goes with the descriptor either way
 }
 
-// turnOffBubbles also makes sure that the file exists: without it, session cookies do not survive a crash.
-func turnOffBubbles(dir string) error {
+// setPreferences also makes sure that the file exists: without it, session cookies do not survive a crash.
+func setPreferences(dir string) error {
 	name := filepath.Join(dir, "Default", "Preferences")
 	data, err := os.ReadFile(name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -149,7 +152,7 @@ func turnOffBubbles(dir string) error {
 	}
 	changed := false
 	for _, preference := range preferences {
-		if next := withDefaultOff(data, preference); next != nil {
+		if next := withDefault(data, preference[0], preference[1]); next != nil {
 			data, changed = next, true
 		}
 	}
@@ -165,16 +168,16 @@ func turnOffBubbles(dir string) error {
 	return nil
 }
 
-// withDefaultOff sets a dotted path to false. It returns nil if the path has a value or the JSON is not Chrome's.
-func withDefaultOff(object []byte, path string) []byte {
+// withDefault sets a dotted path. It returns nil if the path has a value or the JSON is not Chrome's.
+func withDefault(object []byte, path, literal string) []byte {
 	fields := map[string]json.RawMessage{}
 	if len(object) > 0 && (json.Unmarshal(object, &fields) != nil || fields == nil) {
 		return nil
 	}
 	key, rest, nested := strings.Cut(path, ".")
-	value := []byte("false")
+	value := []byte(literal)
 	if nested {
-		value = withDefaultOff(fields[key], rest)
+		value = withDefault(fields[key], rest, literal)
 	}
 	if value == nil || !nested && fields[key] != nil {
 		return nil

@@ -26,6 +26,9 @@ type Settings struct {
 	InstallURL  string
 }
 
+// OptionalBool is the Value of a switch that true or false may follow.
+const OptionalBool = "[true|false]"
+
 // Setting is one row of the table: a flag, a variable or both.
 type Setting struct {
 	// Flag is the name after "--".
@@ -33,7 +36,7 @@ type Setting struct {
 	// Env is the variable's name after SKEG_ or AGENT_BROWSER_, and Aliases are other tools' whole names for it.
 	Env     string
 	Aliases []string
-	// Value is what help shows after the flag. Without one the flag is a switch, which true or false may follow.
+	// Value is what help shows after the flag. Without one the flag is a switch.
 	Value string
 	// List settings add every flag to the variable's entries, which commas separate.
 	List bool

@@ -47,7 +47,7 @@ func callSettings() []Setting {
 
 func launchSettings() []Setting {
 	return []Setting{
-		{Flag: "headed", Env: "HEADED", Otherwise: "true if there is a display", Help: "Show the browser's window. --headed false hides it, and uses a separate profile.",
+		{Flag: "headed", Env: "HEADED", Value: OptionalBool, Otherwise: "true if there is a display", Help: "Show the browser's window. --headed false hides it, and uses a separate profile.",
 			Set: to(unlessOff, func(s *Settings) **bool { return &s.Launch.Headed })},
 		{Flag: "executable-path", Env: "EXECUTABLE_PATH", Aliases: []string{"BROWSER_PATH"}, Value: "PATH", Help: "The browser's binary. It beats --channel and --bundled.",
 			Set: to(program, func(s *Settings) *string { return &s.Launch.ExecutablePath })},

@@ -9,14 +9,10 @@ import (
 // Version is the release. A build sets it with -ldflags "-X skeg/internal/version.Version=…".
 var Version = "0.1.0"
 
-// Build tells two builds of one release apart, at the cost of one stat. It is the size of the
-// executable, which copies of a binary share, and "" if that cannot be learned.
-func Build() string {
-	path, err := os.Executable()
-	if err != nil {
-		return ""
-	}
-	info, err := os.Stat(path)
+// Build tells two builds of one release apart, at the cost of one stat. It is made from the size of
+// the executable, which copies of a binary share, and is "" if that cannot be learned.
+func Build(executable string) string {
+	info, err := os.Stat(executable)
 	if err != nil {
 		return ""
 	}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"skeg/internal/cli"
+	"skeg/internal/command"
+	"skeg/internal/config"
+	"skeg/internal/daemon"
+	"skeg/internal/fault"
+)
+
+// openEngine makes what the daemon serves.
+func openEngine(layout config.Layout, _ config.Settings) (daemon.Engine, error) {
+	return nil, fault.New(fault.Daemon, "this build has no engine for %s", layout.Base)
+}
+
+type daemonArgs struct {
+	Base    string `json:"base" arg:"BASE" jsonschema:"the directory of the daemon's files"`
+	Lasting string `json:"lasting,omitempty" arg:"LASTING" jsonschema:"the directory of the profiles, if it is another"`
+}
+
+func daemonCommand() *cli.Local {
+	spec := command.Spec{Name: "daemon", Hidden: true, Summary: "Be the daemon. The first command that needs a browser runs this."}
+	return cli.Define(spec, func(ctx context.Context, app *cli.App, args daemonArgs) (command.Result, error) {
+		// The starter reads one line and leaves. A later write to its pipe would end this process.
+		os.Stdout = os.Stderr
+		layout := config.Layout{Base: args.Base, Lasting: args.Lasting}
+		server := daemon.Server{
+			Layout: layout, IdleTimeout: app.Settings.IdleTimeout, Ready: app.Stdout,
+			Open: func() (daemon.Engine, error) { return openEngine(layout, app.Settings) },
+		}
+		app.Settings.JSON = false // a failure belongs in the log
+		return nil, server.Serve(ctx)
+	})
+}

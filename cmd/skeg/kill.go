@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+
+	"skeg/internal/cli"
+	"skeg/internal/command"
+	"skeg/internal/fault"
+)
+
+type killResult struct {
+	Killed int `json:"killed"`
+}
+
+// Text is empty because scripts expect this command's words on stderr.
+func (killResult) Text() string { return "" }
+
+func killCommand() *cli.Local {
+	return cli.Define(command.Spec{
+		Name: "kill", Topic: command.Manage, Summary: "End the daemon and its browser. For people: it closes every agent's tabs.",
+		Details: "It returns when the browser has saved its profile, so logins are kept. A browser that skeg attached to stays open.",
+	}, kill)
+}
+
+func kill(ctx context.Context, app *cli.App, _ struct{}) (command.Result, error) {
+	killed, err := app.Daemon.Kill(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !killed {
+		app.Say("No running daemons found")
+		return killResult{}, nil
+	}
+	app.Say("✓ Killed 1 daemon process(es)")
+	return killResult{1}, nil
+}
+
+type closeArgs struct {
+	All bool `json:"all,omitempty" flag:"all" jsonschema:"do what kill does"`
+}
+
+func closeCommand() *cli.Local {
+	return cli.Define(command.Spec{
+		Name: "close", Aliases: []string{"quit", "exit"}, Topic: command.Manage,
+		Summary: "Refused, because other agents share the browser. See tab close and kill.",
+	}, func(ctx context.Context, app *cli.App, args closeArgs) (command.Result, error) {
+		if args.All {
+			return kill(ctx, app, struct{}{})
+		}
+		return nil, fault.New(fault.Refused, "Cannot close browser via CLI. Other agents share it: tab close ends one tab, and kill ends them all").
+			WithNext("leave it running, or skeg tab close")
+	})
+}

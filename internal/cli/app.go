@@ -1,0 +1,223 @@
+// Package cli is the command line: it binds words to the command table, sends the request to the
+// daemon, and prints the reply, the error or help.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"skeg/internal/command"
+	"skeg/internal/config"
+	"skeg/internal/daemon"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+	"skeg/internal/version"
+)
+
+// ErrReported makes a local command exit with status 1 and print nothing more.
+var ErrReported = errors.New("the failure has been reported")
+
+// Local is a command that runs in the CLI's own process. It hides a table command of the same name.
+type Local struct {
+	*command.Command
+	run func(context.Context, *App, json.RawMessage) (command.Result, error)
+}
+
+// Define makes a local command, whose argument struct is tagged as command.Param describes. SIGINT
+// and SIGTERM end its context. Its result is printed as text or JSON, unless it is nil.
+func Define[A any](spec command.Spec, run func(ctx context.Context, app *App, args A) (command.Result, error)) *Local {
+	spec.ForPeople = true
+	c := &command.Command{Spec: spec, Args: reflect.TypeFor[A]()}
+	c.Params = func() []command.Param { return command.ParamsOf(c.Args) }
+	return &Local{c, func(ctx context.Context, app *App, raw json.RawMessage) (command.Result, error) {
+		var args A
+		if err := c.Decode(raw, &args); err != nil {
+			return nil, err
+		}
+		return run(ctx, app, args)
+	}}
+}
+
+// App is one run of the program.
+type App struct {
+	// Program is the name under which it was called.
+	Program        string
+	Table          []*command.Command
+	Locals         []*Local
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	Layout         config.Layout
+	// Caller is Daemon, unless it was set beforehand.
+	Caller engine.Caller
+
+	// Run sets the rest.
+	Settings config.Settings
+	Daemon   *daemon.Client
+	flags    []config.Flag
+	notes    []string
+}
+
+// New returns the app of this process.
+func New(locals []*Local) *App {
+	return &App{
+		Program: strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"), Table: command.All(), Locals: locals,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Layout: config.DefaultLayout(),
+	}
+}
+
+// Commands lists what can be typed: the table's commands, then the local ones.
+func (a *App) Commands() []*command.Command {
+	commands := slices.DeleteFunc(slices.Clone(a.Table), func(c *command.Command) bool {
+		return c.Hidden || slices.ContainsFunc(a.Locals, func(l *Local) bool { return l.Name == c.Name })
+	})
+	for _, local := range a.Locals {
+		commands = append(commands, local.Command)
+	}
+	return commands
+}
+
+func (a *App) local(c *command.Command) *Local {
+	if at := slices.IndexFunc(a.Locals, func(l *Local) bool { return l.Command == c }); at >= 0 {
+		return a.Locals[at]
+	}
+	return nil
+}
+
+// Run runs one command line and returns the exit status.
+func (a *App) Run(ctx context.Context, words []string) int {
+	if len(words) > 0 && words[0] == "help" {
+		words = append([]string{"--help"}, words[1:]...)
+	}
+	line, err := Parse(a.Commands(), words)
+	settings, settingsErr := config.Load(line.Flags, a.Getenv)
+	a.Settings, a.flags, a.notes = settings, line.Flags, line.Notes
+	a.Daemon = &daemon.Client{Layout: a.Layout, IdleTimeout: settings.IdleTimeout}
+	if a.Caller == nil {
+		a.Caller = a.Daemon
+	}
+	switch {
+	case err != nil:
+	case line.Version:
+		_, err = fmt.Fprintln(a.Stdout, a.Program, version.Version)
+	case line.Help || line.Command == nil:
+		_, err = io.WriteString(a.Stdout, a.help(line))
+	case settingsErr != nil:
+		err = settingsErr
+	default:
+		err = a.execute(ctx, line)
+	}
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, ErrReported) {
+		a.PrintError(err)
+	}
+	return 1
+}
+
+func (a *App) execute(ctx context.Context, line Line) error {
+	if err := a.readStdin(&line); err != nil {
+		return err
+	}
+	if local := a.local(line.Command); local != nil {
+		return a.runLocal(ctx, local, line.Args)
+	}
+	if a.Settings.Tab == "" && a.Settings.Session != "" && !a.Settings.Isolated {
+		a.Note("--session acts as --tabname, and cookies are shared between tabs; add --isolated for a throw-away jar")
+	}
+	reply, err := a.send(ctx, a.Settings, line)
+	if err != nil {
+		return err
+	}
+	return a.Print(line.Command.Spec, reply)
+}
+
+func (a *App) runLocal(ctx context.Context, local *Local, args json.RawMessage) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	result, err := local.run(ctx, a, args)
+	if err != nil || result == nil {
+		return err
+	}
+	data, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	return a.Print(local.Spec, engine.Reply{Data: data, Text: result.Text()})
+}
+
+func (a *App) send(ctx context.Context, settings config.Settings, line Line) (engine.Reply, error) {
+	req := request(settings, line.Command.Name, line.Args)
+	req.TextOnly = !a.Settings.JSON
+	if req.Command == "open" {
+		req.NavDelay, req.DelayLoopback = settings.NavDelay, settings.DelayLoopback
+	}
+	if settings.Debug {
+		defer func(start time.Time) {
+			fmt.Fprintf(a.Stderr, "debug: %s in tab %s took %s\n", req.Command, cmp.Or(req.Tab, engine.DefaultTab), time.Since(start).Round(time.Microsecond))
+		}(time.Now())
+	}
+	return a.Caller.Call(ctx, req)
+}
+
+// Request returns a request for a command of the table, with this run's tab, limits, directory and launch settings.
+func (a *App) Request(name string, args json.RawMessage) engine.Request {
+	return request(a.Settings, name, args)
+}
+
+func request(settings config.Settings, name string, args json.RawMessage) engine.Request {
+	req := newRequest(settings, name, args)
+	req.Face = "cli"
+	req.Dir, _ = os.Getwd() // in a directory that was removed, absolute paths still work
+	return req
+}
+
+func newRequest(settings config.Settings, name string, args json.RawMessage) engine.Request {
+	return engine.Request{
+		Command: name, Args: args, Tab: cmp.Or(settings.Tab, settings.Session), Isolated: settings.Isolated,
+		Timeout: settings.Timeout, Wait: settings.Wait, Launch: settings.Launch,
+	}
+}
+
+// input reads standard input, without the mark that some editors put first.
+func (a *App) input() (string, error) {
+	data, err := io.ReadAll(io.LimitReader(a.Stdin, daemon.MaxRequest+1))
+	if err != nil {
+		return "", fault.New(fault.FileError, "cannot read standard input: %w", err)
+	}
+	if len(data) > daemon.MaxRequest {
+		return "", fault.New(fault.TooLarge, "standard input is over the limit of %d MB", daemon.MaxRequest>>20).WithNext("send less at a time")
+	}
+	return strings.TrimPrefix(string(data), "\ufeff"), nil
+}
+
+func (a *App) readStdin(line *Line) error {
+	if line.Stdin == "" {
+		return nil
+	}
+	text, err := a.input()
+	if err != nil {
+		return err
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(line.Args, &fields); err != nil {
+		return err
+	}
+	if fields[line.Stdin], err = json.Marshal(text); err == nil {
+		line.Args, err = json.Marshal(fields)
+	}
+	return err
+}

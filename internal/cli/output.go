@@ -1,0 +1,236 @@
+package cli
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"skeg/internal/command"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+)
+
+// outcome is what --json prints besides the data.
+type outcome struct {
+	Error     *string    `json:"error"`
+	Type      fault.Code `json:"type,omitempty"`
+	Code      fault.Code `json:"code,omitempty"`
+	Next      string     `json:"next,omitempty"`
+	Acted     bool       `json:"acted,omitempty"`
+	Notes     []string   `json:"notes,omitempty"`
+	Truncated bool       `json:"truncated,omitempty"`
+	Boundary  *boundary  `json:"_boundary,omitempty"`
+}
+
+type boundary struct {
+	Nonce string `json:"nonce"`
+}
+
+// Note adds a warning to whatever is printed next.
+func (a *App) Note(text string) { a.notes = append(a.notes, text) }
+
+func (a *App) takeNotes(more []string) []string {
+	notes := slices.Concat(a.notes, more)
+	a.notes = nil
+	return notes
+}
+
+// Print prints a reply, as text or as JSON.
+func (a *App) Print(spec command.Spec, reply engine.Reply) error {
+	if a.Settings.JSON {
+		data, rest := a.success(spec, reply)
+		return a.printEnvelope(true, data, rest)
+	}
+	a.printNotes(a.takeNotes(reply.Notes))
+	text := reply.Text
+	if spec.PageText {
+		text, _ = cut(text, a.Settings.MaxOutput)
+		if a.Settings.ContentBoundaries {
+			nonce := rand.Text()
+			text = "--- PAGE_CONTENT nonce=" + nonce + " ---\n" + text + "\n--- END_PAGE_CONTENT nonce=" + nonce + " ---"
+		}
+	}
+	if text == "" {
+		return nil
+	}
+	return a.writeLine(a.Stdout, text)
+}
+
+// Say prints a line for people on stderr, unless JSON was asked for.
+func (a *App) Say(format string, args ...any) {
+	if !a.Settings.JSON {
+		_ = a.writeLine(a.Stderr, fmt.Sprintf(format, args...)) // there is nowhere else to complain
+	}
+}
+
+// PrintError prints a failure, as text or as JSON.
+func (a *App) PrintError(err error) {
+	rest := a.failure(err)
+	if a.Settings.JSON && a.printEnvelope(false, nil, rest) == nil {
+		return
+	}
+	a.printNotes(rest.Notes)
+	text := *rest.Error
+	if rest.Type == "" {
+		text = "✗ " + text + " (" + string(rest.Code) + ")"
+	}
+	if rest.Acted {
+		text += "\n  input may have reached the page: look before you repeat it"
+	}
+	if rest.Next != "" {
+		text += "\n  next: " + rest.Next
+	}
+	_ = a.writeLine(a.Stderr, text) // there is nowhere else to complain
+}
+
+func (a *App) printNotes(notes []string) {
+	for _, note := range notes {
+		a.Say("⚠ %s", note)
+	}
+}
+
+func (a *App) success(spec command.Spec, reply engine.Reply) (json.RawMessage, outcome) {
+	data, rest := reply.Data, outcome{Notes: a.takeNotes(reply.Notes)}
+	if len(data) == 0 {
+		data = json.RawMessage("{}")
+	}
+	if spec.PageText && a.Settings.MaxOutput > 0 {
+		data, rest.Truncated = cutData(data, a.Settings.MaxOutput)
+	}
+	if spec.PageText && a.Settings.ContentBoundaries {
+		rest.Boundary = &boundary{rand.Text()}
+	}
+	return data, rest
+}
+
+func (a *App) failure(err error) outcome {
+	failure := fault.From(err)
+	rest := outcome{
+		Error: new(strings.Replace(failure.Message, "\nUsage: skeg ", "\nUsage: "+a.Program+" ", 1)),
+		Code:  failure.Code, Next: a.named(failure.Next), Acted: failure.Acted, Notes: a.takeNotes(failure.Notes),
+	}
+	if failure.Code == fault.UnknownCommand || failure.Code == fault.UnknownSubcommand || failure.Code == fault.MissingArguments {
+		rest.Type = failure.Code
+	}
+	return rest
+}
+
+// named puts the name under which the program was called into skeg's own words.
+func (a *App) named(text string) string { return strings.ReplaceAll(text, "skeg ", a.Program+" ") }
+
+// printEnvelope splices the data in as it is, because encoding would scan megabytes again.
+func (a *App) printEnvelope(success bool, data json.RawMessage, rest outcome) error {
+	if data == nil {
+		data = json.RawMessage("null")
+	}
+	tail, err := marshal(rest)
+	if err != nil {
+		return err
+	}
+	return write(a.Stdout, fmt.Sprintf(`{"success":%t,"data":%s,%s`+"\n", success, bytes.TrimSpace(data), tail[1:]))
+}
+
+// marshal leaves <, > and & readable.
+func marshal(value any) ([]byte, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(buffer.Bytes()), err
+}
+
+func write(w io.Writer, text string) error {
+	if _, err := io.WriteString(w, text); err != nil {
+		return fault.New(fault.FileError, "cannot print the result: %w", err)
+	}
+	return nil
+}
+
+// IsTerminal reports whether a stream is a character device, as a terminal is.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+func (a *App) writeLine(w io.Writer, text string) error {
+	if IsTerminal(w) {
+		text = forTerminal(text, a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb")
+	}
+	return write(w, text+"\n")
+}
+
+// forTerminal disarms the control characters that a page could send, and colours a leading mark.
+func forTerminal(text string, colour bool) string {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return utf8.RuneError
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+	for mark, code := range map[string]string{"✓": "32", "✗": "31", "⚠": "33"} {
+		if rest, marked := strings.CutPrefix(text, mark); marked && colour {
+			return "\x1b[" + code + "m" + mark + "\x1b[0m" + rest
+		}
+	}
+	return text
+}
+
+// cut shortens text to limit characters and says so. A limit of 0 is none.
+func cut(text string, limit int) (string, bool) {
+	if limit == 0 || len(text) <= limit {
+		return text, false
+	}
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text, false
+	}
+	return fmt.Sprintf("%s\n[truncated: %d of %d characters; raise --max-output for more]", string(runes[:limit]), limit, len(runes)), true
+}
+
+// cutData cuts each string in a result, except the addresses and paths that a caller goes on to use.
+func cutData(data json.RawMessage, limit int) (json.RawMessage, bool) {
+	truncated := false
+	var walk func(value any) any
+	walk = func(value any) any {
+		switch value := value.(type) {
+		case string:
+			short, was := cut(value, limit)
+			truncated = truncated || was
+			return short
+		case []any:
+			for i := range value {
+				value[i] = walk(value[i])
+			}
+		case map[string]any:
+			for key := range value {
+				if key != "url" && key != "path" {
+					value[key] = walk(value[key])
+				}
+			}
+		}
+		return value
+	}
+	var result map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if decoder.Decode(&result) != nil {
+		return data, false
+	}
+	if walk(result); !truncated {
+		return data, false
+	}
+	result["truncated"] = true
+	short, _ := marshal(result) // it has just been decoded
+	return short, true
+}

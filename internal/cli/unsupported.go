@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"skeg/internal/fault"
+)
+
+// omission is something that agent-browser has and skeg leaves out on purpose.
+type omission struct {
+	// names are commands and flags. A final "…" stands for any ending.
+	names   []string
+	why     string
+	instead string
+}
+
+var omissions = []omission{
+	{[]string{"state list", "state show", "state rename", "state clear", "state clean", "auth", "--restore…", "--session-name"},
+		"the browser's profile keeps logins by itself", "log in once; skeg state save and skeg state load move a login elsewhere"},
+	{[]string{"profiles"},
+		"skeg never reads your everyday browser's data", "log in once in skeg's own window, or keep a second profile with --profile DIR"},
+	{[]string{"plugin", "-p", "--provider", "--engine"},
+		"skeg drives Chrome and its relatives alone", "attach to a remote browser with --cdp URL"},
+	{[]string{"tap", "swipe", "--device"},
+		"skeg drives no phones", "skeg set device NAME, then skeg click or skeg scroll"},
+	{[]string{"react", "vitals", "profiler", "inspect"},
+		"skeg bundles no developer tools", "skeg trace start, skeg console or skeg eval; CDP_PORT opens the browser to DevTools"},
+	{[]string{"a11y"}, "skeg bundles no audit tools", "skeg snapshot, which shows roles, names and states"},
+	{[]string{"diff screenshot", "diff url"}, "skeg compares snapshots only", "skeg diff snapshot"},
+	{[]string{"record"}, "skeg has no video encoder", "skeg screenshot, or skeg stream enable for a live view"},
+	{[]string{"--human", "--input-mode"}, "skeg does not imitate a person", "leave it out: input already arrives as trusted events"},
+	{[]string{"webmcp"}, "the standard is experimental", "skeg snapshot -i, and act on the page's controls"},
+	{[]string{"--llms", "--raw", "--require-md"}, "skeg reads the rendered page", "skeg read without it, or curl for plain HTTP"},
+	{[]string{"dashboard"}, "the stream does its job", "skeg stream enable"},
+	{[]string{"upgrade"}, "skeg does not replace itself", "upgrade it the way you installed it"},
+	{[]string{"--config"}, "settings come from flags and variables", "set the SKEG_ variables that skeg --help lists"},
+	{[]string{"session id", "session info", "--namespace", "--pin-tab"},
+		"named tabs do its job", "use --tabname NAME, or another SKEG_SOCKET_DIR for a separate browser; skeg status shows what runs"},
+}
+
+// unsupported returns the error for a command or flag that is left out, and nil for any other.
+func unsupported(name string) error {
+	for _, o := range omissions {
+		if slices.ContainsFunc(o.names, func(omitted string) bool {
+			start, open := strings.CutSuffix(omitted, "…")
+			return name == omitted || open && strings.HasPrefix(name, start)
+		}) {
+			return fault.New(fault.Unsupported, "%s is not supported: %s", name, o.why).WithNext("%s", o.instead)
+		}
+	}
+	return nil
+}
