@@ -24,6 +24,8 @@ type Settings struct {
 	StreamPort  int
 	APIPort     int
 	InstallURL  string
+
+	Agent Agent
 }
 
 // OptionalBool is the Value of a switch that true or false may follow.
