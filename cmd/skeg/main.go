@@ -11,6 +11,7 @@ import (
 // locals lists the commands that run in this process, in the order of help. Each has a file of its own.
 func locals() []*cli.Local {
 	return []*cli.Local{
+		demoCommand(),
 		killCommand(),
 		closeCommand(),
 		daemonCommand(),

@@ -19,12 +19,17 @@ import (
 	"pgregory.net/rapid"
 
 	"skeg/internal/demo"
+	"skeg/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1") // rapid has declared it, and the command line may still change it
-	goleak.VerifyTestMain(m)
+	goleak.VerifyTestMain(withBinary{m})
 }
+
+type withBinary struct{ *testing.M }
+
+func (m withBinary) Run() int { return testkit.Main(m.M) }
 
 // visitor is a client with a cookie jar of its own.
 type visitor struct {

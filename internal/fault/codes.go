@@ -103,7 +103,7 @@ var Catalog = []Info{
 
 	{Credentials, http.StatusBadGateway, "The key for a model or speech service is missing, refused or out of quota.", "put a working key in the environment or in .env"},
 	{Provider, http.StatusBadGateway, "A model or speech service could not be reached, or did not answer properly.", "try again, and check the service's address and the model's name"},
-	{Unfinished, http.StatusUnprocessableEntity, "The agent stopped before the task was done.", "say more exactly what to do, or split the task"},
+	{Unfinished, http.StatusUnprocessableEntity, "The agent, or the tour, stopped before the task was done.", "say more exactly what to do, or split the task"},
 
 	{NoBrowser, http.StatusServiceUnavailable, "No browser could be found, started or reached.", "install Chrome or Chromium, run skeg install, or pass --executable-path"},
 	{ProfileInUse, http.StatusServiceUnavailable, "Another browser holds the profile.", "close that browser, or choose another --profile"},
