@@ -7,6 +7,8 @@ GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 NODE_TOOLS := node_modules/.package-lock.json
 BENCH_TOOLS := bench/node_modules/.package-lock.json
+# Where the Homebrew definition looks for the archives.
+RELEASE_URL ?= file://$(CURDIR)/dist
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
@@ -29,8 +31,9 @@ fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
 	$(GOLANGCI_LINT) fmt ./...
 	node_modules/.bin/biome check --write .
 
+# Go's cache cannot see that a test builds and runs the binary, hence -count=1.
 unit: test-programs $(NODE_TOOLS) ## Run the Go tests, in a real browser, under the race detector
-	go test -race -timeout 15m ./...
+	go test -race -count=1 -timeout 15m ./...
 
 contracts: browser build ## Run the gauntlet and the compatibility checks in ../shared
 	@scripts/contracts.sh $(ONLY)
@@ -40,7 +43,7 @@ bench: browser build $(BENCH_TOOLS) ## Compare with the peers; select with ONLY=
 	@node bench/run.mjs --browser "$$(scripts/find-browser.sh)" --only '$(ONLY)' --peers '$(PEERS)'
 
 release: $(GORELEASER) ## Build archives, a .deb and a Homebrew definition in dist/, and publish nothing
-	$(GORELEASER) release --snapshot --clean
+	RELEASE_URL='$(RELEASE_URL)' $(GORELEASER) release --snapshot --clean
 
 clean: ## Remove what was built or installed in this directory
 	rm -rf bin dist .tools node_modules bench/node_modules
