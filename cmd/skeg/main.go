@@ -8,10 +8,22 @@ import (
 	"skeg/internal/cli"
 )
 
+//go:generate go test -run TestReferenceIsCurrent -update
+
 // locals lists the commands that run in this process, in the order of help. Each has a file of its own.
 func locals() []*cli.Local {
 	return []*cli.Local{
 		demoCommand(),
+		cli.Batch(),
+		statusCommand(),
+		doctorCommand(),
+		installCommand(),
+		cli.InstallSkills(),
+		cli.GetSkill(),
+		cli.Completion(),
+		cli.Complete(),
+		sessionCommand(),
+		sessionListCommand(),
 		killCommand(),
 		closeCommand(),
 		daemonCommand(),

@@ -36,7 +36,7 @@ type Local struct {
 }
 
 // Define makes a local command, whose argument struct is tagged as command.Param describes. SIGINT
-// and SIGTERM end its context. Its result is printed as text or JSON, unless it is nil.
+// and SIGTERM end its context. Its result is printed as text or JSON unless it is nil, even beside an error.
 func Define[A any](spec command.Spec, run func(ctx context.Context, app *App, args A) (command.Result, error)) *Local {
 	spec.ForPeople = true
 	c := &command.Command{Spec: spec, Args: reflect.TypeFor[A]()}
@@ -81,7 +81,7 @@ func New(locals []*Local) *App {
 // Commands lists what can be typed: the table's commands, then the local ones.
 func (a *App) Commands() []*command.Command {
 	commands := slices.DeleteFunc(slices.Clone(a.Table), func(c *command.Command) bool {
-		return c.Hidden || slices.ContainsFunc(a.Locals, func(l *Local) bool { return l.Name == c.Name })
+		return slices.ContainsFunc(a.Locals, func(l *Local) bool { return l.Name == c.Name })
 	})
 	for _, local := range a.Locals {
 		commands = append(commands, local.Command)
@@ -135,9 +135,6 @@ func (a *App) execute(ctx context.Context, line Line) error {
 	if local := a.local(line.Command); local != nil {
 		return a.runLocal(ctx, local, line.Args)
 	}
-	if a.Settings.Tab == "" && a.Settings.Session != "" && !a.Settings.Isolated {
-		a.Note("--session acts as --tabname, and cookies are shared between tabs; add --isolated for a throw-away jar")
-	}
 	reply, err := a.send(ctx, a.Settings, line)
 	if err != nil {
 		return err
@@ -148,18 +145,24 @@ func (a *App) execute(ctx context.Context, line Line) error {
 func (a *App) runLocal(ctx context.Context, local *Local, args json.RawMessage) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	result, err := local.run(ctx, a, args)
-	if err != nil || result == nil {
-		return err
+	result, failure := local.run(ctx, a, args)
+	if result == nil {
+		return failure
 	}
-	data, err := json.Marshal(result)
+	data, err := marshal(result)
 	if err != nil {
 		return err
 	}
-	return a.Print(local.Spec, engine.Reply{Data: data, Text: result.Text()})
+	if failure != nil && a.Settings.JSON {
+		return cmp.Or(a.printEnvelope(false, data, a.failure(failure)), ErrReported)
+	}
+	return cmp.Or(a.Print(local.Spec, engine.Reply{Data: data, Text: result.Text()}), failure)
 }
 
 func (a *App) send(ctx context.Context, settings config.Settings, line Line) (engine.Reply, error) {
+	if settings.Tab == "" && settings.Session != "" && !settings.Isolated {
+		a.Note("--session acts as --tabname, and cookies are shared between tabs; add --isolated for a throw-away jar")
+	}
 	req := request(settings, line.Command.Name, line.Args)
 	req.TextOnly = !a.Settings.JSON
 	if req.Command == "open" {

@@ -80,21 +80,13 @@ func (p *parser) unknownFlag(word string) error {
 	if err := unsupported(spelling); err != nil {
 		return err
 	}
-	var known []string
-	for _, param := range p.params {
-		known = append(known, param.Flags...)
-	}
-	for _, setting := range config.Table() {
-		known = append(known, setting.Flag)
-	}
-	known = slices.DeleteFunc(append(known, "help", "version"), func(flag string) bool { return len(flag) < 2 })
 	err := p.withHelp(fault.New(fault.BadArgument, "Unknown flag: %s", spelling))
 	if len(positional(p.params)) > 0 {
 		err = err.WithNext("%s; put -- before an argument that starts with a dash", err.Next)
 	} else if p.line.Command == nil {
 		err = err.WithNext("%s; a command's own flags go after its name", err.Next)
 	}
-	return suggest(err, strings.TrimLeft(spelling, "-"), known, "--")
+	return suggest(err, strings.TrimLeft(spelling, "-"), p.flagNames(), "--")
 }
 
 func (p *parser) withHelp(err *fault.Error) *fault.Error {
@@ -109,4 +101,16 @@ func (p *parser) withUsage(err *fault.Error) *fault.Error {
 		err.Message += "\nUsage: skeg " + Usage(p.line.Command)
 	}
 	return p.withHelp(err)
+}
+
+// flagNames lists the long flags of the command and the global ones.
+func (p *parser) flagNames() []string {
+	var known []string
+	for _, param := range p.params {
+		known = append(known, param.Flags...)
+	}
+	for _, setting := range config.Table() {
+		known = append(known, setting.Flag)
+	}
+	return slices.DeleteFunc(append(known, "help", "version"), func(flag string) bool { return len(flag) < 2 })
 }

@@ -43,12 +43,7 @@ type parser struct {
 
 // Parse binds words to one of the commands. After an error the line still has its global flags.
 func Parse(commands []*command.Command, words []string) (Line, error) {
-	p := &parser{commands: commands, words: words, fields: map[string]any{}}
-	literal := p.findCommand()
-	if p.line.Command != nil {
-		p.params = p.line.Command.Params()
-	}
-	p.readArguments(literal)
+	p := read(commands, words)
 	if p.line.Command != nil && p.err == nil {
 		p.bind()
 	}
@@ -56,6 +51,17 @@ func Parse(commands []*command.Command, words []string) (Line, error) {
 		return p.line, nil
 	}
 	return p.line, p.err
+}
+
+// read sorts words into the command, its flags and its positional arguments.
+func read(commands []*command.Command, words []string) *parser {
+	p := &parser{commands: commands, words: words, fields: map[string]any{}}
+	literal := p.findCommand()
+	if p.line.Command != nil {
+		p.params = p.line.Command.Params()
+	}
+	p.readArguments(literal)
+	return p
 }
 
 func (p *parser) fail(err error) {

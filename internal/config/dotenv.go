@@ -15,8 +15,8 @@ import (
 	"skeg/internal/fault"
 )
 
-// dotEnvSuffixes are the endings of the names that a .env file may set.
-var dotEnvSuffixes = []string{"_API_KEY", "_MODEL", "_MODEL_ID", "_VOICE", "_VOICE_ID"}
+// DotEnvSuffixes are the endings of the names that a .env file may set.
+var DotEnvSuffixes = []string{"_API_KEY", "_MODEL", "_MODEL_ID", "_VOICE", "_VOICE_ID"}
 
 // DotEnv returns a lookup like os.Getenv that falls back on the file .env in dir, if there is one.
 // Any checkout can hold such a file, so it gives keys, models and voices only (names that end in
@@ -39,7 +39,7 @@ func DotEnv(dir string) (getenv func(name string) string, err error) {
 	allowed := map[string]string{}
 	for key, value := range all {
 		upper := strings.ToUpper(key)
-		if slices.ContainsFunc(dotEnvSuffixes, func(suffix string) bool { return strings.HasSuffix(upper, suffix) }) {
+		if slices.ContainsFunc(DotEnvSuffixes, func(suffix string) bool { return strings.HasSuffix(upper, suffix) }) {
 			allowed[upper] = cmp.Or(all[upper], value)
 		}
 	}

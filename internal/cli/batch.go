@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"skeg/internal/command"
+	"skeg/internal/config"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+)
+
+type batchArgs struct {
+	Commands []string `json:"commands,omitempty" arg:"COMMAND…" jsonschema:"one command line each, in quotes"`
+	Bail     bool     `json:"bail,omitempty" flag:"bail" jsonschema:"stop at the first failure"`
+}
+
+// batchEntry is one element of the array that batch prints with --json.
+type batchEntry struct {
+	Command []string        `json:"command"`
+	Success bool            `json:"success"`
+	Result  json.RawMessage `json:"result"`
+	outcome
+}
+
+// Batch is the command that runs several others.
+func Batch() *Local {
+	return Define(command.Spec{
+		Name: "batch", Topic: command.Manage, Summary: "Run several commands in order.",
+		Details: "With no COMMAND it reads standard input: a JSON array of argument arrays, or one command a line. " +
+			"It goes on after a failure unless --bail is given, and exits with 1 if any command failed. " +
+			"With --json it prints an array of {command, success, result, error}.",
+		Examples: []string{`batch --bail "open example.com" "snapshot -i"`},
+	}, runBatch)
+}
+
+func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, error) {
+	lines, err := app.batchLines(args.Commands)
+	if err != nil {
+		return nil, err
+	}
+	var failed error
+	entries := []batchEntry{}
+	for _, words := range lines {
+		spec, reply, err := app.batchStep(ctx, words)
+		entry := batchEntry{Command: words, Success: err == nil}
+		switch {
+		case app.Settings.JSON && err == nil:
+			entry.Result, entry.outcome = app.success(spec, reply)
+		case app.Settings.JSON:
+			entry.outcome = app.failure(err)
+		case err != nil:
+			app.PrintError(err)
+		default:
+			if err := app.Print(spec, reply); err != nil {
+				return nil, err
+			}
+		}
+		if entries = append(entries, entry); err != nil {
+			if failed = ErrReported; args.Bail || ctx.Err() != nil {
+				break
+			}
+		}
+	}
+	if !app.Settings.JSON {
+		return nil, failed
+	}
+	data, err := marshal(entries)
+	if err == nil {
+		err = write(app.Stdout, string(data)+"\n")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return nil, failed
+}
+
+// batchLines splits everything first, so that a stray quote stops the batch before it has done anything.
+func (a *App) batchLines(commands []string) ([][]string, error) {
+	var lines [][]string
+	if len(commands) == 0 && !IsTerminal(a.Stdin) {
+		text, err := a.input()
+		if err != nil {
+			return nil, err
+		}
+		if !strings.HasPrefix(strings.TrimSpace(text), "[") {
+			commands = strings.Split(text, "\n")
+		} else if lines, err = jsonLines(text); err != nil {
+			return nil, fault.New(fault.BadArgument, "standard input is not a JSON array of argument arrays: %w", err).
+				WithNext(`write it as [["open","example.com"],["snapshot","-i"]]`)
+		} else {
+			return lines, nil
+		}
+	}
+	for _, line := range commands {
+		words, err := Split(line)
+		if err != nil {
+			return nil, fault.New(fault.BadArgument, "%q: %w", line, err).WithNext("%s", fault.From(err).Next)
+		}
+		if len(words) > 0 {
+			lines = append(lines, words)
+		}
+	}
+	if len(lines) == 0 {
+		return nil, fault.New(fault.MissingArguments, "Missing arguments for: batch\nUsage: skeg batch COMMAND… [--bail]").WithNext("skeg batch --help")
+	}
+	return lines, nil
+}
+
+// jsonLines also takes numbers as words, as in ["wait", 500].
+func jsonLines(text string) ([][]string, error) {
+	var raw [][]json.RawMessage
+	if err := json.Unmarshal([]byte(text), &raw); err != nil {
+		return nil, err
+	}
+	lines := make([][]string, len(raw))
+	for i, values := range raw {
+		for _, value := range values {
+			lines[i] = append(lines[i], valueWords(value)...)
+		}
+	}
+	return lines, nil
+}
+
+// batchStep runs one line, whose flags add to those of the batch.
+func (a *App) batchStep(ctx context.Context, words []string) (command.Spec, engine.Reply, error) {
+	line, err := Parse(a.Commands(), words)
+	if err == nil {
+		err = line.plain()
+	}
+	if err != nil {
+		return command.Spec{}, engine.Reply{}, err
+	}
+	if a.local(line.Command) != nil {
+		return command.Spec{}, engine.Reply{}, fault.New(fault.Refused, "%s cannot run inside a batch", line.Command.Name).WithNext("run it by itself")
+	}
+	settings, err := config.Load(slices.Concat(a.flags, line.Flags), a.Getenv)
+	if err != nil {
+		return command.Spec{}, engine.Reply{}, err
+	}
+	a.notes = append(a.notes, line.Notes...)
+	reply, err := a.send(ctx, settings, line)
+	return line.Command.Spec, reply, err
+}
