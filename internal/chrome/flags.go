@@ -21,7 +21,7 @@ func quietFlags() []string {
 		"--metrics-recording-only", "--no-service-autorun",
 		// Cookies that agent-browser-session saved can be read only under these two.
 		"--password-store=basic", "--use-mock-keychain",
-		// Together these keep session cookies over a restart, and bring no old tab back.
+		// These keep session cookies over a restart, and leave the opening of tabs to the caller.
 		"--restore-last-session", "--no-startup-window",
 		"--enable-aggressive-domstorage-flushing",
 		"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",

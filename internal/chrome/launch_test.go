@@ -12,7 +12,9 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,8 +85,8 @@ func ask(t *testing.T, in *Instance, method, params string) string {
 	}
 }
 
-// visit opens a page that reports the value of a script, and closes it again.
-func visit(t *testing.T, in *Instance, script string) string {
+// open opens a page that reports the value of a script.
+func open(t *testing.T, in *Instance, script string) (target, report string) {
 	t.Helper()
 	reports := make(chan string, 1)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -94,9 +96,21 @@ func visit(t *testing.T, in *Instance, script string) string {
 		fmt.Fprintf(w, `<!doctype html><script>onload=()=>fetch('/report?v='+encodeURIComponent(%s))</script>`, script)
 	}))
 	defer site.Close()
-	target := ask(t, in, "Target.createTarget", fmt.Sprintf(`{"url":%q}`, site.URL))
-	defer ask(t, in, "Target.closeTarget", target)
-	return <-reports
+	return ask(t, in, "Target.createTarget", fmt.Sprintf(`{"url":%q}`, site.URL)), <-reports
+}
+
+// visit opens such a page as the only one, and closes it again.
+func visit(t *testing.T, in *Instance, script string) string {
+	t.Helper()
+	target, report := open(t, in, script)
+	if targets := ask(t, in, "Target.getTargets", "{}"); strings.Count(targets, `"type":"page"`) != 1 {
+		t.Errorf("an old tab came back: %s", targets)
+	}
+	ask(t, in, "Target.closeTarget", target)
+	for strings.Contains(ask(t, in, "Target.getTargets", "{}"), `"type":"page"`) && !t.Failed() {
+		runtime.Gosched()
+	}
+	return report
 }
 
 func freePort(t *testing.T) int {
@@ -136,6 +150,46 @@ func TestLaunchIsQuietAndKeepsSessionCookies(t *testing.T) {
 	if targets := ask(t, in, "Target.getTargets", "{}"); strings.Contains(targets, `"type":"page"`) {
 		t.Errorf("the browser starts with tabs: %s", targets)
 	}
+	if got := visit(t, in, "document.cookie"); got != "s=1" {
+		t.Errorf("after a restart the cookies are %q", got)
+	}
+}
+
+func TestHeaded(t *testing.T) {
+	if _, err := exec.LookPath("Xvfb"); err != nil {
+		t.Skip(err)
+	}
+	layout := freshLayout(t)
+	t.Setenv("DISPLAY", "not a display")
+	_, err := Start(t.Context(), config.Launch{}, layout)
+	wantFault(t, err, fault.NoBrowser, "--headed false")
+
+	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp")
+	out, err := screen.StdoutPipe()
+	must(t, err)
+	must(t, screen.Start())
+	t.Cleanup(func() {
+		must(t, screen.Process.Signal(syscall.SIGTERM))
+		_ = screen.Wait()
+	})
+	var display int
+	_, err = fmt.Fscan(out, &display)
+	must(t, err)
+	t.Setenv("DISPLAY", fmt.Sprint(":", display))
+
+	in := start(t, config.Launch{}, layout)
+	if !*in.Settings.Headed || in.ProfileDir != layout.Profile(true) || len(in.Notes) > 0 {
+		t.Fatalf("with a display: %+v", in)
+	}
+	if got := visit(t, in, `[navigator.webdriver,/Headless/.test(navigator.userAgent),document.cookie='s=1']`); got != "false,false,s=1" {
+		t.Errorf("the page saw %s", got)
+	}
+	if got := visit(t, in, "document.cookie"); got != "s=1" {
+		t.Errorf("after its last window closed, the browser has the cookies %q", got)
+	}
+	open(t, in, "'left open'")
+	stop(t, in)
+	in = start(t, config.Launch{}, layout)
 	if got := visit(t, in, "document.cookie"); got != "s=1" {
 		t.Errorf("after a restart the cookies are %q", got)
 	}

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -65,7 +66,7 @@ func claimProfile(ctx context.Context, dir string) (*profileClaim, error) {
 	}
 	err := claim.outlastHolder(ctx)
 	if err == nil {
-		err = setPreferences(dir)
+		err = cmp.Or(setPreferences(dir), forgetTabs(dir))
 	}
 	if err != nil {
 		claim.release()
@@ -141,6 +142,16 @@ func (c *profileClaim) record() {
 
 func (c *profileClaim) release() {
 	_ = c.lock.Close() // the lock goes with the descriptor either way
+}
+
+// forgetTabs keeps the last session's tabs from loading again beside the first window. Its cookies stay.
+func forgetTabs(dir string) error {
+	for _, name := range []string{"Sessions", "Sessions_Encrypted"} {
+		if err := os.RemoveAll(filepath.Join(dir, "Default", name)); err != nil {
+			return unusable(dir, err)
+		}
+	}
+	return nil
 }
 
 // setPreferences also makes sure that the file exists: without it, session cookies do not survive a crash.

@@ -53,8 +53,11 @@ func ForRune(r rune) (key Key, shift, ok bool) {
 // Parse reads a chord such as "Enter", "a", "+" or "Control+Shift+Tab".
 func Parse(text string) (Chord, error) {
 	var chord Chord
-	held, rest := 0, trim(text)
+	held, rest := 0, text
 	for {
+		if len(rest) > 1 {
+			rest = strings.TrimLeft(rest, " ")
+		}
 		// A plus sign in first place is the key itself.
 		at := strings.Index(rest[min(1, len(rest)):], "+") + 1
 		if at == 0 {
@@ -72,9 +75,9 @@ func Parse(text string) (Chord, error) {
 			chord.Modifiers = append(chord.Modifiers, modifier)
 		}
 		held |= modifier.Bit()
-		rest = trim(rest[at+1:])
+		rest = rest[at+1:]
 	}
-	key, err := lookup(rest, text)
+	key, err := lookup(trim(rest), text)
 	if err != nil {
 		return Chord{}, err
 	}
