@@ -129,7 +129,7 @@ func (a *App) Run(ctx context.Context, words []string) int {
 }
 
 func (a *App) execute(ctx context.Context, line Line) error {
-	if err := a.readStdin(&line); err != nil {
+	if err := a.readStdin(ctx, &line); err != nil {
 		return err
 	}
 	if local := a.local(line.Command); local != nil {
@@ -196,8 +196,19 @@ func newRequest(settings config.Settings, name string, args json.RawMessage) eng
 }
 
 // input reads standard input, without the mark that some editors put first.
-func (a *App) input() (string, error) {
-	data, err := io.ReadAll(io.LimitReader(a.Stdin, daemon.MaxRequest+1))
+func (a *App) input(ctx context.Context) (string, error) {
+	var data []byte
+	var err error
+	read := make(chan struct{})
+	go func() {
+		defer close(read)
+		data, err = io.ReadAll(io.LimitReader(a.Stdin, daemon.MaxRequest+1))
+	}()
+	select {
+	case <-read:
+	case <-ctx.Done():
+		return "", fault.New(fault.Canceled, "interrupted while reading standard input").WithNext("end the input, or give the arguments on the line")
+	}
 	if err != nil {
 		return "", fault.New(fault.FileError, "cannot read standard input: %w", err)
 	}
@@ -207,11 +218,11 @@ func (a *App) input() (string, error) {
 	return strings.TrimPrefix(string(data), "\ufeff"), nil
 }
 
-func (a *App) readStdin(line *Line) error {
+func (a *App) readStdin(ctx context.Context, line *Line) error {
 	if line.Stdin == "" {
 		return nil
 	}
-	text, err := a.input()
+	text, err := a.input(ctx)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func Batch() *Local {
 }
 
 func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, error) {
-	lines, err := app.batchLines(args.Commands)
+	lines, err := app.batchLines(ctx, args.Commands)
 	if err != nil {
 		return nil, err
 	}
@@ -78,21 +78,17 @@ func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, er
 }
 
 // batchLines splits everything first, so that a stray quote stops the batch before it has done anything.
-func (a *App) batchLines(commands []string) ([][]string, error) {
+func (a *App) batchLines(ctx context.Context, commands []string) ([][]string, error) {
 	var lines [][]string
 	if len(commands) == 0 && !IsTerminal(a.Stdin) {
-		text, err := a.input()
+		text, err := a.input(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if !strings.HasPrefix(strings.TrimSpace(text), "[") {
-			commands = strings.Split(text, "\n")
-		} else if lines, err = jsonLines(text); err != nil {
-			return nil, fault.New(fault.BadArgument, "standard input is not a JSON array of argument arrays: %w", err).
-				WithNext(`write it as [["open","example.com"],["snapshot","-i"]]`)
-		} else {
-			return lines, nil
+		if strings.HasPrefix(strings.TrimSpace(text), "[") {
+			return jsonLines(text)
 		}
+		commands = strings.Split(text, "\n")
 	}
 	for _, line := range commands {
 		words, err := Split(line)
@@ -113,7 +109,8 @@ func (a *App) batchLines(commands []string) ([][]string, error) {
 func jsonLines(text string) ([][]string, error) {
 	var raw [][]json.RawMessage
 	if err := json.Unmarshal([]byte(text), &raw); err != nil {
-		return nil, err
+		return nil, fault.New(fault.BadArgument, "standard input is not a JSON array of argument arrays: %w", err).
+			WithNext(`write it as [["open","example.com"],["snapshot","-i"]]`)
 	}
 	lines := make([][]string, len(raw))
 	for i, values := range raw {

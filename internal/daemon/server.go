@@ -97,11 +97,13 @@ func (s *Server) open(lock *flock.Flock) (*net.UnixListener, error) {
 	if won, err := s.elect(lock); !won {
 		return nil, err
 	}
+	if err := sign(s.Layout); err != nil {
+		return nil, unusable(err)
+	}
 	if accepting(s.Layout) {
 		return nil, foreign(s.Layout)
 	}
-	err := errors.Join(sign(s.Layout), removeLeftovers(s.Layout),
-		os.WriteFile(s.Layout.PID(), []byte(strconv.Itoa(os.Getpid())), 0o600))
+	err := errors.Join(removeLeftovers(s.Layout), os.WriteFile(s.Layout.PID(), []byte(strconv.Itoa(os.Getpid())), 0o600))
 	if err != nil {
 		return nil, unusable(err)
 	}
