@@ -1,0 +1,32 @@
+// Package inpage holds the scripts that run in a page's isolated world. The files in js/ have no
+// imports: they are joined inside one function, and api.js says which functions Go may call.
+package inpage
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+)
+
+//go:embed js/*.js
+var scripts embed.FS
+
+// World is the name of the isolated world.
+const World = "skeg"
+
+// Invoke is the function through which Go calls the engine: a method's name, its argument, and any DOM objects.
+const Invoke = "function (...args) { return this(...args) }"
+
+// Source is an expression that starts the engine, once per document, and evaluates to its entry point.
+var Source = sync.OnceValue(func() string {
+	var source strings.Builder
+	source.WriteString("globalThis.skeg ??= (() => {'use strict';\n")
+	names, _ := fs.Glob(scripts, "js/*.js") // the pattern and the files are fixed at build time
+	for _, name := range names {
+		script, _ := scripts.ReadFile(name)
+		source.Write(script)
+	}
+	source.WriteString("\nreturn start();})()")
+	return source.String()
+})

@@ -1,0 +1,187 @@
+// Tells what an action caused from what the page does anyway, and keeps messages that come and go.
+
+const TICKER_CHANGES = 3;
+const TICKER_MEMORY_MS = 6000;
+const INLINE_TAGS = wordSet('span b i em strong time small code output');
+const LIVE_SELECTOR = '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output';
+const NOTICE_WORDS = /error|invalid|danger|warning|alert|toast|snack|flash|notif|notice|success|feedback/i;
+
+/** @typedef {{idle: number, idleAt: number, inAction: number, action: number, at: number, byInput: number}} Pulse */
+
+const activity = {
+  acting: false,
+  endedAt: Number.NEGATIVE_INFINITY,
+  /** True from a trusted input event until the next task. */
+  inInput: false,
+  /** How many changes there have been that were no ticker's. */
+  stirs: 0,
+  /** @type {WeakMap<Node, Pulse>} */
+  content: new WeakMap(),
+  /** @type {WeakMap<Node, Pulse>} */
+  attributes: new WeakMap(),
+  /** Changes of inline children, which alter their parent's line. @type {WeakMap<Node, Pulse>} */
+  enclosing: new WeakMap(),
+  /** What a ticker has thrown out. @type {WeakSet<Node>} */
+  discarded: new WeakSet(),
+  /** @type {Set<() => void>} */
+  waiters: new Set(),
+  /** @type {Set<Element>} */
+  unchecked: new Set(),
+  /** Messages seen since the last report. @type {{el: Element, text: string}[]} */
+  messages: [],
+  /** @type {WeakMap<Element, string>} */
+  lastMessage: new WeakMap(),
+};
+
+function watchInput() {
+  /** @param {Event} event */
+  const mark = (event) => {
+    if (!event.isTrusted || !activity.acting || activity.inInput) return;
+    activity.inInput = true;
+    setTimeout(() => {
+      activity.inInput = false;
+    });
+  };
+  for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop'])
+    addEventListener(type, mark, true);
+  for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, noteRestyle, true);
+}
+
+/** @param {Event} event */
+function noteRestyle({ target }) {
+  if (!(target instanceof Element) || model.changed.size > MAX_MARKS) return;
+  markChanged(target);
+  wake();
+}
+
+function wake() {
+  for (const waiter of activity.waiters) waiter();
+}
+
+/** @param {Element} el @param {MutationRecord} record */
+function noteActivity(el, record) {
+  const pulses = record.type === 'attributes' ? activity.attributes : activity.content;
+  const pulse = beat(pulses, el);
+  if (record.type !== 'attributes' && INLINE_TAGS.has(el.localName) && el.parentElement)
+    beat(activity.enclosing, el.parentElement);
+  if (isTicking(pulse) && el !== document.body) {
+    for (const node of record.removedNodes) activity.discarded.add(node);
+    return;
+  }
+  if (pulse.inAction <= TICKER_CHANGES) activity.stirs++;
+  wake();
+  const added = [...record.addedNodes].filter((node) => node instanceof Element);
+  for (const fresh of added.length ? added : [el]) {
+    if (activity.unchecked.size >= 30) break;
+    if (!activity.unchecked.size) setTimeout(checkForMessages, 30);
+    activity.unchecked.add(fresh);
+  }
+}
+
+/** @param {WeakMap<Node, Pulse>} pulses @param {Element} el */
+function beat(pulses, el) {
+  const now = performance.now();
+  const pulse = pulses.get(el) ?? { idle: 0, idleAt: 0, inAction: 0, action: 0, at: -100, byInput: -1 };
+  pulses.set(el, pulse);
+  if (pulse.action !== lastAction.number) Object.assign(pulse, { action: lastAction.number, inAction: 0 });
+  if (activity.inInput) {
+    pulse.byInput = lastAction.number;
+  } else if (now - pulse.at > 5) {
+    if (activity.acting) pulse.inAction++;
+    else Object.assign(pulse, { idle: now - pulse.idleAt > TICKER_MEMORY_MS ? 1 : pulse.idle + 1, idleAt: now });
+  }
+  pulse.at = now;
+  return pulse;
+}
+
+/** @param {Pulse | undefined} pulse @param {number} changes */
+function isTicking(pulse, changes = TICKER_CHANGES) {
+  if (!pulse || pulse.byInput === lastAction.number) return false;
+  return pulse.idle >= changes && performance.now() - pulse.idleAt < TICKER_MEMORY_MS;
+}
+
+/** Whether a line belongs to something that was changing by itself before the action. @param {Line} line */
+function isNoise(line) {
+  if (line.source && activity.discarded.has(line.source)) return true;
+  let steps = 0;
+  const ticks = (/** @type {Element} */ el) =>
+    activity.discarded.has(el) || (el !== document.body && isTicking(activity.content.get(el)));
+  const found = climb(anchorOf(line), (el) => ticks(el) || ++steps > 3);
+  return found !== null && ticks(found);
+}
+
+/** How a line whose numbers changed relates to the action.
+ * @param {Line} line @returns {'caused' | 'unsure' | 'ticker'} */
+function judgeRecount(line) {
+  const el = anchorOf(line);
+  const near = el ? [el, el.parentElement, el.firstElementChild] : [];
+  const pulses = near.flatMap((e) => (e ? [activity.content.get(e), activity.enclosing.get(e)] : []));
+  if (pulses.some((pulse) => pulse?.byInput === lastAction.number) || line.control) return 'caused';
+  return pulses.some((pulse) => isTicking(pulse, 2) || (pulse?.action === lastAction.number && pulse.inAction > 2))
+    ? 'ticker'
+    : 'unsure';
+}
+
+function checkForMessages() {
+  const soonAfterAction = activity.acting || performance.now() - activity.endedAt < 5000;
+  for (const el of activity.unchecked) {
+    const size = el.textContent?.trim().length ?? 0;
+    if (!size || size > 300 || !el.isConnected || !el.checkVisibility({ visibilityProperty: true })) continue;
+    const floats = getComputedStyle(el).position === 'fixed' && !el.querySelector('a,input');
+    if (!el.closest(LIVE_SELECTOR) && !isNotice(el) && !(floats && soonAfterAction)) continue;
+    const text = tidy(shownText(el));
+    if (!text || activity.lastMessage.get(el) === text) continue;
+    activity.lastMessage.set(el, text);
+    activity.messages = [...activity.messages.filter((message) => message.text !== text).slice(-7), { el, text }];
+  }
+  for (const el of activity.unchecked) if (!el.textContent) activity.lastMessage.delete(el);
+  activity.unchecked.clear();
+}
+
+/** Whether the markup calls the element, or the box just around it, a message. @param {Element} el */
+function isNotice(el) {
+  return [el, el.parentElement].some(
+    (e) => e && NOTICE_WORDS.test(`${e.getAttribute('class')} ${e.getAttribute('id')}`),
+  );
+}
+
+/** The messages that have been shown and are gone again, so that no diff has them. */
+function takePassedMessages() {
+  checkForMessages();
+  const gone = activity.messages.filter(
+    ({ el, text }) => (!el.checkVisibility(FULLY_VISIBLE) && !isAppearing(el)) || tidy(shownText(el)) !== text,
+  );
+  activity.messages = [];
+  return gone.map(({ text }) => text);
+}
+
+/** Resolves at the page's next change, or after the time given. @param {{ms: number}} limit @returns {Promise<boolean>} */
+function nextChange({ ms }) {
+  return new Promise((resolve) => {
+    /** @param {boolean} changed */
+    const finish = (changed) => {
+      clearTimeout(timer);
+      activity.waiters.delete(waiter);
+      resolve(changed);
+    };
+    const waiter = () => finish(true);
+    const timer = setTimeout(finish, ms, false);
+    activity.waiters.add(waiter);
+  });
+}
+
+/** Waits for a change, but never returns more often than the page is drawn. @param {{ms: number}} limit */
+async function pause(limit) {
+  await Promise.all([nextChange(limit), nextFrame()]);
+}
+
+/** Frames that are off screen get no animation frames, hence the timer. @returns {Promise<void>} */
+function nextFrame() {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, 50);
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      scheduler.postTask(() => resolve());
+    });
+  });
+}

@@ -1,0 +1,225 @@
+// Finds the point at which a pointer really reaches an element, and makes sure that the press lands there.
+
+/** @typedef {{x: number, y: number}} Point */
+/**
+ * @typedef {object} Obstacle
+ * @property {'gone' | 'hidden' | 'disabled' | 'covered' | 'moving' | 'readonly' | 'unfit' | 'unfocused'} problem
+ * @property {WireLine} [by] what covers it
+ * @property {WireLine} [exit] a control that would take the cover away
+ * @property {boolean} [firm] whether waiting is unlikely to help
+ */
+
+/** What may be pressed to use the element: itself, then its labels. @param {Element} el @returns {Element[]} */
+function surfacesOf(el) {
+  if (!isField(el)) return [el];
+  const editor = editorAround(el);
+  return editor ? [editor] : [el, ...labelsOf(el).filter(isShown)];
+}
+
+/** The boxes in which the element is drawn: several for wrapped text, its children's when it has no size.
+ * @param {Element} el @returns {DOMRect[]} */
+function boxesOf(el) {
+  if (el instanceof HTMLAreaElement) return areaBoxes(el);
+  const own = [...el.getClientRects()].filter(hasArea);
+  if (own.length) return own;
+  return childrenOf(el).flatMap((child) =>
+    child instanceof Element ? boxesOf(child) : [textBox(child)].filter(hasArea),
+  );
+}
+
+/** @param {HTMLAreaElement} area */
+function imageOfArea(area) {
+  const map = area.closest('map');
+  return [...rootOf(area).querySelectorAll('img')].find(
+    (img) => map && [map.name, map.id].includes(img.useMap.slice(1)),
+  );
+}
+
+/** @param {HTMLAreaElement} area */
+function areaBoxes(area) {
+  const image = imageOfArea(area)?.getBoundingClientRect();
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (!image || numbers.length < 3) return image ? [image] : [];
+  const [cx, cy, radius] = numbers;
+  const corners = numbers.length === 3 ? [cx - radius, cy - radius, cx + radius, cy + radius] : numbers;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
+const SPREAD = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.5],
+  [0.94, 0.5],
+  [0.1, 0.1],
+  [0.9, 0.1],
+  [0.1, 0.9],
+  [0.9, 0.9],
+];
+
+/** Points to try, the middle first. @param {Element} el @returns {Point[]} */
+function pointsOn(el) {
+  const boxes = boxesOf(el)
+    .slice(0, 6)
+    .map((box) => overlap(box, viewportBox()))
+    .filter(hasArea);
+  return SPREAD.flatMap(([across, down]) =>
+    boxes.map((box) => ({ x: box.x + box.width * across, y: box.y + box.height * down })),
+  );
+}
+
+const PRESSABLE =
+  'a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=menuitem]';
+
+/** Whether a press on `hit` works one of the surfaces, and not some other control inside it.
+ * @param {Element[]} surfaces @param {Element | null} hit */
+function reaches(surfaces, hit) {
+  const found = climb(hit, (el) => surfaces.includes(el) || el.matches(PRESSABLE));
+  if (found && surfaces.includes(found)) return true;
+  // Text or an icon that takes no pointer events stands for the control around it.
+  const [el] = surfaces;
+  return found !== null && !el.matches(PRESSABLE) && encloses(found, el) && encloses(/** @type {Element} */ (hit), el);
+}
+
+/** Whether `hit` is part of the field's own widget, such as a floating label or a drawn tick box.
+ * @param {Element} el @param {Element | null} hit */
+function isDecoration(el, hit) {
+  if (!hit || !isField(el) || climb(hit, (box) => box.matches(PRESSABLE) && !encloses(box, el))) return false;
+  let steps = 0;
+  const widget = climb(parentOf(el), (box) => encloses(box, hit) || ++steps > 2);
+  if (!widget || !encloses(widget, hit) || widget === document.body || widget.localName === 'form') return false;
+  const [own, whole, over] = [el, widget, hit].map((box) => box.getBoundingClientRect());
+  return Math.max(whole.height, over.height) <= Math.max(own.height * 2, 64);
+}
+
+/** @param {Element} el @param {Element[]} surfaces @returns {Point | undefined} */
+function reachablePoint(el, surfaces) {
+  const tried = [];
+  for (const point of surfaces.flatMap(pointsOn)) {
+    const hit = elementAt(point.x, point.y);
+    if (reaches(surfaces, hit)) return point;
+    tried.push({ point, hit });
+  }
+  // A box that its own link or button fills, or a field under its own decoration.
+  return tried.find(({ hit }) => encloses(el, hit) || isDecoration(el, hit))?.point;
+}
+
+/** @param {Element} el @param {ScrollLogicalPosition} block */
+function bringIntoView(el, block) {
+  (el instanceof HTMLAreaElement ? imageOfArea(el) : el)?.scrollIntoView({
+    block,
+    inline: block === 'center' ? 'center' : 'nearest',
+    behavior: 'instant',
+  });
+}
+
+/** @param {Element} el */
+async function isMoving(el) {
+  /** @param {Animation} animation */
+  const moves = ({ effect, playState }) =>
+    playState === 'running' &&
+    effect instanceof KeyframeEffect &&
+    effect.target &&
+    encloses(effect.target, el) &&
+    Number.isFinite(effect.getComputedTiming().endTime);
+  if (!document.getAnimations().some(moves)) return false;
+  await nextFrame(); // an animation that has only just begun stands still for one frame
+  const before = el.getBoundingClientRect();
+  await nextFrame();
+  const after = el.getBoundingClientRect();
+  return Math.abs(after.x - before.x) + Math.abs(after.y - before.y) + Math.abs(after.height - before.height) > 0.5;
+}
+
+/** @param {{id: number, anyState?: boolean}} target anyState allows a disabled element
+ * @returns {Promise<Point | Obstacle>} */
+async function aim({ id, anyState }) {
+  const el = elementOf(id);
+  if (!el) return { problem: 'gone' };
+  const surfaces = surfacesOf(el).filter((surface) => surface instanceof HTMLAreaElement || isShown(surface));
+  if (!surfaces.length) return { problem: 'hidden' };
+  if (!anyState && isDisabled(el)) return { problem: 'disabled' };
+  if (await isMoving(surfaces[0])) return { problem: 'moving' };
+  let point = reachablePoint(el, surfaces);
+  const face = surfaces.find((surface) => surface.getBoundingClientRect().width > 2) ?? surfaces[0];
+  // Scrolling would shift the content of a collapsed box, but never show it.
+  if (!point && isClippedAway(face)) return { problem: 'hidden' };
+  for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
+    if (point) break;
+    bringIntoView(face, block);
+    point = reachablePoint(el, surfaces);
+  }
+  if (point) return point;
+  bringIntoView(face, 'center');
+  const [middle] = pointsOn(face);
+  return middle ? coveredBy(elementAt(middle.x, middle.y), el) : { problem: 'hidden' };
+}
+
+/** @param {Element | null} hit @param {Element} el @returns {Obstacle} */
+function coveredBy(hit, el) {
+  refresh(true);
+  const modal = findModal();
+  const blocking = modal && !modal.parts.some((part) => encloses(part, el)) ? modal.main : null;
+  if (!blocking && (!hit || encloses(hit, el))) {
+    const inert = climb(el, (box) => box.hasAttribute('inert'));
+    if (inert) return { problem: 'covered', by: { r: 'layer', h: 'the page has made this part inert' } };
+    return { problem: getComputedStyle(el).pointerEvents === 'none' ? 'disabled' : 'hidden' };
+  }
+  const around = hit && layerAround(hit);
+  const cover = blocking ?? (around && !encloses(around, el) ? around : /** @type {Element} */ (hit));
+  const controls = controlsIn(cover);
+  const exit = bestExit(controls, isAboutConsent(cover))?.line;
+  // A layer with controls waits for an answer; one without is more likely a spinner that will go.
+  const firm = controls.length > 0 && !cover.getAnimations({ subtree: true }).some((a) => a.playState === 'running');
+  return { problem: 'covered', by: wireLayer(cover), exit: exit && wireLine(exit), firm };
+}
+
+/** Where a point of a child frame lies in this frame's viewport. @param {Element} owner @param {Point} point */
+function throughFrame(owner, { x, y }) {
+  const style = getComputedStyle(owner);
+  const { offsetWidth: width, offsetHeight: height } = /** @type {HTMLElement} */ (owner);
+  let matrix = new DOMMatrix();
+  climb(owner, (el) => {
+    const { transform, rotate } = getComputedStyle(el);
+    const turn = /^-?[\d.]+deg$/.test(rotate) ? Number.parseFloat(rotate) : 0;
+    matrix = new DOMMatrix().rotate(turn).multiply(new DOMMatrix(transform)).multiply(matrix);
+  });
+  // The matrix gives the direction; the drawn box gives the size, which also takes in zoom and scale.
+  const box = owner.getBoundingClientRect();
+  const { a, b, c, d } = matrix;
+  const dx = x + owner.clientLeft + Number.parseFloat(style.paddingLeft) - width / 2;
+  const dy = y + owner.clientTop + Number.parseFloat(style.paddingTop) - height / 2;
+  return {
+    x: box.x + box.width / 2 + ((a * dx + c * dy) * box.width) / (Math.abs(a) * width + Math.abs(c) * height),
+    y: box.y + box.height / 2 + ((b * dx + d * dy) * box.height) / (Math.abs(b) * width + Math.abs(d) * height),
+  };
+}
+
+/** Carries a child frame's point up, scrolling it on screen and checking that nothing here covers it.
+ * @param {{frame: string, point: Point, unchecked?: boolean}} target @returns {Point | Obstacle} */
+function aimThrough({ frame, point, unchecked }) {
+  const owner = frameOwners.get(frame)?.deref();
+  if (!owner || !isShown(owner)) return { problem: 'hidden' };
+  let at = throughFrame(owner, point);
+  if (unchecked || elementAt(at.x, at.y) === owner) return at;
+  bringIntoView(owner, 'center');
+  at = throughFrame(owner, point);
+  if (elementAt(at.x, at.y) === owner) return at;
+  (scrollerAround(owner) ?? document.scrollingElement)?.scrollBy({
+    left: at.x - innerWidth / 2,
+    top: at.y - innerHeight / 2,
+    behavior: 'instant',
+  });
+  at = throughFrame(owner, point);
+  const hit = elementAt(at.x, at.y);
+  return hit === owner ? at : coveredBy(hit, owner);
+}
+
+/** @param {Point} point */
+function describeAt({ x, y }) {
+  const hit = elementAt(x, y);
+  return hit && wireElement(climb(hit, (el) => el.matches(PRESSABLE) || listeners.has(el)) ?? hit);
+}

@@ -1,0 +1,64 @@
+// The functions that Go may call. An expected outcome is a returned value; a throw is a bug in here.
+
+/** @returns {Record<string, (argument: any, nodes: Node[]) => unknown>} */
+function methods() {
+  return {
+    adoptClosedRoots,
+    adoptFrames,
+    adoptListeners,
+    afterPress,
+    aim,
+    aimThrough,
+    armGuard,
+    begin,
+    changeAfter,
+    chooseNative,
+    clearMarks,
+    describeAt,
+    describeFocus,
+    drawMarks,
+    effect,
+    end,
+    extract,
+    findOption,
+    firstLook,
+    focusOn,
+    locate,
+    nextFrame,
+    pause,
+    update,
+    dropSuspects,
+    livingIdentities,
+    overlays,
+    pageFacts,
+    prose,
+    readField,
+    readValue,
+    releaseGuard,
+    retarget,
+    reveal,
+    scrollPane,
+    setPicker,
+    showsText,
+    snapshot,
+  };
+}
+
+/** Functions whose result Go needs as an object, not as JSON. @returns {Record<string, (argument: any) => unknown>} */
+function objectMethods() {
+  return { takeSuspects, elementOf, document: () => document };
+}
+
+function start() {
+  const [plain, objects] = [methods(), objectMethods()];
+  watchInput();
+  /** @param {string} method @param {unknown} argument @param {Node[]} nodes */
+  return (method, argument, ...nodes) => {
+    forgetPerCall();
+    if (method in objects) return objects[method](argument);
+    const result = plain[method](argument, nodes);
+    // One string crosses the protocol much faster than the same data as an object.
+    const encode = (/** @type {unknown} */ value) => JSON.stringify(value ?? null);
+    return result instanceof Promise ? result.then(encode) : encode(result);
+  };
+}

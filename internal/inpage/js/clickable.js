@@ -1,0 +1,92 @@
+// Controls that no role declares: a listener, a hand cursor or a tab stop is their only sign.
+
+/** What each element listens for, as Go learns from Chrome. @type {WeakMap<Element, string>} */
+const listeners = new WeakMap();
+/** Elements with a listening descendant. @type {WeakSet<Element>} */
+const holdsListener = new WeakSet();
+/** By Chrome's node id, so that Go can take one back. @type {Map<number, WeakRef<Element>>} */
+const listenersById = new Map();
+
+/** @param {{added: {node: number, use: string}[], removed: number[]}} change @param {Node[]} nodes */
+function adoptListeners({ added, removed }, nodes) {
+  for (const id of removed) {
+    const el = listenersById.get(id)?.deref();
+    listenersById.delete(id);
+    if (el && listeners.delete(el) && el.isConnected) markChanged(el);
+  }
+  nodes.forEach((el, index) => {
+    if (!(el instanceof Element) || el.ownerDocument !== document) return;
+    listeners.set(el, added[index].use);
+    listenersById.set(added[index].node, new WeakRef(el));
+    for (let up = parentOf(el); up && !holdsListener.has(up); up = parentOf(up)) holdsListener.add(up);
+    if (!CONTROL_ROLES.has(roleOf(el))) markChanged(el);
+  });
+}
+
+/** Whether a listener on this element serves its children, as on a list or a board.
+ * @param {Element} el @param {string} tag @param {number} context */
+function delegates(el, tag, context) {
+  if (tag === 'tbody' && context & DELEGATED) return true;
+  if (listeners.get(el) !== 'clickable' || tag === 'body' || tag === 'html' || tag === 'tr') return false;
+  if (/^(ul|ol|menu|table|tbody)$/.test(tag)) return true;
+  const [first, second, third] = el.children;
+  if (!second || first.localName !== second.localName || first.classList[0] !== second.classList[0]) return false;
+  const keyed = (/** @type {Element} */ child) => child.getAttributeNames().some((name) => /^data-(?!v-)/.test(name));
+  return (keyed(first) && keyed(second)) || (Boolean(first.className) && third?.className === second.className);
+}
+
+/**
+ * @typedef {object} Use
+ * @property {string} state clickable, draggable, droppable or hoverable
+ * @property {boolean} sure whether the sign is strong enough for an element that holds other controls
+ */
+
+/** @param {Element} el @param {string} tag @param {string} cursor the hand that starts at this element
+ * @param {number} context @param {number} inner @returns {Use | null} */
+function useOf(el, tag, cursor, context, inner) {
+  if (tag === 'body' || tag === 'html' || tag === 'slot') return null;
+  const heard = listeners.get(el);
+  if (heard === 'droppable') return { state: heard, sure: true };
+  if (inner & DELEGATED) return null;
+  if (el.getAttribute('draggable') === 'true' || (cursor && cursor !== 'pointer'))
+    return { state: 'draggable', sure: true };
+  if (cursor) return { state: 'clickable', sure: true };
+  if (heard) return { state: heard, sure: heard === 'clickable' && (tag === 'tr' || tag === 'li') };
+  const tabStop = Number.parseInt(el.getAttribute('tabindex') ?? '', 10) >= 0;
+  const own =
+    tabStop &&
+    !/^(pre|main|section|table|h\d)$/.test(tag) &&
+    !/panel|region|dialog/.test(el.getAttribute('role') ?? '');
+  return own || context & DELEGATED ? { state: 'clickable', sure: false } : null;
+}
+
+/** @param {Element} el @param {string} role @param {Use} use @param {RopeList} rope @param {number} context */
+function clickableLine(el, role, use, rope, context) {
+  if (/dialog|alert|status|^main$/.test(role)) return null;
+  const box = el.getBoundingClientRect();
+  if (!hasArea(box) || canScroll(el, getComputedStyle(el), 'y')) return null;
+  const children = fold(rope, false, false);
+  const nested = holdsControl(children);
+  const words = wordsOf(children, 300);
+  const backdrop = box.width * box.height > innerWidth * innerHeight * 0.6 && window === top;
+  const wrapper = children.length === 1 && children[0].control && use.state !== 'droppable';
+  if (backdrop || (wrapper && use.state !== 'draggable') || (!use.sure && (nested || words.length > 300))) return null;
+
+  const plain = role === 'none' || role === 'paragraph' || !STRUCTURE_ROLES.has(role);
+  const line = newControl(el, plain ? 'generic' : role, box, context);
+  const whole = !nested && words.length <= 120;
+  const declared = isLabelled(el) || !words ? line.name : '';
+  line.name = declared || (whole ? words : shorten(words, 60));
+  line.hint = hintOf(el, role, line.name);
+  line.states = [...line.states, use.state, ...(context & FADED ? ['transparent'] : [])];
+  if (role === 'heading') line.states.unshift(`level=${Number(el.localName[1]) || 2}`);
+  if (
+    /(^|[\s_-])(selected|active|checked)($|\s)/.test(el.getAttribute('class') ?? '') &&
+    !line.states.includes('selected')
+  ) {
+    line.states.push('selected');
+  }
+  if (!whole || role === 'row') line.children = children;
+  else if (!line.name.includes(words)) line.text = words;
+  return line;
+}

@@ -1,0 +1,188 @@
+// Form fields: finding the one that is meant, preparing it for input, and reading it back.
+
+/** The element itself if it fits, else the one fitting control that it labels, wraps or sits in.
+ * @param {Element} el @param {(el: Element) => boolean} fits */
+function controlMeant(el, fits) {
+  if (fits(el)) return el;
+  const labelled = /** @type {HTMLLabelElement | null} */ (climb(el, (box) => box instanceof HTMLLabelElement))
+    ?.control;
+  if (labelled && fits(labelled)) return labelled;
+  const inside = elementsUnder(el).filter(
+    (inner) => fits(inner) && (isShown(inner) || faceOf(inner) || isFileInput(inner)),
+  );
+  return inside.length === 1 ? inside[0] : climb(el, fits);
+}
+
+/** @param {Element} el */
+function isFileInput(el) {
+  return el instanceof HTMLInputElement && el.type === 'file';
+}
+
+/** @param {Element} el */
+function takesText(el) {
+  if (el instanceof HTMLInputElement) return !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(el.type);
+  return el instanceof HTMLTextAreaElement || isEditorRoot(el) || ('editContext' in el && el.editContext !== null);
+}
+
+const FITS = {
+  text: takesText,
+  check: (/** @type {Element} */ el) => checkedState(el) !== null,
+  select: (/** @type {Element} */ el) => el instanceof HTMLSelectElement,
+  file: isFileInput,
+};
+
+/** @param {{id: number, kind: keyof typeof FITS}} target */
+function retarget({ id, kind }) {
+  const el = elementOf(id);
+  const meant = el && controlMeant(el, FITS[kind]);
+  return meant && wireElement(meant);
+}
+
+/** The facts about a field that Go needs before and after input. A password's value stays here.
+ * @param {{id: number, expect?: string}} target */
+function readField({ id, expect }) {
+  const el = elementOf(id);
+  if (!el) return null;
+  const editor = editorAround(el);
+  const drawn = editor?.querySelector('.CodeMirror-code,.view-lines,.ace_text-layer') ?? editor;
+  const raw = !drawn && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) ? el.value : null;
+  const value =
+    raw ?? (el instanceof HTMLSelectElement ? valueOf(el, '') : shownText(drawn ?? el).replace(/[\u200b\ufeff]/g, ''));
+  const secret = isSecret(el);
+  /** @param {string} text */
+  const squeezed = (text) => (raw === null ? text.replace(/\s+/g, ' ').trim() : text.replace(/\r\n?/g, '\n'));
+  return {
+    value: secret ? undefined : (raw ?? value.trim()),
+    length: value.trim() ? value.length : (raw?.length ?? 0),
+    secret,
+    matches: expect !== undefined && squeezed(value) === squeezed(expect),
+    maxLength: 'maxLength' in el && Number(el.maxLength) >= 0 ? el.maxLength : undefined,
+    format: el instanceof HTMLInputElement ? PICKER_FORMATS.get(el.type) : undefined,
+    singleLine: el instanceof HTMLInputElement,
+    rich: raw === null,
+    checked: checkedState(el),
+    radio: roleOf(el).endsWith('radio'),
+    multiple: el.hasAttribute('multiple'),
+    readOnly: isReadOnly(el),
+    expanded: el.getAttribute('aria-expanded') === 'true',
+  };
+}
+
+/** Focuses the element and places the selection. Nothing is typed unless this succeeds.
+ * @param {{id: number, caret?: 'all' | 'end'}} target @returns {Obstacle | {}} */
+function focusOn({ id, caret }) {
+  const el = elementOf(id);
+  if (!(el instanceof HTMLElement || el instanceof SVGElement)) return { problem: 'gone' };
+  const had = focusedElement() === el;
+  el.focus({ preventScroll: Boolean(caret) });
+  if (!encloses(el, focusedElement()) && !(el === document.body && el.isContentEditable))
+    return { problem: 'unfocused' };
+  if (!caret || (caret === 'end' && had) || editorAround(el)) return {};
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
+    el.select();
+    if (caret === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
+  } else {
+    getSelection()?.selectAllChildren(el);
+    if (caret === 'end') getSelection()?.collapseToEnd();
+  }
+  return {};
+}
+
+/** @param {Element} el */
+function announceChange(el) {
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** Sets a date, time, colour or range input, which has no text to type into.
+ * @param {{id: number, value: string}} target @returns {boolean} false, with nothing changed, if the input cannot hold it */
+function setPicker({ id, value }) {
+  const el = elementOf(id);
+  if (!(el instanceof HTMLInputElement)) return false;
+  const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
+  trial.value = value;
+  const understood =
+    el.type === 'range'
+      ? value !== '' && Number.isFinite(Number(value))
+      : el.type === 'color'
+        ? /^#[\da-f]{6}$/i.test(value)
+        : trial.value !== '' || value === '';
+  if (!understood) return false;
+  el.focus({ preventScroll: true });
+  el.value = value;
+  announceChange(el);
+  return true;
+}
+
+/** The one of several labelled things that is meant: by value, by label, then by a part of one label alone.
+ * @template T @param {T[]} things @param {string} wanted
+ * @param {(thing: T) => string} labelOf @param {(thing: T) => string | null | undefined} keyOf */
+function pick(things, wanted, labelOf, keyOf) {
+  const plain = (/** @type {string} */ text) => text.replace(/\s+/g, ' ').trim().toLowerCase();
+  const exact =
+    things.find((thing) => tidy(labelOf(thing)) === wanted) ??
+    things.find((thing) => keyOf(thing) === wanted) ??
+    things.find((thing) => plain(labelOf(thing)) === plain(wanted));
+  /** Whole words only, so that "Level 1" is never "Level 19". @param {string} label */
+  const words = (label) =>
+    ` ${plain(label)
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim()} `;
+  const partial = words(wanted).trim() ? things.filter((thing) => words(labelOf(thing)).startsWith(words(wanted))) : [];
+  return exact ?? (partial.length === 1 ? partial[0] : undefined);
+}
+
+/** @param {{id: number, values: string[], apply: boolean}} target */
+function chooseNative({ id, values, apply }) {
+  const el = elementOf(id);
+  if (!(el instanceof HTMLSelectElement)) return { missing: values[0], options: [] };
+  const options = [...el.options];
+  const chosen = values.map(
+    (value) =>
+      options.find((o) => o.value === value) ??
+      pick(
+        options,
+        value,
+        (o) => o.label,
+        (o) => o.value,
+      ),
+  );
+  const labels = options.filter((option) => !option.matches(':disabled')).map((option) => option.label);
+  const missing = values.find((_, index) => !chosen[index]);
+  const disabled = chosen.find((option) => option?.matches(':disabled'))?.label;
+  if (missing !== undefined || disabled !== undefined) return { missing, disabled, options: labels };
+  if (apply) {
+    el.focus({ preventScroll: true });
+    for (const option of options) option.selected = chosen.includes(option);
+    announceChange(el);
+  }
+  return { chosen: options.filter((option) => chosen.includes(option)).map((option) => option.label) };
+}
+
+/** Looks among the options that a custom dropdown shows.
+ * @param {{id: number, value: string, scroll?: boolean}} target scroll moves a long list on when the option is not drawn */
+function findOption({ id, value, scroll }) {
+  refresh(model.size < SMALL_PAGE);
+  const el = elementOf(id);
+  const lists = el ? [el, ...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')] : [];
+  const before = new Set(report.before?.ids);
+  const choices = model.lines.filter(
+    (line) => line.control && line.el !== el && !(line.el instanceof HTMLOptionElement),
+  );
+  const declared = choices.filter((line) => /^(option|menuitem.*|treeitem|radio)$/.test(line.role));
+  const appeared = (/** @type {Line} */ line) => !before.has(line.identity?.id) && !TEXT_ROLES.has(line.role);
+  const owned = declared.filter((line) => lists.some((list) => encloses(list, line.el)));
+  const options = [owned, declared.filter(appeared), choices.filter(appeared)].find((group) => group.length) ?? [];
+  const valueKey = (/** @type {Line} */ line) => line.el?.getAttribute('data-value') ?? line.el?.getAttribute('value');
+  const match = pick(options, value, (line) => line.name, valueKey);
+  const pane = !match && scroll && options[0]?.el ? scrollerAround(options[0].el) : null;
+  const from = pane?.scrollTop;
+  pane?.scrollBy({ top: pane.clientHeight * 0.9, behavior: 'instant' });
+  const focus = focusedElement();
+  return {
+    match: match && wireLine(match),
+    options: options.map((line) => line.name),
+    scrolled: pane?.scrollTop !== from,
+    searchable: focus !== null && takesText(focus) && !isReadOnly(focus),
+  };
+}

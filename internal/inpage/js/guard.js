@@ -1,0 +1,63 @@
+// The page can move between aiming and pressing. The guard stops a press that would land elsewhere.
+
+const GUARDED_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
+
+const guard = {
+  /** @type {Element | null} */
+  el: null,
+  /** @type {'waiting' | 'landed' | 'stopped'} */
+  state: 'waiting',
+};
+
+/** @param {Element} el @param {Point} point */
+function isStillAt(el, { x, y }) {
+  const hit = elementAt(x, y);
+  return reaches(surfacesOf(el), hit) || encloses(el, hit) || isDecoration(el, hit);
+}
+
+/** @param {Event} event */
+function judgePress(event) {
+  if (!event.isTrusted || !guard.el || !(event instanceof MouseEvent)) return;
+  if (guard.state === 'waiting') {
+    const arrived =
+      event.composedPath().includes(guard.el) || isStillAt(guard.el, { x: event.clientX, y: event.clientY });
+    guard.state = arrived ? 'landed' : 'stopped';
+  }
+  if (guard.state === 'stopped') {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}
+
+/** Checks once more, now that the pointer has arrived, and guards the press that follows.
+ * @param {{id: number, point: Point}} target */
+function armGuard({ id, point }) {
+  refresh(false); // the element may have been given another record since it was found
+  const el = elementOf(id);
+  if (!el || !isStillAt(el, point) || isDisabled(el)) return false;
+  Object.assign(guard, { el, state: 'waiting' });
+  for (const type of GUARDED_EVENTS) addEventListener(type, judgePress, true);
+  return true;
+}
+
+/** How the press went. If it has pushed its own target away, as a blurred field's error does, says where to release.
+ * @param {Point} point */
+function afterPress(point) {
+  const { el, state } = guard;
+  const slipped = state === 'landed' && el?.isConnected && !isStillAt(el, point);
+  return { state, release: slipped ? reachablePoint(el, surfacesOf(el)) : undefined };
+}
+
+function releaseGuard() {
+  guard.el = null;
+  for (const type of GUARDED_EVENTS) removeEventListener(type, judgePress, true);
+}

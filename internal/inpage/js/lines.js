@@ -1,0 +1,254 @@
+// What each element says: a control, a part of the page's structure, or only its text.
+
+/**
+ * @typedef {object} Look
+ * @property {string} tag
+ * @property {CSSStyleDeclaration} style
+ * @property {boolean} drawn
+ * @property {boolean} scrolls
+ */
+
+const NESTED_CONTROLS = 'a[href],button,input,select,textarea,iframe,slot,[role],[tabindex],[contenteditable]';
+const REF_WHEN_NAMED = wordSet('heading cell gridcell columnheader rowheader listitem article region main navigation');
+const ONLY_WHEN_NAMED = wordSet('group form figure application img');
+const LIVE_ROLES = wordSet('alert status log');
+const PROSE_MARKS = new Map(
+  Object.entries({
+    code: 'code',
+    kbd: 'code',
+    strong: 'strong',
+    b: 'strong',
+    em: 'emphasis',
+    i: 'emphasis',
+    hr: 'separator',
+  }),
+);
+
+/** @param {Element} el @param {Look} look @param {number} inherited @param {Walk} walk @returns {Rope} */
+function describeElement(el, look, inherited, walk) {
+  const { tag } = look;
+  const bare = !el.hasAttributes();
+  let context = inherited;
+  let role = bare ? nativeRole(el, tag) : roleOf(el, tag);
+  if (!bare) {
+    if (el.hasAttribute('inert')) context |= INERT;
+    if (role === 'generic' && /^(polite|assertive)$/.test(el.getAttribute('aria-live') ?? '')) role = 'status';
+  }
+  if (!CONTROL_ROLES.has(role) && (tag === 'body' || el.hasAttribute('contenteditable')) && isEditorRoot(el))
+    role = 'textbox';
+  suspectHost(el, tag, walk);
+  if (CONTROL_ROLES.has(role)) return controlLine(el, role, look, context, walk);
+
+  switch (tag) {
+    case 'iframe':
+    case 'frame':
+    case 'canvas':
+    case 'video':
+    case 'audio':
+      return look.drawn && !(context & FADED) ? embedLine(el, tag === 'frame' ? 'iframe' : tag, context) : '';
+    case 'table':
+      context = isLayoutTable(/** @type {HTMLTableElement} */ (el)) ? context | LAYOUT_TABLE : context & ~LAYOUT_TABLE;
+      break;
+    case 'pre':
+      context |= PREFORMATTED;
+      role = 'code';
+      break;
+  }
+  if (context & LAYOUT_TABLE && /^t(able|r|d|h)$/.test(tag)) role = 'generic';
+  if (LIVE_ROLES.has(role)) context |= LIVE;
+
+  const cursor = context & IN_CONTROL || walk.prose ? '' : look.style.cursor;
+  const hand = cursor === 'pointer' || cursor === 'grab' || cursor === 'move';
+  const inner =
+    (context & ~(POINTER | DELEGATED)) | (hand ? POINTER : 0) | (delegates(el, tag, context) ? DELEGATED : 0);
+  const opaque = tag === 'svg' && !holdsListener.has(el) && !el.querySelector(`text,${NESTED_CONTROLS}`);
+  const speaks = look.drawn && !(tag === 'details' && !el.hasAttribute('open'));
+  const rope = opaque ? [] : visitChildren(el, inner, speaks, walk);
+  if (tag === 'img' && look.drawn && el.hasAttribute('usemap')) rope.push(areaLines(el, context));
+  if (tag === 'label' && !walk.prose && labelsAControl(/** @type {HTMLLabelElement} */ (el))) {
+    return fold(rope, false, false).filter((line) => holdsControl([line]) || saysMoreThanName(el, line));
+  }
+  const use = look.drawn && !walk.prose && useOf(el, tag, hand && !(context & POINTER) ? cursor : '', context, inner);
+  return (use && clickableLine(el, role, use, rope, context)) || structureLine(el, role, look, rope, context, walk);
+}
+
+/** @param {Element} el @param {string} role @param {Look} look @param {RopeList} rope
+ * @param {number} context @param {Walk} walk @returns {Rope} */
+function structureLine(el, role, look, rope, context, walk) {
+  const mark = walk.prose && !(context & PREFORMATTED) ? PROSE_MARKS.get(look.tag) : undefined;
+  if (!mark && !look.scrolls && look.tag !== 'pre' && !STRUCTURE_ROLES.has(role)) return rope;
+  const line = new Line(mark ?? role, el);
+  const named = look.drawn && !(context & MUTED) && !CELL_ROLES.has(role) && role !== 'row' && role !== 'tooltip';
+  if (named && (role === 'heading' || el.hasAttributes() || CAPTIONS.has(look.tag))) line.name = nameOf(el, role);
+  if (!line.name && ONLY_WHEN_NAMED.has(role) && !look.scrolls) return rope;
+  line.children = fold(rope, Boolean(context & PREFORMATTED), walk.prose);
+  line.inert = Boolean(context & INERT);
+  if (el.hasAttribute('role') || CELL_ROLES.has(role)) line.states = statesOf(el, look.tag);
+  if (role === 'heading') line.states = [`level=${Number(el.getAttribute('aria-level') ?? look.tag[1]) || 2}`];
+  if (look.tag === 'dialog' && el.matches(':modal')) line.states = ['modal'];
+  if (role === 'progressbar' || role === 'meter') line.text = valueOf(el, role);
+  if (walk.prose) return proseLine(line, el, look.tag);
+
+  const [first] = line.children;
+  const onlyText = line.children.length === 1 && first.role === 'text';
+  if (role === 'heading' && line.name && !holdsControl(line.children)) {
+    if (onlyText && first.text.toLowerCase() !== line.name.toLowerCase() && isLabelled(el)) line.text = first.text;
+    line.children = NOTHING;
+  } else if (role === 'heading') {
+    line.children = line.children.filter((child) => child.role !== 'text' || !line.name);
+  } else if (CELL_ROLES.has(role) && onlyText) {
+    line.name = first.text;
+    line.children = NOTHING;
+  } else if (
+    line.name &&
+    first &&
+    !first.wantsRef &&
+    wordsOf([first], line.name.length) === line.name &&
+    !holdsControl([first])
+  ) {
+    line.children = line.children.slice(1); // a caption or legend that gave the name
+  }
+  const silent = !line.name && !line.text && !line.children.length;
+  if (silent && !(look.drawn && (CELL_ROLES.has(role) || role === 'progressbar'))) return '';
+  line.wantsRef = Boolean(line.name) && REF_WHEN_NAMED.has(role);
+  if (look.scrolls) {
+    line.states = [...line.states, 'scrollable'];
+    line.wantsRef = true;
+  }
+  return line;
+}
+
+/** Adds what only Markdown needs. @param {Line} line @param {Element} el @param {string} tag */
+function proseLine(line, el, tag) {
+  if (el instanceof HTMLOListElement) line.states = [`start=${el.start}`];
+  if (el instanceof HTMLTableCellElement) line.states = [`columns=${el.colSpan}`, `rows=${el.rowSpan}`];
+  if (el instanceof HTMLImageElement && !el.src.startsWith('data:')) line.href = el.src;
+  if (tag === 'pre') {
+    line.states = ['block'];
+    line.hint = `${el.className} ${el.firstElementChild?.className}`.match(/\blang(?:uage)?-([\w+#]+)/)?.[1] ?? '';
+  }
+  return line;
+}
+
+/** @param {Element} el @param {string} role @param {Look} look @param {number} context @param {Walk} walk
+ * @returns {Rope} */
+function controlLine(el, role, look, context, walk) {
+  const { tag } = look;
+  const box = el.getBoundingClientRect();
+  const inner = context & ~DELEGATED;
+  if (!look.drawn || !(hasArea(box) || isShown(el))) {
+    return standInLine(el, context, walk) ?? (isField(el) ? '' : visitChildren(el, inner, false, walk));
+  }
+  const line = newControl(el, role, box, context);
+  if (context & FADED && !isField(el)) line.states = [...line.states, 'transparent'];
+  if (walk.prose && el instanceof HTMLAnchorElement) line.href = el.href;
+  if (tag === 'select' ? role === 'combobox' : tag === 'input' || tag === 'textarea') return line;
+  if (look.scrolls) line.states = [...line.states, 'scrollable'];
+
+  const complex = el.firstElementChild && (holdsListener.has(el) || el.querySelector(NESTED_CONTROLS));
+  const relabelled = el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || !line.name;
+  if (!complex && !relabelled && !walk.prose && !shadowOf(el) && role !== 'listbox') return line;
+  const children = fold(visitChildren(el, inner | IN_CONTROL, true, walk), Boolean(context & PREFORMATTED), walk.prose);
+  if (walk.prose || role === 'listbox') {
+    line.children = children;
+    return line;
+  }
+  line.children = children.filter((child) => holdsControl([child]));
+  // The visible words, where the name says something else.
+  const words = line.text
+    ? ''
+    : wordsOf(
+        children.filter((child) => child.role !== 'img' && !holdsControl([child])),
+        4000,
+      );
+  const squeeze = (/** @type {string} */ text) => text.toLowerCase().replace(/\s/g, '');
+  if (words && !squeeze(line.name).includes(squeeze(words))) line.text = words;
+  return line;
+}
+
+/** @param {Element} el @param {string} role @param {DOMRect} box @param {number} context */
+function newControl(el, role, box, context) {
+  const line = new Line(role, el);
+  line.control = line.wantsRef = true;
+  line.inert = Boolean(context & INERT);
+  line.box = box;
+  line.name = nameOf(el, role);
+  line.states = statesOf(el, el.localName);
+  line.hint = hintOf(el, role, line.name);
+  if (role === 'link') line.href = el.getAttribute('href') ?? '';
+  else line.text = valueOf(el, role);
+  const complaint = line.states.includes('invalid') && complaintOf(el);
+  if (complaint) {
+    const message = new Line('alert', el);
+    message.text = complaint;
+    line.children = [message];
+  }
+  return line;
+}
+
+/** An undrawn input that a person still uses: through its label, or as a code editor's key sink.
+ * @param {Element} el @param {number} context @param {Walk} walk */
+function standInLine(el, context, walk) {
+  const face = faceOf(el);
+  return face && !walk.prose ? newControl(el, roleOf(el), face.getBoundingClientRect(), context) : null;
+}
+
+/** What a person sees in place of an input that the page has hidden. @param {Element} el */
+function faceOf(el) {
+  if (el instanceof HTMLTextAreaElement) return editorAround(el);
+  if (!(el instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(el.type)) return null;
+  const seen = (/** @type {Element} */ face) => isShown(face) && !isClippedAway(face);
+  return labelsOf(el).find(seen) ?? null;
+}
+
+/** The editor that draws the text of a hidden textarea which takes its keys. @param {Element} el */
+function editorAround(el) {
+  const editor = el.parentElement?.closest('.CodeMirror,.monaco-editor,.ace_editor,.xterm');
+  return editor && isShown(editor) ? editor : null;
+}
+
+/** @param {Element} el */
+function isClippedAway(el) {
+  /** @param {Element} box */
+  const hides = (box) => {
+    const style = getComputedStyle(box);
+    if (style.opacity === '0' && style.pointerEvents === 'none') return true;
+    return style.overflowY !== 'visible' && !/^(inline|contents)$/.test(style.display) && box.clientHeight < 2;
+  };
+  return climb(el, (box) => box !== document.body && box !== document.documentElement && hides(box)) !== null;
+}
+
+/** @param {HTMLLabelElement} label */
+function labelsAControl(label) {
+  const { control } = label;
+  return control !== null && (isShown(control) || faceOf(control) !== null);
+}
+
+/** Whether a label's text is missing from its control's name. @param {Element} label @param {Line} line */
+function saysMoreThanName(label, line) {
+  const control = /** @type {Element} */ (/** @type {HTMLLabelElement} */ (label).control);
+  const words = wordsOf([line], 4000).toLowerCase();
+  return words.length > 1 && !nameOf(control, 'textbox').toLowerCase().includes(words);
+}
+
+/** @param {Element} el @param {string} role @param {number} context */
+function embedLine(el, role, context) {
+  const box = el.getBoundingClientRect();
+  if (box.width < 4 || box.height < 4) return '';
+  const line = new Line(role, el);
+  line.name = nameOf(el, role);
+  line.box = box;
+  line.wantsRef = true;
+  line.control = role !== 'iframe';
+  line.inert = Boolean(context & INERT);
+  if (el instanceof HTMLMediaElement) line.states = [el.paused ? 'paused' : 'playing'];
+  return line;
+}
+
+/** @param {Element} image @param {number} context */
+function areaLines(image, context) {
+  const name = image.getAttribute('usemap')?.slice(1);
+  const map = [...rootOf(image).querySelectorAll('map')].find((m) => m.name === name || m.id === name);
+  const areas = [...(map?.querySelectorAll('area[href]') ?? [])];
+  return areas.map((area) => newControl(area, 'link', image.getBoundingClientRect(), context));
+}

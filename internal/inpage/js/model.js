@@ -1,0 +1,147 @@
+// Keeps the model current: a whole walk for a snapshot, and only the changed parts for an effect.
+
+/** Below this many elements a whole walk is cheap, and also sees what CSS alone has changed. */
+const SMALL_PAGE = 500;
+const MAX_MARKS = 2000;
+
+const model = {
+  /** In document order. @type {Line[]} */
+  lines: [],
+  /** As of the last whole walk. @type {Element[]} */
+  floating: [],
+  /** @type {Element[]} */
+  suspects: [],
+  size: 0,
+  /** @type {Set<Element>} */
+  changed: new Set(),
+  /** @type {Set<Element>} */
+  regrouped: new Set(),
+  allChanged: true,
+};
+
+const observer = new MutationObserver(noteMutations);
+/** @type {WeakSet<Node>} */
+const watchedRoots = new WeakSet();
+
+/** @param {Document | ShadowRoot} root */
+function watchRoot(root) {
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  shadowsSeen ||= root !== document;
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/** @param {Element} el */
+function markChanged(el) {
+  if (!model.allChanged) model.changed.add(el);
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  for (const record of records) {
+    const { target } = record;
+    const el = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement;
+    if (!el || el.localName === 'style' || [...record.addedNodes].some(isStyleSheet)) model.allChanged = true;
+    if (!el || [...record.addedNodes, ...record.removedNodes].includes(marksLayer)) continue;
+    noteActivity(el, record);
+    if (model.allChanged) continue;
+    if (record.type === 'attributes') {
+      markRestyled(el, record.attributeName ?? '');
+    } else {
+      (shadowOf(el) ? model.changed : model.regrouped).add(el);
+      for (const node of record.addedNodes) if (node instanceof Element) markChanged(node);
+    }
+  }
+  if (model.changed.size + model.regrouped.size > MAX_MARKS) model.allChanged = true;
+  if (model.allChanged) {
+    model.changed.clear();
+    model.regrouped.clear();
+  }
+}
+
+/** @param {Node} node */
+function isStyleSheet(node) {
+  return node instanceof HTMLStyleElement || (node instanceof HTMLLinkElement && node.rel === 'stylesheet');
+}
+
+/** An attribute can restyle the next siblings and whatever the element controls. @param {Element} el @param {string} attribute */
+function markRestyled(el, attribute) {
+  markChanged(el);
+  if (attribute === 'style') return;
+  let sibling = el.nextElementSibling;
+  for (let i = 0; sibling && i < 3; i++, sibling = sibling.nextElementSibling) markChanged(sibling);
+  for (const controlled of referenced(el, 'aria-controls')) markChanged(controlled);
+}
+
+/** A field's value and checkedness change without any mutation. */
+function markEditedFields() {
+  for (const line of model.lines) {
+    const { el } = line;
+    if (!line.control || line.role === 'link' || (line.role === 'button' && !line.hint) || !el || !isField(el))
+      continue;
+    if (valueOf(el, line.role) !== line.text || statesOf(el, el.localName).join() !== line.states.join())
+      markRestyled(el, '');
+  }
+}
+
+/** @param {boolean} whole walk everything, whatever seems to have changed */
+function refresh(whole) {
+  watchRoot(document);
+  noteMutations(observer.takeRecords());
+  forgetPerCall();
+  const reuse = !whole && !model.allChanged;
+  if (reuse) markEditedFields();
+  if (reuse && !model.changed.size && !model.regrouped.size) return;
+  const walk = newWalk({ reuse, changed: model.changed });
+  for (const el of reuse ? [...model.changed, ...model.regrouped] : []) {
+    climb(el, (box) => walk.above.has(box) || !walk.above.add(box));
+  }
+  const root = document.documentElement;
+  model.lines = root ? flatten(fold(visit(root, 0, walk), false, false)) : [];
+  model.suspects = model.suspects.concat(walk.suspects);
+  if (!reuse) Object.assign(model, { floating: walk.floating, size: walk.count });
+  Object.assign(model, { changed: new Set(), regrouped: new Set(), allChanged: false });
+  identify(model.lines);
+}
+
+function update() {
+  refresh(true);
+  return { suspects: model.suspects.length };
+}
+
+function dropSuspects() {
+  model.suspects = [];
+}
+
+/** Hands over the possible hosts of closed roots, for Go to ask Chrome about. */
+function takeSuspects() {
+  return model.suspects.splice(0).filter((el) => el.isConnected);
+}
+
+/** @param {unknown} _ @param {Node[]} roots */
+function adoptClosedRoots(_, roots) {
+  for (const root of roots) {
+    if (!(root instanceof ShadowRoot)) continue;
+    closedRoots.set(root.host, root);
+    markChanged(root.host);
+  }
+}
+
+/** @type {WeakMap<Element, string>} */
+const frameIds = new WeakMap();
+/** @type {Map<string, WeakRef<Element>>} */
+const frameOwners = new Map();
+
+/** @param {string[]} ids @param {Node[]} owners */
+function adoptFrames(ids, owners) {
+  for (const [id, owner] of frameOwners) if (!owner.deref()?.isConnected) frameOwners.delete(id);
+  owners.forEach((owner, index) => {
+    if (!(owner instanceof Element)) return;
+    frameIds.set(owner, ids[index]);
+    frameOwners.set(ids[index], new WeakRef(owner));
+    // A frame inside a closed root gives that root away.
+    for (let root = rootOf(owner); root instanceof ShadowRoot; root = rootOf(root.host)) {
+      if (!shadowOf(root.host)) adoptClosedRoots(null, [root]);
+    }
+  });
+}

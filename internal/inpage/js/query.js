@@ -1,0 +1,180 @@
+// Evaluates the steps that internal/selector parses.
+
+/**
+ * @typedef {object} Compound
+ * @property {string} css
+ * @property {string} [combinator] how it relates to the compound before it
+ * @property {string[]} [hasText]
+ * @property {boolean} [visible]
+ */
+/**
+ * @typedef {object} Step
+ * @property {'css' | 'text' | 'xpath' | 'nth' | 'role' | 'label' | 'attribute'} kind
+ * @property {string} [source] the CSS or XPath as written, a role, or an attribute's name
+ * @property {Compound[][]} [chains]
+ * @property {string} [text]
+ * @property {boolean} [exact]
+ * @property {string} [row]
+ * @property {number} [index]
+ */
+
+/** @param {string} text @param {Step} step */
+function textMatches(text, { text: wanted = '', exact }) {
+  const normal = (/** @type {string} */ words) => words.replace(/\s+/g, ' ').trim();
+  return exact ? normal(text) === normal(wanted) : normal(text).toLowerCase().includes(normal(wanted).toLowerCase());
+}
+
+/** Text for matching, whether drawn or not. @param {Element} el @param {Map<Element, string>} known @returns {string} */
+function matchableText(el, known) {
+  let text = known.get(el);
+  if (text === undefined) {
+    if (el instanceof HTMLInputElement) text = /^(button|submit|reset)$/.test(el.type) ? el.value : '';
+    else if (UNDRAWN.has(el.localName)) text = '';
+    else
+      text = childrenOf(el)
+        .map((child) =>
+          child instanceof Element ? matchableText(child, known) : child instanceof Text ? child.data : '',
+        )
+        .join('');
+    known.set(el, text);
+  }
+  return text;
+}
+
+/** @param {Element} el @param {Compound[]} chain @param {number} index @param {Map<Element, string>} texts
+ * @param {Element | Document} scope @returns {boolean} */
+function chainMatches(el, chain, index, texts, scope) {
+  const { css, combinator, hasText = [], visible } = chain[index];
+  if (css === ':scope' ? el !== scope : !el.matches(css)) return false;
+  if (visible && !isShown(el)) return false;
+  if (!hasText.every((text) => textMatches(matchableText(el, texts), { kind: 'text', text }))) return false;
+  if (index === 0) return true;
+  /** @param {Element} from */
+  const back = (from) => {
+    if (combinator === '+' || combinator === '~') return from.previousElementSibling;
+    return from.parentNode instanceof ShadowRoot ? from.parentNode.host : from.parentElement;
+  };
+  for (let other = back(el); other; other = combinator === '>' || combinator === '+' ? null : back(other)) {
+    if (chainMatches(other, chain, index - 1, texts, scope)) return true;
+  }
+  return false;
+}
+
+/** @param {Element | Document} scope @param {Step} step @returns {Element[]} */
+function runStep(scope, step) {
+  const { source = '', chains = [] } = step;
+  if (step.kind === 'xpath') return byXPath(scope, source);
+  if (step.kind === 'role') return byRole(scope, step);
+  const all = elementsUnder(scope);
+  /** @type {Map<Element, string>} */
+  const texts = new Map();
+  switch (step.kind) {
+    case 'css': {
+      for (const { css } of chains.flat()) document.createDocumentFragment().querySelector(css); // throws if it does not parse
+      return all.filter((el) => chains.some((chain) => chainMatches(el, chain, chain.length - 1, texts, scope)));
+    }
+    case 'text': {
+      const holders = new Set(
+        [...(scope instanceof Element ? [scope] : []), ...all].filter(
+          (el) => !el.closest('head') && textMatches(matchableText(el, texts), step),
+        ),
+      );
+      const outer = new Set([...holders].map(parentOf));
+      // Text slotted into a component belongs to the component, not to the slot that draws it.
+      const owner = (/** @type {Element} */ el) =>
+        el instanceof HTMLSlotElement ? (climb(el, (box) => isShown(box) && box !== el) ?? el) : el;
+      return [...holders].filter((el) => !outer.has(el)).map(owner);
+    }
+    case 'label':
+      return all.filter((el) => {
+        const labels = [...(LABELABLE.has(el.localName) ? labelsOf(el) : []), ...referenced(el, 'aria-labelledby')];
+        const captions = labels.map((label) =>
+          textOfLabel(label, { root: el, visited: new Set([el]), referenced: true, hiddenToo: false }),
+        );
+        return [...captions, el.getAttribute('aria-label')].some((caption) => caption && textMatches(caption, step));
+      });
+    default:
+      return all.filter((el) => el.hasAttribute(source) && textMatches(el.getAttribute(source) ?? '', step));
+  }
+}
+
+/** @param {Element | Document} scope @param {string} path */
+function byXPath(scope, path) {
+  const relative = scope instanceof Element && path.startsWith('/') ? `.${path}` : path;
+  const result = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  return Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i)).filter(
+    (node) => node instanceof Element,
+  );
+}
+
+/** Finds by what a snapshot shows: role, name and row. @param {Element | Document} scope @param {Step} step */
+function byRole(scope, step) {
+  refresh(true);
+  const named = model.lines.filter(
+    (line) => line.el && line.role === step.source && (step.text === undefined || textMatches(line.name, step)),
+  );
+  const inScope = named.filter((line) => !(scope instanceof Element) || encloses(scope, line.el));
+  if (!step.row || !inScope.length) return inScope.flatMap((line) => line.el ?? []);
+  const rows = inScope.length > 1 ? rowsOfTwins(inScope) : [rowOfSingle(inScope[0])];
+  const wanted = step.row.split(' · ').map(steady);
+  /** @param {string} piece @param {string} want */
+  const fits = (piece, want) => (want.endsWith('…') ? piece.startsWith(want.slice(0, -1)) : piece === want);
+  /** @param {string[]} pieces */
+  const hasAll = (pieces) => wanted.every((want) => pieces.some((piece) => fits(steady(piece), want)));
+  // The only row left has no twin to mark its edge, so it may also be a little wider than what stands nearest.
+  const wider = (/** @type {Row} */ { el }) =>
+    inScope.length === 1 &&
+    [el?.parentElement, el?.parentElement?.parentElement].some(
+      (box) => box && piecesOf(box).length < 12 && hasAll(piecesOf(box)),
+    );
+  return inScope
+    .filter((_, index) => hasAll(rows[index].pieces) || wider(rows[index]))
+    .flatMap((line) => line.el ?? []);
+}
+
+/** Runs the steps until they end or reach a frame, where Go takes up the rest.
+ * @param {Step[]} steps @param {Element | Document} start @returns {{found: Element[], rest: number}} */
+function query(steps, start = document) {
+  /** @type {(Element | Document)[]} */
+  let found = [start];
+  for (const [index, step] of steps.entries()) {
+    const [first] = found;
+    if (step.kind === 'nth') {
+      const chosen = found.at(step.index ?? 0);
+      found = chosen ? [chosen] : [];
+    } else if (found.length === 1 && first instanceof Element && frameIds.has(first)) {
+      return { found: [first], rest: steps.length - index };
+    } else {
+      found = [...new Set(found.flatMap((scope) => runStep(scope, step)))];
+    }
+  }
+  return { found: found.filter((el) => el instanceof Element), rest: 0 };
+}
+
+/** @param {{steps?: Step[], id?: number}} target a selector, an identity, or a selector within an identity */
+function locate({ steps = [], id }) {
+  /** @type {Element | Document} */
+  let start = document;
+  if (id) {
+    refresh(false);
+    const identity = identities.get(id);
+    if (identity?.pass && identity.pass !== pass && identity.el && isShown(identity.el)) refresh(true); // CSS alone has shown it
+    const el = elementOf(id);
+    if (!el)
+      return {
+        stale: identity?.recycled ? 'recycled' : 'removed',
+        matches: nearestTo(identity).map((line) => wireLine(line)),
+      };
+    start = el;
+  }
+  try {
+    const { found, rest } = query(steps, start);
+    if (found.length > 1) refresh(false); // so that the candidates are told apart by their rows
+    const matches = found.slice(0, 6).map((el) => ({ ...wireElement(el), s: isShown(el) ? undefined : ['hidden'] }));
+    return { count: found.length, rest, matches, anyShown: found.some(isShown) };
+  } catch (error) {
+    if (error instanceof DOMException || error instanceof TypeError)
+      return { invalid: error.message.replace(/^.*?': /, '') };
+    throw error;
+  }
+}

@@ -1,0 +1,167 @@
+// What a control holds and how it stands: values, states and hints.
+
+const MASK = '••••••••';
+const PICKER_FORMATS = new Map(
+  Object.entries({
+    date: 'YYYY-MM-DD',
+    time: 'HH:MM',
+    'datetime-local': 'YYYY-MM-DDTHH:MM',
+    month: 'YYYY-MM',
+    week: 'YYYY-Www',
+    color: '#rrggbb',
+    range: 'a number',
+  }),
+);
+const CHECKABLE_ROLES = wordSet('checkbox radio switch menuitemcheckbox menuitemradio');
+const TEXT_ROLES = wordSet('textbox searchbox combobox spinbutton');
+
+/** A password stays one after the page's "show" button has changed the field's type. @type {WeakSet<Element>} */
+const passwordFields = new WeakSet();
+
+/** @param {Element} el */
+function isSecret(el) {
+  if (!(el instanceof HTMLInputElement)) return false;
+  const dotted = el.value && getComputedStyle(el).getPropertyValue('-webkit-text-security') !== 'none';
+  if (el.type === 'password' || el.autocomplete.endsWith('-password') || dotted) passwordFields.add(el);
+  return passwordFields.has(el);
+}
+
+/** @param {Element} el */
+function rangeValue(el) {
+  const declared = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
+  return declared ?? ('value' in el ? String(el.value) : '');
+}
+
+/** The value as it may be shown to anyone. @param {Element} el @param {string} role @returns {string} */
+function valueOf(el, role) {
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
+  if (el instanceof HTMLTextAreaElement) return el.value;
+  if (el instanceof HTMLInputElement) {
+    if (el.type === 'file') return [...(el.files ?? [])].map((file) => file.name).join(', ');
+    if (el.type === 'checkbox' || el.type === 'radio' || role === 'button') return '';
+    return isSecret(el) && el.value ? MASK : el.value;
+  }
+  if (role === 'slider' || role === 'spinbutton' || role === 'progressbar' || role === 'meter') return rangeValue(el);
+  return TEXT_ROLES.has(role) ? shownText(el).trim().replace(/\n+/g, '\n') : '';
+}
+
+/** @param {Element} el @returns {'true' | 'false' | 'mixed' | null} null when it cannot be checked */
+function checkedState(el) {
+  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) {
+    return el.indeterminate ? 'mixed' : el.checked ? 'true' : 'false';
+  }
+  const declared = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
+  if (declared === 'true' || declared === 'mixed') return declared;
+  return declared !== null || CHECKABLE_ROLES.has(roleOf(el)) ? 'false' : null;
+}
+
+/** @param {Element} el */
+function isDisabled(el) {
+  return climb(el, (e) => e.getAttribute('aria-disabled') === 'true' || e.matches(':disabled:not(fieldset)')) !== null;
+}
+
+/** @param {Element} el */
+function isReadOnly(el) {
+  return ('readOnly' in el && el.readOnly === true) || el.getAttribute('aria-readonly') === 'true';
+}
+
+/** @param {Element} el */
+function isField(el) {
+  return el instanceof HTMLInputElement || el instanceof HTMLSelectElement || el instanceof HTMLTextAreaElement;
+}
+
+/** @param {Element} el @param {string} tag */
+function statesOf(el, tag) {
+  /** @type {Set<string>} */
+  const states = new Set();
+  if (isField(el)) {
+    const checked = el instanceof HTMLInputElement && !el.hasAttribute('aria-pressed') ? checkedState(el) : null;
+    if (checked === 'true') states.add('checked');
+    if (checked === 'mixed') states.add('checked=mixed');
+    if (el.required) states.add('required');
+    if (isReadOnly(el)) states.add('readonly');
+    if (el.matches(':user-invalid')) states.add('invalid');
+  } else if (el instanceof HTMLOptionElement) {
+    if (el.selected) states.add('selected');
+  } else if (tag === 'summary') {
+    states.add(el.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
+  }
+  if (tag !== 'a' && el.matches(':disabled')) states.add('disabled');
+  for (const attribute of el.getAttributeNames()) {
+    const state = attribute.startsWith('aria-') && declaredState(attribute.slice(5), el.getAttribute(attribute) ?? '');
+    if (state) states.add(state);
+  }
+  return states.size ? [...states] : NOTHING;
+}
+
+const PLAIN_STATES = wordSet('checked pressed selected disabled expanded required readonly invalid current busy modal');
+
+/** @param {string} state @param {string} value */
+function declaredState(state, value) {
+  if (state === 'expanded' && value === 'false') return 'collapsed';
+  if (state === 'sort' && /^(a|de)scending$/.test(value)) return `sort=${value}`;
+  if (!PLAIN_STATES.has(state) || !value || value === 'false' || value === 'undefined') return '';
+  return value === 'mixed' ? `${state}=mixed` : state;
+}
+
+/** Why an invalid field is so, when the page ties a message to it or leaves it to the browser.
+ * @param {Element} el */
+function complaintOf(el) {
+  const messages = [...referenced(el, 'aria-errormessage'), ...referenced(el, 'aria-describedby')];
+  if (messages.some((message) => isShown(message) && message.textContent?.trim())) return '';
+  return isField(el) && !el.form?.noValidate ? el.validationMessage : '';
+}
+
+/** What else an agent needs to use the control. @param {Element} el @param {string} role @param {string} name */
+function hintOf(el, role, name) {
+  if (el instanceof HTMLSelectElement && role === 'combobox') {
+    const labels = [...el.options].filter((option) => !option.disabled && !option.hidden).map((option) => option.label);
+    const listed = labels.filter(Boolean).join(', ');
+    return labels.length > 8 || listed.length > 160 ? `${labels.length} options` : `options: ${listed}`;
+  }
+  if (el instanceof HTMLInputElement) {
+    if (el.type === 'range') return `${el.min || 0} to ${el.max || 100}`;
+    if (el.type === 'file') return 'file';
+    const format = PICKER_FORMATS.get(el.type);
+    if (format) return `${el.type}: ${format}`;
+  }
+  if (/[\p{L}\p{N}+\-−×<>]/u.test(name)) return '';
+  if (isField(el)) return el.name || el.id ? `field: ${shorten(el.name || el.id, 40)}` : '';
+  const icon = name && !/\p{Co}/u.test(name) ? '' : iconOf(el);
+  if (icon) return `icon: ${icon}`;
+  return el instanceof HTMLAnchorElement && !name ? `to: ${shorten(el.hash || el.pathname, 40)}` : '';
+}
+
+const ICON_FILLER = wordSet(`icon icons ico fa fas far fab fal bi mdi ph ti lucide feather glyphicon svg btn button
+  solid regular outline outlined filled small large sm md lg xs xl fw inline material symbols js is has primary
+  secondary default link img image root`);
+
+/** The word that the markup uses for a nameless control's picture. @param {Element} el */
+function iconOf(el) {
+  const parts = [el, ...elementsUnder(el).slice(0, 8)];
+  /** @param {string} attribute */
+  const values = (attribute) => parts.flatMap((part) => part.getAttribute(attribute) ?? []);
+  const classes = values('class').flatMap((list) => list.split(/\s+/));
+  const files = values('src').filter((src) => !src.startsWith('data:'));
+  const clues = [
+    ...parts.flatMap((part) => (part.localName === 'title' ? (part.textContent ?? []) : [])),
+    ...parts.flatMap((part) =>
+      part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href') ?? []) : [],
+    ),
+    ...['data-icon', 'icon', 'data-tooltip', 'data-original-title'].flatMap(values),
+    ...classes.filter((name) => /ico|^(fa|bi|mdi|ph|ti|lucide|feather|i)-/i.test(name)),
+    ...['data-testid', 'data-action', 'name'].flatMap(values),
+    ...files.map((src) => src.replace(/\.\w+(\?.*)?$/, '')),
+    ...(el.localName === 'a' ? [] : [...values('id'), ...classes.filter((name) => /^[a-z_-]{4,}$/i.test(name))]),
+  ];
+  for (const clue of clues) {
+    const words = clue
+      .replace(/.*[#/]/, '')
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .split(/[^\p{L}]+/u);
+    const telling = words.filter((word) => word && !ICON_FILLER.has(word)).join(' ');
+    if (telling) return shorten(telling, 30);
+  }
+  return '';
+}

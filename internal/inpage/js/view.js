@@ -1,0 +1,192 @@
+// What Go is sent: lines in their wire form, and the snapshot of one frame.
+
+// Bits of a wire line's flags. internal/snapshot has the same values.
+const IS_CONTROL = 1;
+const IS_MESSAGE = 2;
+const IS_ON_SCREEN = 4;
+const IS_BEHIND = 8;
+const IS_COVERED = 16;
+
+/**
+ * @typedef {object} WireLine
+ * @property {number} [d] depth
+ * @property {string} r role
+ * @property {string} [n] name
+ * @property {string} [t] text or value
+ * @property {string[]} [s] states
+ * @property {number} [i] identity
+ * @property {number} [k] flags
+ * @property {string} [h] hint
+ * @property {string} [w] row
+ * @property {string} [u] address
+ * @property {string} [f] the id of the frame that it shows
+ */
+
+/** @param {Line} line @returns {WireLine} */
+function wireLine(line, flags = 0) {
+  return {
+    d: line.depth || undefined,
+    r: line.role,
+    n: line.name || undefined,
+    t: line.text || undefined,
+    s: line.states.length ? line.states : undefined,
+    i: line.identity?.id,
+    k: flags | (line.control ? IS_CONTROL : 0) || undefined,
+    h: line.hint || undefined,
+    w: line.row || undefined,
+    f: line.role === 'iframe' && line.el ? frameIds.get(line.el) : undefined,
+  };
+}
+
+/** Describes any element, whether or not it has a line. @param {Element} el @returns {WireLine} */
+function wireElement(el) {
+  const identity = identityFor(el);
+  const f = frameIds.get(el);
+  if (identity.pass === pass && pass) {
+    const hint = identity.name ? '' : hintOf(el, identity.role, '');
+    return { r: identity.role, n: identity.name, w: identity.label, h: hint, i: identity.id, f };
+  }
+  const role = roleOf(el);
+  const plain = role === 'generic' || role === 'none';
+  const words = isField(el) || (el.textContent?.length ?? 0) > 2000 ? '' : tidy(el.textContent ?? '');
+  return {
+    r: plain ? el.localName : role,
+    n: shorten((plain ? '' : nameOf(el, role)) || words, 60),
+    i: identity.id,
+    f,
+  };
+}
+
+/**
+ * @typedef {object} ViewOptions
+ * @property {number} [scope] the identity of the one element to show
+ * @property {boolean} [interactive] leave out text that no agent needs in order to act
+ * @property {boolean} [geometry] say which lines are on screen
+ * @property {boolean} [urls]
+ */
+
+/** @param {ViewOptions} options */
+function snapshot(options) {
+  refresh(true);
+  const scope = options.scope ? elementOf(options.scope) : null;
+  const lines = scope ? linesWithin(scope) : model.lines;
+  const modal = findModal();
+  const isBehind = behindTest(modal);
+  const covered = findCovered(modal ? lines.filter((line) => line.control && !isBehind(line)) : lines);
+  const inLayer = modal || model.floating.length ? layerTextTest(modal) : () => false;
+  const isOnScreen = options.geometry ? onScreenTest() : () => false;
+  if (options.interactive) labelTwinLinks(lines);
+  /** @type {WireLine[]} */
+  const wire = [];
+  let quotedUntil = -1; // the depth of the live region or dialog being passed through
+  lines.forEach((line, index) => {
+    if (line.depth <= quotedUntil) quotedUntil = -1;
+    if (quotedUntil < 0 && /^(alert|status|log|dialog|alertdialog|tooltip)$/.test(line.role)) quotedUntil = line.depth;
+    const isText = line.role === 'text';
+    const message = isText && (quotedUntil >= 0 || inLayer(line) || isMessage(lines, index));
+    if (isText && options.interactive && !message) return;
+    const flags = (message ? IS_MESSAGE : 0) | (isBehind(line) ? IS_BEHIND : 0) | (covered.has(line) ? IS_COVERED : 0);
+    const sent = wireLine(line, flags | (isOnScreen(line) ? IS_ON_SCREEN : 0));
+    if (options.urls && line.el instanceof HTMLAnchorElement) sent.u = line.el.href;
+    if (line.el && line.states.includes('scrollable')) sent.h = scrollPosition(line.el);
+    wire.push(sent);
+  });
+  return {
+    ...pageFacts(),
+    lines: wire,
+    modal: modal ? wireLayer(modal.main) : undefined,
+    banner: findConsentBox(modal) !== null,
+    suspects: model.suspects.length,
+    late: takeLateChanges(),
+  };
+}
+
+function pageFacts() {
+  const height = Math.max(innerHeight, 1);
+  const total = document.scrollingElement?.scrollHeight ?? height;
+  const screens = Math.max(1, Math.ceil(total / height - 0.05));
+  const atEnd = scrollY + height >= total - 2;
+  return {
+    title: document.title,
+    url: location.href,
+    screens,
+    screen: atEnd ? screens : Math.min(screens, Math.floor(scrollY / height) + 1),
+  };
+}
+
+/** @param {Element} scope */
+function linesWithin(scope) {
+  const kept = ropes.get(scope);
+  const drawn = kept && (isShown(scope) || faceOf(scope));
+  return drawn ? flatten(fold(kept.rope, false, false)) : [];
+}
+
+/** @param {Modal | null} modal @returns {(line: Line) => boolean} */
+function behindTest(modal) {
+  if (!modal) return (line) => line.inert;
+  const usable = new Set(modal.parts.flatMap((part) => elementsUnder(part, [part])));
+  /** @param {Element | null} el */
+  const isUsable = (el) =>
+    el !== null && (usable.has(el) || (shadowsSeen && climb(el, (box) => usable.has(box)) !== null));
+  return (line) => !isUsable(anchorOf(line)) || line.inert;
+}
+
+/** A home-made modal has no dialog role, yet its words are its message. @param {Modal | null} modal */
+function layerTextTest(modal) {
+  const box = modal?.main ?? findConsentBox(null);
+  return (/** @type {Line} */ line) => box !== null && encloses(box, anchorOf(line));
+}
+
+/** Whether a text line reads as an error or a notice, or is the only label of the field after it.
+ * @param {Line[]} lines @param {number} index */
+function isMessage(lines, index) {
+  const { text, source } = lines[index];
+  const el = source?.parentElement;
+  if (!el || text.length > 300) return false;
+  if (isNotice(el)) return true;
+  const isInput = (/** @type {Line | undefined} */ line) => line?.control && line.role !== 'link';
+  const next = lines[index + 1];
+  if (isInput(next) && !next.name && !next.row && next.role !== 'button') return true;
+  const field = [-1, 1, -2, 2, -3].map((step) => lines[index + step]).find(isInput);
+  if (!field?.el) return false;
+  const tied = ['aria-describedby', 'aria-errormessage'].flatMap((attribute) =>
+    referenced(/** @type {Element} */ (field.el), attribute),
+  );
+  if (field.states.includes('invalid') && tied.some((message) => message.contains(el))) return true;
+  const [red, green, blue] = (getComputedStyle(el).color.match(/[\d.]+/g) ?? []).map(Number);
+  return text.length > 2 && red > 140 && red > 1.7 * green && red > 1.5 * blue;
+}
+
+/** Links of one name that lead to different places need their rows too. @param {Line[]} lines */
+function labelTwinLinks(lines) {
+  const links = lines.filter((line) => line.role === 'link' && line.name && !isScripted(line));
+  for (const twins of Map.groupBy(links, (line) => line.name).values()) {
+    if (twins.length > 2 && new Set(twins.map((twin) => twin.href)).size > twins.length / 2)
+      labelTwins(twins, rowsOfTwins(twins));
+  }
+}
+
+/** @returns {(line: Line) => boolean} */
+function onScreenTest() {
+  const screen = viewportBox();
+  const panes = model.lines.flatMap((line) => (line.el && line.states.includes('scrollable') ? [line.el] : []));
+  return (line) => {
+    const el = anchorOf(line);
+    const box = line.box ?? (line.source ? textBox(line.source) : el?.getBoundingClientRect());
+    if (!box || !touches(box, screen)) return false;
+    return panes.every((pane) => !encloses(pane, el) || touches(box, pane.getBoundingClientRect()));
+  };
+}
+
+/** The page, or one element, as lines for Markdown. @param {{scope?: number}} options */
+function prose({ scope }) {
+  const root = (scope ? elementOf(scope) : null) ?? document.documentElement;
+  const walk = newWalk({ prose: true });
+  const lines = root ? flatten(fold(visit(root, 0, walk), false, true)) : [];
+  model.suspects = model.suspects.concat(walk.suspects);
+  return {
+    ...pageFacts(),
+    lines: lines.map((line) => ({ ...wireLine(line), u: line.href || undefined })),
+    suspects: model.suspects.length,
+  };
+}
