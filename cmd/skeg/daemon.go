@@ -8,12 +8,12 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/config"
 	"skeg/internal/daemon"
-	"skeg/internal/fault"
+	"skeg/internal/engine"
 )
 
 // openEngine makes what the daemon serves.
 func openEngine(layout config.Layout, _ config.Settings) (daemon.Engine, error) {
-	return nil, fault.New(fault.Daemon, "this build has no engine for %s", layout.Base)
+	return engine.New(layout), nil
 }
 
 type daemonArgs struct {

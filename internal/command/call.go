@@ -1,4 +1,55 @@
 package command
 
+import (
+	"fmt"
+	"time"
+
+	"skeg/internal/browser"
+	"skeg/internal/page"
+	"skeg/internal/selector"
+)
+
 // Call is what a running command works with.
-type Call struct{}
+type Call struct {
+	Manager *browser.Manager
+	// Browser is nil for a command of scope OnDaemon, and Tab also for one of scope OnBrowser.
+	Browser *browser.Browser
+	Tab     *page.Tab
+	// Claim holds the caller's tab name.
+	browser.Claim
+	// Dir is where relative paths start.
+	Dir string
+	// Wait is how long elements and conditions are waited for.
+	Wait time.Duration
+	// Notes go to the caller beside the result.
+	Notes []string
+}
+
+// Note adds a remark that is no part of the result.
+func (c *Call) Note(format string, args ...any) {
+	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
+}
+
+func (c *Call) target(source string) (page.Target, error) {
+	parsed, err := selector.Parse(source)
+	return page.Target{Selector: parsed, Wait: c.Wait}, err
+}
+
+// optionalTarget is nil for an empty selector.
+func (c *Call) optionalTarget(source string) (*page.Target, error) {
+	if source == "" {
+		return nil, nil
+	}
+	target, err := c.target(source)
+	return &target, err
+}
+
+// Targeted is the argument of a command that works on one element.
+type Targeted struct {
+	Target string `json:"target" arg:"SELECTOR" jsonschema:"a ref such as @e3, or a selector"`
+}
+
+func (t Targeted) source() string { return t.Target }
+
+// none is the argument struct of a command that takes nothing.
+type none struct{}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"skeg/internal/page"
 )
 
 // Topic groups commands in help and in the reference.
@@ -42,6 +44,8 @@ const (
 	BesideTab
 	// OnBrowser commands get no tab.
 	OnBrowser
+	// OnDaemon commands get neither, and start no browser.
+	OnDaemon
 )
 
 // Spec is what faces know about a command.
@@ -58,13 +62,15 @@ type Spec struct {
 	Scope    Scope
 	// ReadOnly commands change nothing in the page or on a server.
 	ReadOnly bool
+	// Leaves is set for a command that opens an address, so that a lost page need not be brought back first.
+	Leaves bool
 	// PageText commands print text that the page controls.
 	PageText bool
 	// ForPeople commands exist on the CLI alone.
 	ForPeople bool
 	// Hidden commands serve one face, and no help or schema lists them.
 	Hidden bool
-	// Limit, if set, replaces the default time limit, which a request's own may still raise.
+	// Limit, if set, is the time limit when the request gives none. By default it is a little more than the wait for elements.
 	Limit time.Duration
 }
 
@@ -108,4 +114,15 @@ func Find(name string) *Command {
 		}
 	}
 	return nil
+}
+
+// defineOn is define for a command whose arguments embed Targeted.
+func defineOn[A interface{ source() string }, R Result](spec Spec, run func(context.Context, *Call, page.Target, A) (R, error)) *Command {
+	return define(spec, func(ctx context.Context, call *Call, args A) (result R, err error) {
+		target, err := call.target(args.source())
+		if err != nil {
+			return result, err
+		}
+		return run(ctx, call, target, args)
+	})
 }

@@ -1,1 +1,154 @@
 package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"skeg/internal/browser"
+	"skeg/internal/command"
+	"skeg/internal/config"
+	"skeg/internal/fault"
+	"skeg/internal/page"
+)
+
+const (
+	// DefaultWait is how long elements and conditions are waited for.
+	DefaultWait = 10 * time.Second
+	// settleRoom is what a command gets beyond its wait, to act, settle and report.
+	settleRoom = 5 * time.Second
+	// MaxResult is the largest reply, in bytes.
+	MaxResult = 64 << 20
+	// maxTabName keeps a name fit for lists and logs.
+	maxTabName = 200
+)
+
+// Engine runs commands in one browser, which it starts when first needed.
+type Engine struct {
+	manager *browser.Manager
+	turns   turns
+	visits  visits
+}
+
+// New starts nothing yet.
+func New(layout config.Layout) *Engine { return &Engine{manager: browser.NewManager(layout)} }
+
+// Close returns when the browser has saved its profile and gone.
+func (e *Engine) Close() error { return e.manager.Close() }
+
+// Call runs one command.
+func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
+	req.Tab = cmp.Or(req.Tab, DefaultTab)
+	call := &command.Call{
+		Manager: e.manager, Claim: browser.Claim{Name: req.Tab, Isolated: req.Isolated},
+		Dir: req.Dir, Wait: cmp.Or(req.Timeout, req.Wait, DefaultWait),
+	}
+	result, err := e.run(ctx, req, call)
+	var reply Reply
+	if err == nil {
+		reply, err = encode(result, req.TextOnly)
+	}
+	if err != nil {
+		failure := fault.From(err)
+		if errors.Is(err, context.Canceled) {
+			failure.Code, failure.Message, failure.Next = fault.Canceled, "the command was cancelled", fault.Canceled.Info().Next
+		}
+		failure.Notes = append(call.Notes, failure.Notes...)
+		return Reply{}, failure
+	}
+	reply.Notes = call.Notes
+	return reply, nil
+}
+
+func (e *Engine) run(ctx context.Context, req Request, call *command.Call) (result command.Result, err error) {
+	defer func() {
+		// One command's bug must not take every agent's browser with it.
+		if bug := recover(); bug != nil {
+			err = fault.New(fault.Internal, "skeg failed in %s: %v\n%s", req.Command, bug, debug.Stack())
+		}
+	}()
+	cmd := command.Find(req.Command)
+	switch {
+	case cmd == nil:
+		return nil, fault.New(fault.UnknownCommand, "Unknown command: %s", req.Command)
+	case len(req.Tab) > maxTabName:
+		return nil, fault.New(fault.BadArgument, "the tab name has %d bytes; the limit is %d", len(req.Tab), maxTabName)
+	case cmd.Scope == command.OnDaemon:
+		return cmd.Run(ctx, call, req.Args)
+	}
+	if err := e.visits.await(ctx, cmd, req, call); err != nil {
+		return nil, err
+	}
+	var notes []string
+	if call.Browser, notes, err = e.manager.Ensure(ctx, req.Launch); err != nil {
+		return nil, err
+	}
+	call.Notes = append(call.Notes, notes...)
+	if !cmd.ReadOnly {
+		defer call.Browser.FlushCookiesSoon()
+	}
+	if cmd.Scope != command.OnBrowser {
+		release, err := e.enterTab(ctx, cmd, req, call)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+	return runLimited(ctx, cmd, req, call)
+}
+
+// limitOf is the time that a command may take once it has its turn.
+func limitOf(cmd *command.Command, req Request, wait time.Duration) time.Duration {
+	switch {
+	case req.Timeout > 0 && cmd.Limit > 0 && cmd.Name != "wait":
+		return req.Timeout
+	case req.Timeout > 0 && cmd.Limit == 0:
+		return req.Timeout + time.Second // the wait ends first, with the reason for it
+	}
+	return max(cmd.Limit, wait+settleRoom)
+}
+
+func runLimited(ctx context.Context, cmd *command.Command, req Request, call *command.Call) (command.Result, error) {
+	limit := limitOf(cmd, req, call.Wait)
+	running, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "%s did not finish within %s", cmd.Name, limit))
+	defer cancel()
+	if req.Frame != "" {
+		running = page.InFrame(running, req.Frame)
+	}
+	if cmd.Scope == command.OnPage {
+		running, cancel = call.Tab.WhileResponsive(running)
+		defer cancel()
+		if err := context.Cause(running); err != nil {
+			return nil, err
+		}
+	}
+	result, err := cmd.Run(running, call, req.Args)
+	if call.Tab != nil && cmd.Scope != command.BesideTab && err != nil && (ctx.Err() != nil || fault.Is(err, fault.Timeout)) {
+		recovering, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleRoom)
+		defer cancel()
+		call.Notes = append(call.Notes, call.Tab.Recover(recovering)...)
+	}
+	return result, err
+}
+
+func encode(result command.Result, textOnly bool) (Reply, error) {
+	reply := Reply{Text: result.Text()}
+	if !textOnly {
+		var data bytes.Buffer
+		encoder := json.NewEncoder(&data)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(result); err != nil {
+			return reply, fmt.Errorf("the result cannot be written as JSON: %w", err)
+		}
+		reply.Data = bytes.TrimSpace(data.Bytes())
+	}
+	if size := max(len(reply.Text), len(reply.Data)); size > MaxResult {
+		return reply, fault.New(fault.TooLarge, "the result has %d MB; the limit is %d MB", size>>20, MaxResult>>20)
+	}
+	return reply, nil
+}

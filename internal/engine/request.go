@@ -25,6 +25,11 @@ type Request struct {
 	Args    json.RawMessage `json:"args,omitempty"`
 	// Tab is the caller's tab name.
 	Tab string `json:"tab,omitempty"`
+	// TabID, if set, names an open tab by its id, and no name is bound to it. Frame is the id of a frame in it to work in.
+	TabID string `json:"tabId,omitempty"`
+	Frame string `json:"frame,omitempty"`
+	// DismissDialogs answers confirm and prompt dialogs with no, for a caller that cannot answer them.
+	DismissDialogs bool `json:"dismissDialogs,omitempty"`
 	// Isolated gives the name a throw-away cookie jar when it first gets a tab.
 	Isolated bool `json:"isolated,omitempty"`
 	// Face says who calls: cli, http, mcp, go, agent, viewer or flow.

@@ -1,0 +1,237 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/chromedp/cdproto/target"
+
+	proto "github.com/chromedp/cdproto/cdp"
+
+	"skeg/internal/cdp"
+	"skeg/internal/fault"
+	"skeg/internal/page"
+)
+
+// names maps tab names to tabs. It outlives the browser.
+type names struct {
+	file  string
+	saver debouncer
+	// opening is held for reading while a tab is being opened.
+	opening sync.RWMutex
+
+	mu       sync.Mutex
+	bindings map[string]*binding
+}
+
+// binding is guarded by the lock of its names.
+type binding struct {
+	// tabs are those that the name has used, the current one last.
+	tabs    []*page.Tab
+	counter *page.Counter
+	// lostURL is where the name was when an earlier daemon ended, and lostTarget its tab if that browser lives on.
+	lostURL, lostTarget string
+	isolated            bool
+	// jar is an isolated name's browser context in jarBrowser.
+	jar        proto.BrowserContextID
+	jarBrowser *Browser
+}
+
+func (n *names) binding(name string) *binding {
+	if n.bindings[name] == nil {
+		n.bindings[name] = &binding{counter: &page.Counter{}}
+	}
+	return n.bindings[name]
+}
+
+func (n *names) ownerOf(t *page.Tab) string {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for name, bound := range n.bindings {
+		if slices.Contains(bound.tabs, t) {
+			return name
+		}
+	}
+	return ""
+}
+
+// currentOf is the name's tab, or nil if it has no live one.
+func (n *names) currentOf(name string) *page.Tab {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if bound := n.bindings[name]; bound != nil && len(bound.tabs) > 0 && !bound.tabs[len(bound.tabs)-1].Closed() {
+		return bound.tabs[len(bound.tabs)-1]
+	}
+	return nil
+}
+
+// Current is the name's tab, or nil if it has no live one. It opens nothing.
+func (b *Browser) Current(name string) *page.Tab { return b.manager.names.currentOf(name) }
+
+// Claim says what a caller wants of its tab.
+type Claim struct {
+	Name     string
+	Isolated bool
+	// Leaving is set when the caller is about to open an address, so that a lost page need not be brought back first.
+	Leaving bool
+}
+
+// TabFor returns the name's tab, opening or restoring one if need be. The notes say what had happened to it.
+// Callers with the same name must take turns.
+func (b *Browser) TabFor(ctx context.Context, claim Claim) (t *page.Tab, notes []string, err error) {
+	n := b.manager.names
+	n.mu.Lock()
+	bound := n.binding(claim.Name)
+	address, cause := bound.lostURL, "the daemon had ended"
+	if last := len(bound.tabs) - 1; last >= 0 && bound.tabs[last].Closed() {
+		lost := bound.tabs[last]
+		address, cause = lost.RestorableURL(), "the tab had been closed"
+		if fault.Is(lost.Session().Err(), fault.BrowserGone) {
+			cause, bound.lostTarget = "the tab had gone with the browser", lost.TargetID
+		}
+		notes = []string{cause}
+	}
+	if bound.tabs = slices.DeleteFunc(bound.tabs, (*page.Tab).Closed); len(bound.tabs) > 0 {
+		t = bound.tabs[len(bound.tabs)-1]
+	}
+	bound.isolated = bound.isolated || (claim.Isolated && t == nil)
+	isolated, lostTarget := bound.isolated, bound.lostTarget
+	n.mu.Unlock()
+
+	switch survivor := b.entry(func(e *tab) bool { return e.TargetID == lostTarget }); {
+	case claim.Isolated && !isolated:
+		return nil, nil, fault.New(fault.Refused, "the tab name %s already uses the shared cookies", claim.Name).WithNext("give --isolated with a new --tabname")
+	case t != nil && t.Crashed():
+		address, cause = t.RestorableURL(), "the tab had crashed"
+	case t != nil && notes != nil:
+		return t, []string{fmt.Sprintf("%s, so this is the one before it: %s %s", cause, t.ID, t.URL())}, nil
+	case t != nil:
+		return t, nil, nil
+	case survivor != nil:
+		return survivor.Tab, []string{"skeg found the tab again; its earlier refs are stale"}, b.Bind(claim.Name, survivor.Tab)
+	default:
+		if t, err = b.firstTab(ctx, claim.Name, isolated); err != nil {
+			return nil, nil, err
+		}
+	}
+	if address == "" && !t.Crashed() {
+		return t, notes, nil
+	}
+	return t, []string{restore(ctx, t, address, cause, claim.Leaving)}, nil
+}
+
+func restore(ctx context.Context, t *page.Tab, address, cause string, leaving bool) string {
+	if leaving {
+		return cause + ", so this is a new one"
+	}
+	if address == "" {
+		address = "about:blank"
+	}
+	release, err := t.Acquire(ctx)
+	if err == nil {
+		defer release()
+		_, err = t.Open(ctx, address)
+	}
+	if err != nil {
+		return fmt.Sprintf("%s, and its page could not be opened again: %s", cause, err)
+	}
+	return fmt.Sprintf("%s, so skeg opened %s again; its earlier refs and unsent input are lost", cause, address)
+}
+
+func (b *Browser) firstTab(ctx context.Context, name string, isolated bool) (*page.Tab, error) {
+	if !isolated {
+		if spare := b.takeSpare(); spare != nil {
+			return spare, b.Bind(name, spare)
+		}
+	}
+	return b.NewTab(ctx, Claim{Name: name}, Opening{})
+}
+
+// NewTab opens a blank tab in the name's cookie jar, and makes it the name's current one.
+func (b *Browser) NewTab(ctx context.Context, claim Claim, opening Opening) (*page.Tab, error) {
+	n := b.manager.names
+	n.mu.Lock()
+	bound := n.binding(claim.Name)
+	bound.isolated = bound.isolated || (claim.Isolated && len(bound.tabs) == 0)
+	needsJar := bound.isolated && bound.jarBrowser != b
+	opening.Jar = bound.jar
+	n.mu.Unlock()
+	if needsJar {
+		jar, err := cdp.Call(ctx, b.Session(), target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+		if err != nil {
+			return nil, err
+		}
+		opening.Jar = jar.BrowserContextID
+		b.directDownloads(opening.Jar)
+		n.mu.Lock()
+		bound.jar, bound.jarBrowser = opening.Jar, b
+		n.mu.Unlock()
+	}
+	t, err := b.OpenTab(ctx, opening)
+	if err != nil {
+		return nil, err
+	}
+	return t, b.Bind(claim.Name, t)
+}
+
+// JarOf is the browser context that holds the name's cookies, or "" for the profile's.
+func (b *Browser) JarOf(name string) proto.BrowserContextID {
+	n := b.manager.names
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if bound := n.bindings[name]; bound != nil && bound.jarBrowser == b {
+		return bound.jar
+	}
+	return ""
+}
+
+// Bind makes the tab the name's current one. Another name's tab is refused.
+func (b *Browser) Bind(name string, t *page.Tab) error {
+	if err := b.refuseForeign(name, t); err != nil {
+		return err
+	}
+	b.edit(t, func(e *tab) { e.claimed = true })
+	n := b.manager.names
+	defer n.saveSoon()
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	bound := n.binding(name)
+	bound.tabs = append(slices.DeleteFunc(bound.tabs, func(other *page.Tab) bool { return other == t }), t)
+	bound.lostURL, bound.lostTarget = "", ""
+	t.NumberRefsWith(bound.counter)
+	return nil
+}
+
+func (b *Browser) refuseForeign(name string, t *page.Tab) error {
+	if owner := b.manager.names.ownerOf(t); owner != "" && owner != name {
+		return fault.New(fault.Refused, "tab %s belongs to the tab name %s", t.ID, owner).WithNext("use --tabname %s, or skeg tab new", owner)
+	}
+	return nil
+}
+
+// Release closes a tab of the name's, or one that has no name. The name goes back to the tab that it had before.
+func (b *Browser) Release(ctx context.Context, name string, t *page.Tab) error {
+	if err := b.refuseForeign(name, t); err != nil {
+		return err
+	}
+	if len(b.Tabs()) == 1 {
+		return fault.New(fault.Refused, "Cannot close the last tab").WithNext("skeg open about:blank empties it")
+	}
+	n := b.manager.names
+	defer n.saveSoon()
+	n.mu.Lock()
+	bound := n.binding(name)
+	bound.tabs = slices.DeleteFunc(bound.tabs, func(other *page.Tab) bool { return other == t })
+	var jar proto.BrowserContextID
+	if len(bound.tabs) == 0 && bound.jarBrowser == b {
+		jar, bound.jar, bound.jarBrowser = bound.jar, "", nil
+	}
+	n.mu.Unlock()
+	err := b.CloseTab(ctx, t)
+	if jar != "" {
+		cdp.Post(b.Session(), target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: jar})
+	}
+	return err
+}

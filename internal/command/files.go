@@ -1,0 +1,102 @@
+package command
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"time"
+
+	"skeg/internal/fault"
+	"skeg/internal/page"
+	"skeg/internal/snapshot"
+)
+
+// downloadLimit is how long a file may take to arrive.
+const downloadLimit = 10 * time.Minute
+
+func fileCommands() []*Command {
+	return []*Command{
+		defineOn(Spec{Name: "upload", Topic: Act, Summary: "Give files to a file input, or to the chooser that a button opens."}, upload),
+		defineOn(Spec{Name: "download", Topic: Act, Limit: downloadLimit, Summary: "Click an element and save the file that it downloads."}, download),
+	}
+}
+
+type uploadArgs struct {
+	Targeted
+	Files []string `json:"files" arg:"FILE…" path:"read" jsonschema:"the files"`
+}
+
+type uploadResult struct {
+	Uploaded []string `json:"uploaded"`
+	Report
+}
+
+func upload(ctx context.Context, c *Call, target page.Target, args uploadArgs) (uploadResult, error) {
+	if len(args.Files) == 0 {
+		return uploadResult{}, fault.New(fault.MissingArguments, `upload needs at least one of its "files"`)
+	}
+	paths := make([]string, len(args.Files))
+	for i, given := range args.Files {
+		paths[i] = c.path(given)
+		// Chrome would give the page an empty file for a path that it cannot read.
+		if info, err := os.Stat(paths[i]); err != nil {
+			return uploadResult{}, fault.New(fault.FileError, "nothing was uploaded: %w", err)
+		} else if !info.Mode().IsRegular() {
+			return uploadResult{}, fault.New(fault.FileError, "nothing was uploaded: %s is not an ordinary file", paths[i])
+		}
+	}
+	outcome, err := c.Tab.Upload(ctx, target, paths)
+	return uploadResult{paths, reportOn(outcome, "Gave "+snapshot.Count(len(paths), "file")+" to")}, err
+}
+
+type downloadArgs struct {
+	Targeted
+	Path string `json:"path" arg:"PATH" path:"write" jsonschema:"the file to write, or a folder"`
+}
+
+type downloadResult struct {
+	Path string `json:"path"`
+	Name string `json:"name"`
+	Report
+}
+
+func download(ctx context.Context, c *Call, target page.Target, args downloadArgs) (downloadResult, error) {
+	c.Tab.ForgetDownloads()
+	outcome, err := c.Tab.Click(ctx, target, page.Press{})
+	if err != nil {
+		return downloadResult{}, err
+	}
+	file, err := saveDownload(ctx, c, args.Path)
+	if outcome.Effect.Downloads, outcome.Effect.QuietMs = nil, 0; err != nil {
+		failure := fault.From(err)
+		failure.Message, failure.Acted = outcome.Effect.Under("clicked "+outcome.Element.Label+", but "+failure.Message), true
+		return downloadResult{}, failure
+	}
+	return downloadResult{file.Path, file.Name, report(outcome, "Saved "+snapshot.Quote(file.Name)+" to "+file.Path)}, nil
+}
+
+// saveDownload waits for the tab's download and moves it to the path, if there is one.
+func saveDownload(ctx context.Context, c *Call, path string) (page.Download, error) {
+	file, err := c.Tab.ClaimDownload(ctx, c.Wait)
+	if err != nil || path == "" {
+		return file, err
+	}
+	path = c.path(path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, filepath.Base(file.Name))
+	}
+	if path == file.Path {
+		return file, nil
+	}
+	arrived, err := os.Open(file.Path)
+	if err != nil {
+		return file, fault.New(fault.FileError, "the download cannot be read: %w", err)
+	}
+	err = writeFile(path, arrived, shareable)
+	if _ = arrived.Close(); err != nil { // it was only read
+		return file, fault.From(err).WithNext("the download is still at %s", file.Path)
+	}
+	_ = os.Remove(file.Path) // a copy left in the downloads folder harms nothing
+	file.Path = path
+	return file, nil
+}

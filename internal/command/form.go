@@ -1,0 +1,157 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"skeg/internal/fault"
+	"skeg/internal/keys"
+	"skeg/internal/page"
+	"skeg/internal/snapshot"
+)
+
+func formCommands() []*Command {
+	return []*Command{
+		defineOn(Spec{
+			Name: "fill", Topic: Act, Summary: "Replace a field's text, and read it back.",
+			Details: "It works on inputs, text areas and rich-text and code editors. Dates, times, colours and ranges take the form that " +
+				"the snapshot shows. Empty text clears the field.",
+			Examples: []string{"fill input[type=search] tides"},
+		}, fill),
+		defineOn(Spec{Name: "type", Topic: Act, Summary: "Type into an element key by key, after what it holds."}, typeInto),
+		define(Spec{Name: "press", Aliases: []string{"key"}, Topic: Act, Summary: "Press a key or chord, such as Enter or Control+a.", Examples: []string{"press Tab"}}, press),
+		defineOn(Spec{Name: "focus", Topic: Act, Summary: "Give an element the focus."},
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (focusResult, error) {
+				outcome, err := c.Tab.Focus(ctx, target)
+				return focusResult{true, reportOn(outcome, "Focused")}, err
+			}),
+		defineOn(Spec{
+			Name: "select", Topic: Act, Summary: "Choose options by value or label, in a native or a custom dropdown.",
+			Details: "When none matches, the error lists the options.",
+		}, selectOptions),
+		defineOn(Spec{Name: "check", Topic: Act, Summary: "Turn a checkbox, radio button or switch on, unless it is."}, check),
+		defineOn(Spec{Name: "uncheck", Topic: Act, Summary: "Turn a checkbox or switch off, unless it is."},
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (uncheckResult, error) {
+				outcome, changed, err := c.Tab.SetChecked(ctx, target, false)
+				return uncheckResult{true, reportOn(outcome, map[bool]string{true: "Unchecked", false: "Already unchecked:"}[changed])}, err
+			}),
+	}
+}
+
+// TextArgs are the arguments of fill and type.
+type TextArgs struct {
+	Targeted
+	Text string `json:"text" arg:"TEXT…" jsonschema:"the text"`
+}
+
+type fillArgs struct {
+	TextArgs
+	Keys bool `json:"keys,omitempty" flag:"keys" jsonschema:"type it key by key; a newline is then Enter"`
+}
+
+// Entered is what a field holds after fill or type.
+type Entered struct {
+	// Value is absent for a password.
+	Value *string `json:"value,omitempty"`
+	// Differs is set when that is not exactly what was entered.
+	Differs     bool `json:"differs,omitempty"`
+	TruncatedAt int  `json:"truncatedAt,omitempty"`
+	Report
+}
+
+func entered(entry page.Entry, verb string) Entered {
+	headline := verb + " " + entry.Element.Label
+	switch {
+	case entry.Remark != "":
+		headline += "\n  " + entry.Remark
+	case entry.Value != nil:
+		headline += ": " + snapshot.Quote(snapshot.Shorten(*entry.Value, 60))
+	}
+	return Entered{entry.Value, entry.Differs, entry.TruncatedAt, report(entry.Outcome, headline)}
+}
+
+type (
+	fillResult struct {
+		Filled bool `json:"filled"`
+		Entered
+	}
+	typeResult struct {
+		Typed bool `json:"typed"`
+		Entered
+	}
+	pressResult struct {
+		Pressed bool `json:"pressed"`
+		Report
+	}
+	focusResult struct {
+		Focused bool `json:"focused"`
+		Report
+	}
+	selectResult struct {
+		Selected []string `json:"selected"`
+		// Labels are the chosen options as the page shows them.
+		Labels []string `json:"labels"`
+		Report
+	}
+	checkResult struct {
+		Checked bool `json:"checked"`
+		Report
+	}
+	uncheckResult struct {
+		Unchecked bool `json:"unchecked"`
+		Report
+	}
+)
+
+func fill(ctx context.Context, c *Call, target page.Target, args fillArgs) (fillResult, error) {
+	entry, err := c.Tab.Fill(ctx, target, args.Text, args.Keys)
+	return fillResult{true, entered(entry, "Filled")}, err
+}
+
+func typeInto(ctx context.Context, c *Call, target page.Target, args TextArgs) (typeResult, error) {
+	entry, err := c.Tab.Type(ctx, target, args.Text)
+	return typeResult{true, entered(entry, "Typed into")}, err
+}
+
+type keyArgs struct {
+	Key string `json:"key" arg:"KEY" jsonschema:"a DOM key or code name, with modifiers joined by +"`
+}
+
+func press(ctx context.Context, c *Call, args keyArgs) (pressResult, error) {
+	chord, err := keys.Parse(args.Key)
+	if err != nil {
+		return pressResult{}, err
+	}
+	outcome, err := c.Tab.PressKey(ctx, chord)
+	return pressResult{true, reportAtFocus(outcome, "Pressed "+args.Key)}, err
+}
+
+// reportAtFocus names the element that the keys went to.
+func reportAtFocus(outcome page.Outcome, headline string) Report {
+	if outcome.Element.Ref == "" {
+		return report(outcome, headline+", with nothing focused")
+	}
+	return reportOn(outcome, headline+" in")
+}
+
+type selectArgs struct {
+	Targeted
+	Values []string `json:"values" arg:"OPTION…" jsonschema:"the values or labels of the options"`
+}
+
+func selectOptions(ctx context.Context, c *Call, target page.Target, args selectArgs) (selectResult, error) {
+	if len(args.Values) == 0 {
+		return selectResult{}, fault.New(fault.MissingArguments, `select needs at least one of its "values"`)
+	}
+	outcome, labels, err := c.Tab.Select(ctx, target, args.Values)
+	quoted := make([]string, len(labels))
+	for i, label := range labels {
+		quoted[i] = snapshot.Quote(label)
+	}
+	return selectResult{args.Values, labels, reportOn(outcome, "Selected "+strings.Join(quoted, ", ")+" in")}, err
+}
+
+func check(ctx context.Context, c *Call, target page.Target, _ Targeted) (checkResult, error) {
+	outcome, changed, err := c.Tab.SetChecked(ctx, target, true)
+	return checkResult{true, reportOn(outcome, map[bool]string{true: "Checked", false: "Already checked:"}[changed])}, err
+}

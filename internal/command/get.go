@@ -1,0 +1,195 @@
+package command
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"skeg/internal/fault"
+	"skeg/internal/page"
+	"skeg/internal/snapshot"
+)
+
+func getCommands() []*Command {
+	reads := func(name, summary string) Spec {
+		return Spec{Name: name, Topic: See, Summary: summary, ReadOnly: true}
+	}
+	prints := func(name, summary string) Spec {
+		return Spec{Name: name, Topic: See, Summary: summary, ReadOnly: true, PageText: true}
+	}
+	return []*Command{
+		define(Spec{Name: "get url", Topic: See, Summary: "Print the tab's address.", ReadOnly: true, Scope: OnTab},
+			func(_ context.Context, c *Call, _ none) (urlResult, error) { return urlResult{c.Tab.URL()}, nil }),
+		define(Spec{Name: "get title", Topic: See, Summary: "Print the page's title.", ReadOnly: true, PageText: true, Scope: OnTab},
+			func(ctx context.Context, c *Call, _ none) (titleResult, error) {
+				title, err := c.Tab.Title(ctx)
+				return titleResult{title}, err
+			}),
+		defineOn(prints("get text", "Print an element's visible text."), getText),
+		defineOn(prints("get html", "Print an element's inner HTML."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (htmlResult, error) {
+				html, err := c.Tab.HTML(ctx, target)
+				return htmlResult{html}, err
+			}),
+		defineOn(prints("get value", "Print what a field holds. A password is masked."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (valueResult, error) {
+				value, err := c.Tab.Value(ctx, target)
+				return valueResult{value}, err
+			}),
+		defineOn(prints("get attr", "Print an element's attribute."), getAttribute),
+		defineOn(reads("get count", "Print how many elements match, without waiting."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (countResult, error) {
+				count, err := c.Tab.Count(ctx, target.Selector)
+				return countResult{count}, err
+			}),
+		defineOn(reads("get box", "Print an element's place and size in the viewport."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (boxResult, error) {
+				box, err := c.Tab.Box(ctx, target)
+				return boxResult{box, box}, err
+			}),
+		defineOn(prints("get styles", "Print an element's computed styles."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (stylesResult, error) {
+				styles, err := c.Tab.Styles(ctx, target)
+				return stylesResult{styles}, err
+			}),
+		defineOn(reads("is visible", "Print whether an element is shown, without waiting. No match is false."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (visibleResult, error) {
+				visible, err := c.Tab.IsVisible(ctx, target.Selector)
+				return visibleResult{visible}, err
+			}),
+		defineOn(reads("is enabled", "Print whether a control can be used."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (enabledResult, error) {
+				enabled, err := c.Tab.IsEnabled(ctx, target)
+				return enabledResult{enabled}, err
+			}),
+		defineOn(reads("is checked", "Print whether a checkbox, radio button or switch is on."),
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (isCheckedResult, error) {
+				checked, err := c.Tab.IsChecked(ctx, target)
+				return isCheckedResult{checked}, err
+			}),
+		define(prints("describe", `Print an element's role, name, row, link and form. "focused" names the one with the focus.`), describe),
+		define(Spec{
+			Name: "eval", Topic: See, PageText: true, Limit: LoadLimit,
+			Summary:  "Run JavaScript in the page and print its value as JSON.",
+			Details:  "It runs in the page's own world. Statements and await are allowed, and a promise is awaited.",
+			Examples: []string{"eval document.title"},
+		}, eval),
+	}
+}
+
+type (
+	urlResult struct {
+		URL string `json:"url"`
+	}
+	titleResult struct {
+		Title string `json:"title"`
+	}
+	textResult struct {
+		Content string `json:"text"`
+	}
+	htmlResult struct {
+		HTML string `json:"html"`
+	}
+	valueResult struct {
+		Value string `json:"value"`
+	}
+	attributeResult struct {
+		Attribute string  `json:"attribute"`
+		Value     *string `json:"value"`
+	}
+	countResult struct {
+		Count int `json:"count"`
+	}
+	// boxResult has the box both nested and flat, as the two older tools give it.
+	boxResult struct {
+		Nested *page.Box `json:"box"`
+		*page.Box
+	}
+	stylesResult struct {
+		Styles map[string]string `json:"styles"`
+	}
+	visibleResult struct {
+		Visible bool `json:"visible"`
+	}
+	enabledResult struct {
+		Enabled bool `json:"enabled"`
+	}
+	isCheckedResult struct {
+		Checked bool `json:"checked"`
+	}
+	describeResult struct{ page.Description }
+	evalResult     struct {
+		Result json.RawMessage `json:"result"`
+	}
+)
+
+func (r urlResult) Text() string       { return r.URL }
+func (r titleResult) Text() string     { return snapshot.Printable(r.Title) }
+func (r textResult) Text() string      { return snapshot.Printable(r.Content) }
+func (r htmlResult) Text() string      { return snapshot.Printable(r.HTML) }
+func (r valueResult) Text() string     { return snapshot.Printable(r.Value) }
+func (r countResult) Text() string     { return strconv.Itoa(r.Count) }
+func (r boxResult) Text() string       { return indented([]byte(compact(r.Nested))) }
+func (r stylesResult) Text() string    { return indented([]byte(compact(r.Styles))) }
+func (r visibleResult) Text() string   { return strconv.FormatBool(r.Visible) }
+func (r enabledResult) Text() string   { return strconv.FormatBool(r.Enabled) }
+func (r isCheckedResult) Text() string { return strconv.FormatBool(r.Checked) }
+func (r describeResult) Text() string  { return indented([]byte(compact(r))) }
+func (r evalResult) Text() string      { return indented(r.Result) }
+
+func (r attributeResult) Text() string {
+	if r.Value == nil {
+		return ""
+	}
+	return snapshot.Printable(*r.Value)
+}
+
+func getText(ctx context.Context, c *Call, target page.Target, _ Targeted) (textResult, error) {
+	text, err := c.Tab.Text(ctx, target)
+	return textResult{text}, err
+}
+
+type attributeArgs struct {
+	Targeted
+	Name string `json:"name" arg:"NAME" jsonschema:"the attribute"`
+}
+
+func getAttribute(ctx context.Context, c *Call, target page.Target, args attributeArgs) (attributeResult, error) {
+	value, err := c.Tab.Attribute(ctx, target, args.Name)
+	if err == nil && value == nil {
+		c.Note("the element has no attribute %q", args.Name)
+	}
+	return attributeResult{args.Name, value}, err
+}
+
+func describe(ctx context.Context, c *Call, args Targeted) (describeResult, error) {
+	if args.Target == "focused" {
+		args.Target = ""
+	}
+	target, err := c.optionalTarget(args.Target)
+	if err != nil {
+		return describeResult{}, err
+	}
+	description, err := c.Tab.Describe(ctx, target)
+	return describeResult{description}, err
+}
+
+type evalArgs struct {
+	Script string `json:"script" arg:"SCRIPT…" jsonschema:"the JavaScript"`
+	Base64 bool   `json:"base64,omitempty" flag:"base64,b" jsonschema:"the script is in base64"`
+	Stdin  bool   `json:"stdin,omitempty" flag:"stdin" jsonschema:"on the command line, read the script from standard input"`
+}
+
+func eval(ctx context.Context, c *Call, args evalArgs) (evalResult, error) {
+	if args.Base64 {
+		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(args.Script))
+		if err != nil {
+			return evalResult{}, fault.New(fault.BadArgument, "the script is not valid base64: %w", err).WithNext("encode it again, or use --stdin")
+		}
+		args.Script = string(decoded)
+	}
+	result, err := c.Tab.Eval(ctx, args.Script)
+	return evalResult{result}, err
+}

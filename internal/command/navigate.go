@@ -1,0 +1,120 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"skeg/internal/page"
+	"skeg/internal/snapshot"
+)
+
+// LoadLimit is how long a page may take to load.
+const LoadLimit = 30 * time.Second
+
+func navigateCommands() []*Command {
+	history := func(name, summary string, move func(context.Context, *page.Tab) (page.Effect, error)) *Command {
+		spec := Spec{Name: name, Topic: Navigate, Summary: summary, Scope: OnTab, Limit: LoadLimit}
+		return define(spec, func(ctx context.Context, c *Call, _ none) (movedResult, error) {
+			effect, err := move(ctx, c.Tab)
+			result := movedResult{arrivedAt(c.Tab, effect)}
+			c.Notes = append(c.Notes, result.remarks()...)
+			return result, err
+		})
+	}
+	return []*Command{
+		define(Spec{
+			Name: "open", Aliases: []string{"goto", "navigate"}, Topic: Navigate, Scope: OnTab, Leaves: true, Limit: LoadLimit,
+			Summary: "Open an address and wait for it to load.",
+			Details: "An address without a scheme gets https://, or http:// on this machine. A network error fails; an HTTP error " +
+				"does not, and its status is shown. Overlays and captchas are flagged. With no address, it only starts the browser.",
+			Examples: []string{"open localhost:4000"},
+		}, open),
+		history("back", "Go back one page.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, -1) }),
+		history("forward", "Go forward one page.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, 1) }),
+		history("reload", "Load the page again.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.Reload(ctx) }),
+	}
+}
+
+// OpenArgs are the arguments of open.
+type OpenArgs struct {
+	URL string `json:"url,omitempty" arg:"URL" jsonschema:"the address"`
+}
+
+type pageResult struct {
+	URL    string      `json:"url"`
+	Title  string      `json:"title"`
+	Status int         `json:"status,omitempty"`
+	Effect page.Effect `json:"effect"`
+}
+
+func arrivedAt(t *page.Tab, effect page.Effect) pageResult {
+	result := pageResult{URL: t.URL(), Status: t.Status(), Effect: effect}
+	if effect.Navigation != nil {
+		result.Title = effect.Navigation.Title
+	}
+	return result
+}
+
+// remarks are the effect's lines but for the navigation, which the result gives in its own form.
+func (r pageResult) remarks() []string {
+	r.Effect.Navigation = nil
+	return r.Effect.Lines()
+}
+
+func (r pageResult) Text() string {
+	lines := []string{"✓ " + cmp.Or(snapshot.Plain(r.Title), "(no title)"), snapshot.Plain(snapshot.Shorten(r.URL, 2000))}
+	if r.Status > 0 {
+		lines = append(lines, fmt.Sprintf("HTTP %d", r.Status))
+	}
+	return strings.Join(append(lines, r.remarks()...), "\n  ")
+}
+
+// movedResult prints the address alone, so that a shell can use it.
+type movedResult struct{ pageResult }
+
+func (r movedResult) Text() string { return r.URL }
+
+func (r movedResult) remarks() []string {
+	if r.Status >= 400 {
+		return append(r.pageResult.remarks(), fmt.Sprintf("HTTP %d", r.Status))
+	}
+	return r.pageResult.remarks()
+}
+
+func open(ctx context.Context, c *Call, args OpenArgs) (pageResult, error) {
+	return visit(ctx, c.Tab, args.URL)
+}
+
+// visit opens an address as typed, or with none says where the tab is.
+func visit(ctx context.Context, t *page.Tab, typed string) (pageResult, error) {
+	var effect page.Effect
+	if typed != "" {
+		address, err := page.NormalizeURL(typed)
+		if err == nil {
+			effect, err = t.Open(ctx, address)
+		}
+		if err != nil {
+			return pageResult{}, err
+		}
+	}
+	result := arrivedAt(t, effect)
+	if effect.Navigation != nil {
+		return result, nil
+	}
+	var err error
+	result.Title, err = t.Title(ctx)
+	return result, err
+}
+
+// visitNew is visit for a tab that the caller has just opened, and whose turn it has not taken.
+func visitNew(ctx context.Context, t *page.Tab, typed string) (pageResult, error) {
+	release, err := t.Acquire(ctx)
+	if err != nil {
+		return pageResult{}, err
+	}
+	defer release()
+	return visit(ctx, t, typed)
+}

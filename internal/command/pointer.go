@@ -1,0 +1,184 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"skeg/internal/browser"
+	"skeg/internal/fault"
+	"skeg/internal/page"
+)
+
+func pointerCommands() []*Command {
+	return []*Command{
+		define(Spec{
+			Name: "click", Topic: Act, Summary: "Click an element, or a point given as X,Y.",
+			Details:  "It waits until the element is visible, still, enabled and really under the pointer, and reports what the click changed.",
+			Examples: []string{"click text=Shop", "click 200,150"},
+		}, click),
+		define(Spec{Name: "dblclick", Topic: Act, Summary: "Double-click an element, or a point given as X,Y."},
+			func(ctx context.Context, c *Call, args Targeted) (clickResult, error) {
+				return pressOn(ctx, c, args.Target, page.Press{Count: 2}, "Double-clicked")
+			}),
+		defineOn(Spec{Name: "hover", Topic: Act, Summary: "Move the pointer onto an element."}, hover),
+		defineOn(Spec{Name: "drag", Topic: Act, Summary: "Drag one element onto another, by HTML5 drag and drop or by pointer."}, drag),
+		define(Spec{
+			Name: "scroll", Topic: Act, ReadOnly: true, Summary: "Scroll the top layer or the main pane, and say how far it went.",
+			Examples: []string{"scroll", "scroll down 800"},
+		}, scroll),
+		defineOn(Spec{Name: "scrollintoview", Aliases: []string{"scrollinto"}, Topic: Act, ReadOnly: true, Summary: "Scroll an element to the middle of the screen."},
+			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (scrolledResult, error) {
+				outcome, err := c.Tab.ScrollIntoView(ctx, target)
+				return scrolledResult{true, reportOn(outcome, "Scrolled to")}, err
+			}),
+		define(Spec{
+			Name: "dismiss", Topic: Act, Summary: "Answer a cookie banner, or close a dialog that floats over the page.",
+			Details: "It prefers refusing to closing, and closing to accepting. It presses nothing outside an overlay, and says what it pressed.",
+		}, dismiss),
+	}
+}
+
+type clickArgs struct {
+	Targeted
+	Button string `json:"button,omitempty" flag:"button" enum:"left,right,middle" jsonschema:"by default left"`
+	NewTab bool   `json:"newTab,omitempty" flag:"new-tab" jsonschema:"open the link in a new tab, and go there"`
+}
+
+type clickResult struct {
+	Clicked bool `json:"clicked"`
+	Report
+	// TabID is the tab that newTab opened.
+	TabID string `json:"tabId,omitempty"`
+}
+
+// pointOf reads "X,Y", which no selector can be.
+func pointOf(word string) (page.Point, bool) {
+	first, second, _ := strings.Cut(word, ",")
+	x, errX := strconv.ParseFloat(strings.TrimSpace(first), 32)
+	y, errY := strconv.ParseFloat(strings.TrimSpace(second), 32)
+	return page.Point{X: x, Y: y}, errX == nil && errY == nil && !strings.ContainsAny(word, "nN")
+}
+
+func click(ctx context.Context, c *Call, args clickArgs) (clickResult, error) {
+	if args.NewTab {
+		return followInNewTab(ctx, c, args.Target)
+	}
+	verb := map[string]string{"right": "Right-clicked", "middle": "Middle-clicked"}[args.Button]
+	return pressOn(ctx, c, args.Target, page.Press{Button: args.Button}, cmp.Or(verb, "Clicked"))
+}
+
+func pressOn(ctx context.Context, c *Call, source string, press page.Press, verb string) (clickResult, error) {
+	if point, ok := pointOf(source); ok {
+		outcome, err := c.Tab.ClickAt(ctx, point, press)
+		return clickResult{Clicked: true, Report: reportOn(outcome, verb+" "+source+", on")}, err
+	}
+	target, err := c.target(source)
+	if err != nil {
+		return clickResult{}, err
+	}
+	outcome, err := c.Tab.Click(ctx, target, press)
+	return clickResult{Clicked: true, Report: reportOn(outcome, verb)}, err
+}
+
+func followInNewTab(ctx context.Context, c *Call, source string) (clickResult, error) {
+	link, err := describe(ctx, c, Targeted{source})
+	if err != nil {
+		return clickResult{}, err
+	}
+	if !strings.HasPrefix(link.Href, "http") {
+		return clickResult{}, fault.New(fault.WrongElement, "%s is not a link to a page", link.Label).WithNext("skeg click it without --new-tab")
+	}
+	opened, err := openTab(ctx, c, link.Href, browser.Opening{})
+	outcome := page.Outcome{Element: link.Element, Effect: opened.Effect}
+	return clickResult{true, report(outcome, fmt.Sprintf("Opened %s in tab %s", link.Label, opened.TabID)), opened.TabID}, err
+}
+
+type hoverResult struct {
+	Hovered bool `json:"hovered"`
+	page.Point
+	Report
+}
+
+func hover(ctx context.Context, c *Call, target page.Target, _ Targeted) (hoverResult, error) {
+	outcome, point, err := c.Tab.Hover(ctx, target)
+	return hoverResult{true, point, reportOn(outcome, "Hovered over")}, err
+}
+
+type dragArgs struct {
+	Targeted
+	Onto string `json:"onto" arg:"ONTO" jsonschema:"the ref or selector of where to drop it"`
+}
+
+type dragResult struct {
+	Dragged bool         `json:"dragged"`
+	Onto    page.Element `json:"onto"`
+	Report
+}
+
+func drag(ctx context.Context, c *Call, source page.Target, args dragArgs) (dragResult, error) {
+	destination, err := c.target(args.Onto)
+	if err != nil {
+		return dragResult{}, err
+	}
+	outcome, onto, err := c.Tab.Drag(ctx, source, destination)
+	return dragResult{true, onto, report(outcome, "Dragged "+outcome.Element.Label+" onto "+onto.Label)}, err
+}
+
+type scrollArgs struct {
+	Direction string `json:"direction,omitempty" arg:"DIRECTION" enum:"down,up,left,right" jsonschema:"by default down"`
+	Pixels    *int   `json:"pixels,omitempty" arg:"PIXELS" jsonschema:"how far; by default 300"`
+	Selector  string `json:"selector,omitempty" flag:"selector,s" jsonschema:"the ref or selector of the pane, or of something in it"`
+}
+
+type scrolledResult struct {
+	Scrolled bool `json:"scrolled"`
+	Report
+}
+
+type scrollResult struct {
+	scrolledResult
+	// Moved, Position and End are in pixels.
+	Moved    int `json:"moved"`
+	Position int `json:"position"`
+	End      int `json:"end"`
+}
+
+func scroll(ctx context.Context, c *Call, args scrollArgs) (scrollResult, error) {
+	direction, pixels := cmp.Or(args.Direction, "down"), *cmp.Or(args.Pixels, new(300))
+	if pixels < 0 {
+		return scrollResult{}, fault.New(fault.BadArgument, `"pixels" must not be negative`).WithNext("skeg scroll up %d", -pixels)
+	}
+	within, err := c.optionalTarget(args.Selector)
+	if err != nil {
+		return scrollResult{}, err
+	}
+	unit := map[string][2]int{"down": {0, 1}, "up": {0, -1}, "right": {1, 0}, "left": {-1, 0}}[direction]
+	s, err := c.Tab.Scroll(ctx, within, unit[0]*pixels, unit[1]*pixels)
+	pane := cmp.Or(s.Pane, "the page")
+	headline := fmt.Sprintf("Scrolled %s %s %d px, to %d of %d", pane, direction, s.Moved, s.Position, s.End)
+	switch {
+	case s.Wheel:
+		headline = "Nothing here scrolls " + direction + "; sent a wheel event to the middle of the page"
+	case s.Moved == 0 && pixels > 0:
+		headline = fmt.Sprintf("Did not move: %s goes no further %s (at %d of %d px)", pane, direction, s.Position, s.End)
+	}
+	return scrollResult{scrolledResult{true, report(s.Outcome, headline)}, s.Moved, s.Position, s.End}, err
+}
+
+type dismissResult struct {
+	Dismissed []page.Dismissal `json:"dismissed"`
+	Count     int              `json:"count"`
+	Report
+}
+
+func dismiss(ctx context.Context, c *Call, _ none) (dismissResult, error) {
+	done, effect, err := c.Tab.Dismiss(ctx)
+	if done == nil {
+		return dismissResult{[]page.Dismissal{}, 0, report(page.Outcome{}, "Nothing to dismiss: no cookie banner or dialog is showing")}, err
+	}
+	meaning := map[string]string{"reject": "refuse cookies", "close": "close it", "accept": "accept cookies, as it offers no way to refuse"}[done.Choice]
+	return dismissResult{[]page.Dismissal{*done}, 1, report(page.Outcome{Effect: effect}, "Pressed "+done.Pressed+" to "+meaning)}, err
+}

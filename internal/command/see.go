@@ -1,0 +1,185 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"skeg/internal/browser"
+	"skeg/internal/fault"
+	"skeg/internal/page"
+	"skeg/internal/snapshot"
+)
+
+func seeCommands() []*Command {
+	return []*Command{
+		define(Spec{
+			Name: "snapshot", Topic: See, ReadOnly: true, PageText: true, Limit: LoadLimit,
+			Summary: "Show the page as a tree of what a person could see or use, with refs.",
+			Details: "Frames and shadow roots are inline. A ref such as e3 stays with its element, and is written @e3 in other commands. " +
+				"Whatever is left out is counted, with the way to see it.",
+			Examples: []string{"snapshot -i", "snapshot --grep basket", "snapshot --budget 2000"},
+		}, takeSnapshot),
+		define(Spec{
+			Name: "read", Topic: See, ReadOnly: true, PageText: true, Limit: LoadLimit,
+			Summary:  "Read the page, or a part of it, as Markdown.",
+			Details:  "It gives the main content with tables, code and links. With an address, that page is read in a tab of its own and this one does not move.",
+			Examples: []string{"read", "read --outline", "read localhost:4000/articles --budget 1000"},
+		}, readPage),
+		extractCommand(),
+	}
+}
+
+// Windowed are the arguments that cut a long text into pieces.
+type Windowed struct {
+	Budget int `json:"budget,omitempty" flag:"budget" jsonschema:"the most tokens to print; the last line then says how to go on"`
+	From   int `json:"from,omitempty" flag:"from" jsonschema:"the line to go on from"`
+	Until  int `json:"until,omitempty" flag:"until" jsonschema:"the line to stop before, as the last piece said"`
+}
+
+func (w Windowed) window() (snapshot.Window, error) {
+	if w.From < 0 || w.Until < 0 || (w.Budget != 0 && w.Budget < snapshot.MinBudget) {
+		return snapshot.Window{}, fault.New(fault.BadArgument, "--budget must be at least %d tokens, and --from and --until are line numbers", snapshot.MinBudget)
+	}
+	return snapshot.Window(w), nil
+}
+
+// TreeArgs choose the part and the form of a snapshot.
+type TreeArgs struct {
+	Interactive bool   `json:"interactive,omitempty" flag:"interactive,i" jsonschema:"only controls, with the headings and messages needed to use them"`
+	Compact     bool   `json:"compact,omitempty" flag:"compact,c" jsonschema:"drop unnamed containers"`
+	Depth       *int   `json:"depth,omitempty" flag:"depth,d" jsonschema:"the deepest level to show, from 0"`
+	Selector    string `json:"selector,omitempty" flag:"selector,s" jsonschema:"only this ref or selector"`
+}
+
+type snapshotArgs struct {
+	TreeArgs
+	URLs     bool   `json:"urls,omitempty" flag:"urls,u" jsonschema:"print the addresses of links"`
+	All      bool   `json:"all,omitempty" flag:"all" jsonschema:"also what is behind a modal layer"`
+	Viewport bool   `json:"viewport,omitempty" flag:"viewport" jsonschema:"only what is on screen"`
+	Grep     string `json:"grep,omitempty" flag:"grep" jsonschema:"only lines with this text, in their context"`
+	Windowed
+}
+
+type snapshotResult struct {
+	Snapshot string                  `json:"snapshot"`
+	Refs     map[string]snapshot.Ref `json:"refs"`
+	URL      string                  `json:"url"`
+	Title    string                  `json:"title"`
+	Status   int                     `json:"status,omitempty"`
+	// Next holds the arguments that continue a snapshot which the budget cut.
+	Next    *snapshot.Window `json:"next,omitempty"`
+	Earlier *page.Events     `json:"earlier,omitempty"`
+	header  string
+}
+
+func (r snapshotResult) Text() string { return r.header + "\n" + r.Snapshot }
+
+// commandLine writes a command with those of its flags that are set, each given as its spelling and its value.
+func commandLine(name string, flags ...any) string {
+	words := []string{"skeg", name}
+	for i := 0; i < len(flags); i += 2 {
+		flag, _ := flags[i].(string)
+		switch value := flags[i+1].(type) {
+		case bool:
+			if value {
+				words = append(words, flag)
+			}
+		case string:
+			if value != "" {
+				words = append(words, strings.TrimSpace(flag+" '"+strings.ReplaceAll(value, "'", `'\''`)+"'"))
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func takeSnapshot(ctx context.Context, c *Call, args snapshotArgs) (snapshotResult, error) {
+	window, err := args.window()
+	if err != nil {
+		return snapshotResult{}, err
+	}
+	if args.Depth != nil && *args.Depth < 0 {
+		return snapshotResult{}, fault.New(fault.BadArgument, "--depth counts from 0")
+	}
+	scope, err := c.optionalTarget(args.Selector)
+	if err != nil {
+		return snapshotResult{}, err
+	}
+	walked, earlier, err := c.Tab.Snapshot(ctx, page.View{
+		Scope: scope, Interactive: args.Interactive, URLs: args.URLs, Geometry: args.Viewport || (args.Budget > 0 && args.From == 0),
+	})
+	if err != nil {
+		return snapshotResult{}, err
+	}
+	c.Notes = append(c.Notes, earlier.EarlierLines()...)
+	rendering := snapshot.Render(walked, snapshot.Options{
+		Interactive: args.Interactive, Compact: args.Compact, All: args.All, Viewport: args.Viewport, Depth: args.Depth, Grep: args.Grep, Window: window,
+		Command: commandLine("snapshot", "-i", args.Interactive, "-c", args.Compact, "-u", args.URLs, "--all", args.All,
+			"--viewport", args.Viewport, "-s", args.Selector, "--grep", args.Grep),
+	})
+	refs := make(map[string]snapshot.Ref, len(rendering.Shown))
+	for _, line := range rendering.Shown {
+		refs[snapshot.RefName(line.Ref)] = snapshot.Ref{Role: line.Role, Name: line.Name, Row: line.Row}
+	}
+	return snapshotResult{rendering.Tree, refs, walked.URL, walked.Title, walked.Status, rendering.Next, earlier, rendering.Header}, nil
+}
+
+// ReadArgs are the arguments of read.
+type ReadArgs struct {
+	URL      string `json:"url,omitempty" arg:"URL" jsonschema:"another page to read"`
+	Selector string `json:"selector,omitempty" flag:"selector,s" jsonschema:"only this ref or selector"`
+	All      bool   `json:"all,omitempty" flag:"all" jsonschema:"also the navigation and footers around the main content"`
+	Outline  bool   `json:"outline,omitempty" flag:"outline" jsonschema:"only the headings"`
+	Filter   string `json:"filter,omitempty" flag:"filter" jsonschema:"only the sections that mention this text"`
+	Windowed
+}
+
+type readResult struct {
+	Content   string           `json:"content"`
+	URL       string           `json:"url"`
+	Title     string           `json:"title"`
+	Truncated bool             `json:"truncated"`
+	Next      *snapshot.Window `json:"next,omitempty"`
+}
+
+func (r readResult) Text() string { return r.Content }
+
+func readPage(ctx context.Context, c *Call, args ReadArgs) (readResult, error) {
+	window, err := args.window()
+	if err != nil {
+		return readResult{}, err
+	}
+	tab := c.Tab
+	if strings.HasPrefix(args.URL, "@") && args.Selector == "" {
+		args.URL, args.Selector = "", args.URL
+	}
+	scope, err := c.optionalTarget(args.Selector)
+	if err != nil {
+		return readResult{}, err
+	}
+	if args.URL != "" {
+		if tab, err = c.Browser.OpenTab(ctx, browser.Opening{Jar: c.Browser.JarOf(c.Name), Background: true}); err != nil {
+			return readResult{}, err
+		}
+		defer c.Browser.Discard(tab)
+		if _, err := visitNew(ctx, tab, args.URL); err != nil {
+			return readResult{}, err
+		}
+	}
+	walked, _, err := tab.Snapshot(ctx, page.View{Scope: scope, Prose: true})
+	if err != nil {
+		return readResult{}, err
+	}
+	reading := snapshot.Markdown(walked.Lines, snapshot.ReadOptions{
+		All: args.All || scope != nil, Outline: args.Outline, Filter: args.Filter, Window: window,
+		Command: commandLine("read", "", args.URL, "-s", args.Selector, "--all", args.All, "--outline", args.Outline, "--filter", args.Filter),
+	})
+	if walked.Status >= 400 {
+		c.Note("the server answered with HTTP %d", walked.Status)
+	}
+	if reading.Content == "" {
+		c.Note("there is no text to show")
+	}
+	c.Notes = append(append(c.Notes, walked.Warnings...), reading.Notes...)
+	return readResult{reading.Content, walked.URL, walked.Title, reading.Next != nil, reading.Next}, nil
+}

@@ -1,0 +1,232 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+// Outcome is an action's target and effect.
+type Outcome struct {
+	// Element is zero for an action without a target.
+	Element Element
+	Effect  Effect
+}
+
+// action is one pass through the pipeline: resolve, wait, act, settle, report.
+// A verb does the first three, calling begin just before its input; act does the rest.
+type action struct {
+	tab    *Tab
+	target element
+	// worlds are watched for changes. The first is the target's.
+	worlds []*world
+	// sent is set once input may have reached the page.
+	sent bool
+	// evident is set when the verb has seen its own result, so that there is no need to watch for a late one.
+	evident bool
+	// quietTarget leaves the target's own line out of the effect, because the verb reports it.
+	quietTarget bool
+	// afterwards reads the verb's result back, once the page has settled and only if it is still there.
+	afterwards  func(ctx context.Context)
+	startedAt   time.Time
+	requestMark int
+	// commits are the frames' document counts when the action began.
+	commits map[*frame]int
+}
+
+// act runs a verb and reports what followed from it.
+func (t *Tab) act(ctx context.Context, verb func(a *action) error) (Outcome, error) {
+	a := &action{tab: t}
+	t.suspended = nil
+	effect, err := a.conclude(ctx, verb(a))
+	return Outcome{a.target.public(), effect}, err
+}
+
+// resumeAction goes on with the action that a dialog interrupted, once answer has closed the dialog.
+func (t *Tab) resumeAction(ctx context.Context, answer func() error) (Effect, error) {
+	a := t.suspended
+	if t.suspended = nil; a == nil {
+		a = &action{tab: t, worlds: t.surveyedWorlds()}
+	}
+	a.mark()
+	a.sent = true
+	return a.conclude(ctx, answer())
+}
+
+func (a *action) conclude(ctx context.Context, err error) (Effect, error) {
+	t := a.tab
+	var effect Effect
+	interrupted := func() bool {
+		return a.sent && (fault.Is(err, fault.DialogOpen) || (t.Closed() && fault.Is(err, fault.TabGone)))
+	}
+	if err == nil || (a.sent && isReplaced(err)) {
+		effect, err = a.settle(ctx)
+	}
+	if interrupted() {
+		// Input that opens a dialog or closes the tab has worked, though the page can no longer say so.
+		var happened news
+		t.drainInto(&happened)
+		effect, err = Effect{Events: happened.Events, TabClosed: t.Closed()}, nil
+		t.suspended = a
+	}
+	a.finish()
+	if err != nil {
+		failure := fault.From(err)
+		failure.Acted = a.sent
+		return effect, failure
+	}
+	effect.Earlier = t.takeUntold()
+	return effect, nil
+}
+
+func (a *action) finish() {
+	if a.startedAt.IsZero() {
+		return
+	}
+	a.tab.update(func() { a.tab.traffic.acting, a.tab.chooser = false, nil })
+	a.tab.interceptChoosers(false)
+	if a.tab.suspended == nil {
+		for _, w := range a.worlds {
+			w.post("end")
+		}
+	}
+}
+
+func (t *Tab) surveyedWorlds() []*world {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var worlds []*world
+	for _, f := range t.frames {
+		if f.world != nil && f.world.known.surveyed && !f.navigating {
+			worlds = append(worlds, f.world)
+		}
+	}
+	return worlds
+}
+
+// begin sets the point from which changes count as the action's. edits says that the target's own
+// value is about to change. With a zero target, the action is aimed at the scope's frame.
+func (a *action) begin(ctx context.Context, target element, edits bool) error {
+	t := a.tab
+	if a.target = target; !a.startedAt.IsZero() {
+		return nil // a second attempt at the same action
+	}
+	own := target.world
+	main, err := t.worldOf(ctx, t.main)
+	if own == nil && err == nil {
+		own, err = t.scopeWorld(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	for _, w := range []*world{own, main} {
+		if err := w.survey(ctx); err != nil {
+			return err
+		}
+	}
+	a.worlds = append([]*world{own}, slices.DeleteFunc(t.surveyedWorlds(), func(w *world) bool { return w == own })...)
+	t.drainInto(&t.untold)
+	type start struct {
+		Late snapshot.Difference `json:"late"`
+	}
+	started, err := each(ctx, a, func(ctx context.Context, w *world) (start, error) {
+		argument := struct {
+			byID
+			Edits bool `json:"edits"`
+		}{Edits: edits}
+		if w == own {
+			argument.ID = target.ID
+		}
+		return ask[start](ctx, w, "begin", argument)
+	})
+	if err != nil {
+		return err
+	}
+	for i, w := range a.worlds {
+		t.untold.difference.Join(w.numbered(started[i].Late))
+	}
+	a.mark()
+	return nil
+}
+
+func (a *action) mark() {
+	t := a.tab
+	t.update(func() {
+		a.startedAt, a.requestMark, a.commits = time.Now(), t.traffic.count, map[*frame]int{}
+		for _, f := range t.frames {
+			a.commits[f] = f.commits
+		}
+		t.traffic.acting = true
+	})
+	t.interceptChoosers(true)
+}
+
+// bystanderPatience is how long a frame that is not the target's may take to answer.
+const bystanderPatience = 250 * time.Millisecond
+
+// each asks all of the action's worlds at once. Only the first must answer: a busy advert holds nothing up.
+func each[R any](ctx context.Context, a *action, call func(context.Context, *world) (R, error)) ([]R, error) {
+	results := make([]R, len(a.worlds))
+	if len(a.worlds) == 0 {
+		return results, nil
+	}
+	others, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var group sync.WaitGroup
+	for i, w := range a.worlds[1:] {
+		group.Go(func() { results[i+1], _ = call(others, w) })
+	}
+	var err error
+	results[0], err = call(ctx, a.worlds[0])
+	defer time.AfterFunc(bystanderPatience, cancel).Stop()
+	group.Wait()
+	return results, err
+}
+
+// numbered gives the lines of a difference their refs. A removed line keeps the one it had, to pair it with its successor.
+func (w *world) numbered(d snapshot.Difference) snapshot.Difference {
+	w.numberAll(d.Added)
+	for i, line := range d.Removed {
+		if d.Removed[i].Ref = w.knownRef(line.ID); line.ID > 0 && d.Removed[i].Ref == 0 {
+			d.Removed[i].Ref = -1
+		}
+	}
+	return d
+}
+
+// prepare waits until the target is there and a pointer can reach it, and begins the action.
+// refine may swap the element for the control that it stands for, or refuse it.
+func (a *action) prepare(ctx context.Context, target Target, refine func(element) (element, error), edits bool, then func(spot) error) error {
+	return a.tab.persist(ctx, target.Wait, func() error {
+		el, err := a.tab.resolve(ctx, target.Selector)
+		if err == nil && refine != nil {
+			el, err = refine(el)
+		}
+		if err != nil {
+			return err
+		}
+		at, err := a.tab.aim(ctx, el, false)
+		if err == nil {
+			err = a.begin(ctx, el, edits)
+		}
+		if err == nil {
+			err = then(at)
+		}
+		return a.onlyOnce(err)
+	})
+}
+
+// onlyOnce keeps persist from repeating an attempt whose input has been sent.
+func (a *action) onlyOnce(err error) error {
+	if a.sent && isReplaced(err) {
+		return nil
+	}
+	if a.sent && err != nil {
+		return fault.From(err)
+	}
+	return err
+}

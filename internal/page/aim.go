@@ -1,0 +1,114 @@
+package page
+
+import (
+	"context"
+	"time"
+
+	"skeg/internal/cdp"
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+// Point is a place in a viewport, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// obstacle is why the engine cannot use an element.
+type obstacle struct {
+	Problem string         `json:"problem"`
+	By      snapshot.Line  `json:"by"`
+	Exit    *snapshot.Line `json:"exit"`
+	Firm    bool           `json:"firm"`
+}
+
+type aimed struct {
+	Point
+	obstacle
+}
+
+// spot is where to send input for an element.
+type spot struct {
+	// inFrame is in the element's own frame, inSession in the outermost frame of its process, and onPage in the tab.
+	inFrame, inSession, onPage Point
+	// session takes the input. The tab's own would route it by hit-test data that lags behind scrolling.
+	session *cdp.Session
+}
+
+// firmPatience is how long to wait behind a layer that is itself waiting for an answer.
+const firmPatience = 700 * time.Millisecond
+
+// explain turns an obstacle, which w has found, into an error about the element.
+func (o obstacle) explain(el element, w *world) error {
+	h := &hindrance{world: w}
+	switch o.Problem {
+	case "":
+		return nil
+	case "gone":
+		h.err = fault.New(fault.StaleRef, "%s not found: the page has removed it", el.Label())
+	case "hidden":
+		h.err = fault.New(fault.NotVisible, "%s is not visible", el.Label())
+	case "disabled":
+		h.err = fault.New(fault.Disabled, "%s is disabled", el.Label())
+	case "moving":
+		h.err = fault.New(fault.Unstable, "%s keeps moving away from the pointer", el.Label())
+	case "unfocused":
+		h.err, h.patience = fault.New(fault.NotEditable, "%s would not take the focus, so nothing was typed", el.Label()), firmPatience
+	default:
+		h.err = fault.New(fault.Covered, "%s is blocked by another element: %s (covered)", el.Label(), o.By.Label())
+		if o.Exit != nil {
+			h.err.Next = "skeg dismiss, or click " + element{*o.Exit, w}.Label()
+		}
+		if o.Firm {
+			h.patience = firmPatience
+		}
+	}
+	return h
+}
+
+// aim scrolls the element into reach in every frame above it, and finds the point to press.
+// anyState allows a disabled element.
+func (t *Tab) aim(ctx context.Context, el element, anyState bool) (spot, error) {
+	at, err := ask[aimed](ctx, el.world, "aim", struct {
+		byID
+		AnyState bool `json:"anyState"`
+	}{byID{el.ID}, anyState})
+	if err == nil {
+		err = at.explain(el, el.world)
+	}
+	if err != nil {
+		return spot{}, err
+	}
+	return t.carryUp(ctx, el, at.Point, true)
+}
+
+// carryUp maps a point of the element's frame to the tab. When checked, each frame above must let a pointer through.
+func (t *Tab) carryUp(ctx context.Context, el element, point Point, checked bool) (spot, error) {
+	s := spot{inFrame: point, inSession: point, onPage: point, session: el.world.session}
+	for f, local := el.world.frame, true; f != t.main; {
+		parent, err := t.worldByID(ctx, read(t, func() string { return f.parent }))
+		if err != nil {
+			return s, err
+		}
+		if _, err := parent.learnFrames(ctx); err != nil {
+			return s, err
+		}
+		at, err := ask[aimed](ctx, parent, "aimThrough", struct {
+			Frame     string `json:"frame"`
+			Point     Point  `json:"point"`
+			Unchecked bool   `json:"unchecked"`
+		}{f.id, s.onPage, !checked})
+		if err == nil {
+			err = at.explain(el, parent)
+		}
+		if err != nil {
+			return s, err
+		}
+		s.onPage, f = at.Point, parent.frame
+		if local = local && parent.session == s.session; local {
+			s.inSession = at.Point
+		}
+	}
+	return s, nil
+}

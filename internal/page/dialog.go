@@ -1,0 +1,178 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"time"
+
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"skeg/internal/cdp"
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+// Dialog is an alert, confirm, prompt or beforeunload.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	// Answer is accepted or dismissed, or empty while the dialog is open.
+	Answer string `json:"answer,omitempty"`
+	// proposal is a prompt's default text.
+	proposal string
+}
+
+func (d Dialog) label() string {
+	if d.Message == "" {
+		return d.Type + " dialog"
+	}
+	return d.Type + " dialog " + snapshot.Quote(snapshot.Shorten(d.Message, 300))
+}
+
+func (d Dialog) String() string {
+	if d.Answer == "" {
+		return d.label() + " is open; answer with skeg dialog accept or skeg dialog dismiss"
+	}
+	return d.label() + ": " + d.Answer
+}
+
+// Answer is a reply to a dialog. Without Text, an accepted prompt gives its default.
+type Answer struct {
+	Accept bool
+	Text   *string
+}
+
+const (
+	// stormSize is how many dialogs in a row count as a script that will never stop showing them.
+	stormSize = 20
+	// personsGrace is how long after a command a dialog still counts as the agent's doing.
+	personsGrace = 2 * time.Second
+)
+
+// dialogState is guarded by its tab's lock.
+type dialogState struct {
+	open *Dialog
+	// standing answers every dialog until the tab leaves standingSite. passing does so for one command.
+	standing, passing *Answer
+	standingSite      string
+	streak            int
+	lastAt            time.Time
+}
+
+func (d *dialogState) blocking() error {
+	if d.open == nil {
+		return nil
+	}
+	return fault.New(fault.DialogOpen, "the page is waiting for an answer to its %s", d.open.label())
+}
+
+func (d *dialogState) arriveAt(address string) {
+	if d.open = nil; !sameSite(address, d.standingSite) {
+		d.standing = nil
+	}
+}
+
+func (t *Tab) watchDialogs() {
+	cdp.On(t.session, "Page.javascriptDialogOpening", func(e struct {
+		Type     string `json:"type"`
+		Message  string `json:"message"`
+		Proposal string `json:"defaultPrompt"`
+	}) {
+		t.update(func() { t.dialogOpened(Dialog{Type: e.Type, Message: e.Message, proposal: e.Proposal}) })
+	})
+	cdp.On(t.session, "Page.javascriptDialogClosed", func(struct{}) { t.update(func() { t.dialogs.open = nil }) })
+}
+
+func (t *Tab) dialogOpened(dialog Dialog) {
+	state := &t.dialogs
+	if time.Since(state.lastAt) > time.Second {
+		state.streak = 0
+	}
+	state.streak, state.lastAt = state.streak+1, time.Now()
+	var answer *Answer
+	switch {
+	case t.host.Attended && !t.busy && time.Since(t.idleFrom) > personsGrace: // a person's own click: theirs to answer
+	case dialog.Type == "alert" || dialog.Type == "beforeunload":
+		answer = &Answer{Accept: state.standing == nil || state.standing.Accept || dialog.Type == "alert"}
+	case state.standing != nil:
+		answer = state.standing
+	default:
+		answer = state.passing
+	}
+	if answer == nil {
+		state.open = &dialog
+	} else {
+		if state.streak%stormSize == 0 {
+			cdp.Post(t.session, runtime.TerminateExecution, cdp.None{})
+			t.journal.notices = []string{fmt.Sprintf("the page showed %d dialogs in a row, so skeg stopped its script", stormSize)}
+		}
+		dialog.Answer = answer.word()
+		cdp.Post(t.session, handleDialog, answer.to(dialog))
+	}
+	t.journal.dialogs = keepLast(append(t.journal.dialogs, dialog))
+}
+
+// dialogReply is local because an empty promptText must be sent.
+type dialogReply struct {
+	Accept bool   `json:"accept"`
+	Text   string `json:"promptText"`
+}
+
+var handleDialog = cdp.Method[dialogReply, cdp.None](cdppage.CommandHandleJavaScriptDialog)
+
+func (a Answer) to(dialog Dialog) dialogReply {
+	if a.Text != nil {
+		return dialogReply{a.Accept, *a.Text}
+	}
+	return dialogReply{a.Accept, dialog.proposal}
+}
+
+func (a Answer) word() string {
+	if a.Accept {
+		return "accepted"
+	}
+	return "dismissed"
+}
+
+// OpenDialog is the dialog that blocks the page, or nil.
+func (t *Tab) OpenDialog() *Dialog { return read(t, func() *Dialog { return t.dialogs.open }) }
+
+// AnswerDialogsWith answers confirm and prompt dialogs until undo is called, for callers that have no way to.
+func (t *Tab) AnswerDialogsWith(answer Answer) (undo func()) {
+	t.update(func() { t.dialogs.passing = &answer })
+	return func() { t.update(func() { t.dialogs.passing = nil }) }
+}
+
+// AnswerDialog answers the open dialog and reports what followed. With none open it returns nil,
+// and the answer stands for the dialogs to come on this site.
+func (t *Tab) AnswerDialog(ctx context.Context, answer Answer) (*Dialog, Effect, error) {
+	var dialog *Dialog
+	t.update(func() {
+		if dialog, t.dialogs.open = t.dialogs.open, nil; dialog == nil {
+			address, _ := url.Parse(t.main.url)
+			if t.dialogs.standing = &answer; address != nil {
+				t.dialogs.standingSite = address.Hostname()
+			}
+		}
+		t.journal.dialogs = nil
+	})
+	if dialog == nil {
+		return nil, Effect{}, nil
+	}
+	reply := cdp.Send(t.session, handleDialog, answer.to(*dialog))
+	// The command that the dialog interrupted gives up the tab at once, if it has not yet.
+	release, err := t.Acquire(ctx)
+	if err != nil {
+		return nil, Effect{}, err
+	}
+	defer release()
+	ctx, cancel := t.WhileResponsive(ctx)
+	defer cancel()
+	effect, err := t.resumeAction(ctx, func() error {
+		_, err := reply.Wait(ctx)
+		return err
+	})
+	return &Dialog{Type: dialog.Type, Message: dialog.Message, Answer: answer.word()}, effect, err
+}

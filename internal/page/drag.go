@@ -1,0 +1,131 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"sync/atomic"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/input"
+
+	"skeg/internal/cdp"
+)
+
+type dragEvent struct {
+	Type string `json:"type"`
+	Point
+	Data jsonv2.Value `json:"data"`
+}
+
+var dispatchDrag = cdp.Method[dragEvent, cdp.None](input.CommandDispatchDragEvent)
+
+// drag is a pointer that holds something. The page decides whether that is HTML5 drag and drop or its own pointer handling.
+type drag struct {
+	tab     *Tab
+	world   *world
+	session *cdp.Session
+	// data is set once the page has started an HTML5 drag, which Chrome then leaves to us.
+	data    atomic.Pointer[jsonv2.Value]
+	entered bool
+	at      Point
+}
+
+// Drag carries one element onto another, and names the second.
+func (t *Tab) Drag(ctx context.Context, source, destination Target) (Outcome, Element, error) {
+	onto, err := t.find(ctx, destination)
+	if err != nil {
+		return Outcome{}, Element{}, err
+	}
+	var end spot
+	err = t.persist(ctx, destination.Wait, func() error {
+		end, err = t.aim(ctx, onto, true)
+		return err
+	})
+	if err != nil {
+		return Outcome{}, Element{}, err
+	}
+	outcome, err := t.act(ctx, func(a *action) error {
+		return a.prepare(ctx, source, nil, false, func(start spot) error {
+			a.sent = true
+			return t.carry(ctx, a.target, start, onto, end)
+		})
+	})
+	return outcome, onto.public(), err
+}
+
+func (t *Tab) carry(ctx context.Context, held element, start spot, onto element, end spot) error {
+	d := &drag{tab: t, world: held.world, session: start.session}
+	place := func(s spot) Point { return s.inSession }
+	if start.session != end.session {
+		d.session, place = t.session, func(s spot) Point { return s.onPage }
+	}
+	defer cdp.On(d.session, "Input.dragIntercepted", func(e struct {
+		Data jsonv2.Value `json:"data"`
+	}) {
+		d.data.Store(&e.Data)
+	})()
+	cdp.Post(d.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
+	defer cdp.Post(d.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
+
+	from := place(start)
+	err := d.moveTo(ctx, from)
+	if err == nil {
+		err = cdp.Do(ctx, d.session, dispatchMouse, t.buttonEvent(d.spot(), "left", true, 1))
+	}
+	// Libraries take a few pixels of movement to tell a drag from a click.
+	for _, distance := range []float64{4, 8, 12} {
+		if err == nil {
+			err = d.moveTo(ctx, toward(from, place(end), distance))
+		}
+	}
+	if err == nil {
+		to := place(d.destination(ctx, onto, end))
+		for _, point := range []Point{toward(to, from, 6), toward(to, from, 2), to} {
+			err = cmp.Or(err, d.moveTo(ctx, point))
+		}
+	}
+	if data := d.data.Load(); data != nil && err == nil {
+		t.pointer.held = ""
+		return cdp.Do(ctx, d.session, dispatchDrag, dragEvent{"drop", d.at, *data})
+	}
+	_, releaseErr := cdp.Send(d.session, dispatchMouse, t.buttonEvent(d.spot(), "left", false, 1)).Wait(ctx)
+	return cmp.Or(err, releaseErr)
+}
+
+// destination aims again, because reaching the source may have scrolled. What is being carried may cover the place.
+func (d *drag) destination(ctx context.Context, onto element, earlier spot) spot {
+	if s, err := d.tab.aim(ctx, onto, true); err == nil {
+		return s
+	}
+	if box, err := onto.box(ctx); err == nil && box != nil {
+		if s, err := d.tab.carryUp(ctx, onto, Point{box.X + box.Width/2, box.Y + box.Height/2}, false); err == nil {
+			return s
+		}
+	}
+	return earlier
+}
+
+func (d *drag) spot() spot { return spot{d.at, d.at, d.at, d.session} }
+
+// moveTo lets a frame pass after each step, since sortable lists measure and redraw between events.
+func (d *drag) moveTo(ctx context.Context, point Point) (err error) {
+	d.at = point
+	if data := d.data.Load(); data == nil {
+		err = d.tab.moveTo(ctx, d.spot())
+	} else {
+		if !d.entered {
+			cdp.Post(d.session, dispatchDrag, dragEvent{"dragEnter", point, *data})
+		}
+		d.entered, err = true, cdp.Do(ctx, d.session, dispatchDrag, dragEvent{"dragOver", point, *data})
+	}
+	return cmp.Or(err, d.world.do(ctx, "nextFrame", nil))
+}
+
+func toward(from, to Point, distance float64) Point {
+	length := math.Hypot(to.X-from.X, to.Y-from.Y)
+	if length == 0 {
+		return Point{from.X + distance, from.Y}
+	}
+	return Point{from.X + (to.X-from.X)*distance/length, from.Y + (to.Y-from.Y)*distance/length}
+}

@@ -1,0 +1,256 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+// field is what the engine reads from a form control. It never holds a password.
+type field struct {
+	Value      string `json:"value"`
+	Length     int    `json:"length"`
+	Secret     bool   `json:"secret"`
+	Matches    bool   `json:"matches"`
+	MaxLength  *int   `json:"maxLength"`
+	Format     string `json:"format"`
+	SingleLine bool   `json:"singleLine"`
+	Rich       bool   `json:"rich"`
+	Checked    string `json:"checked"`
+	Radio      bool   `json:"radio"`
+	Multiple   bool   `json:"multiple"`
+	ReadOnly   bool   `json:"readOnly"`
+	Expanded   bool   `json:"expanded"`
+}
+
+// field reads the control, and compares its value with expect. It is nil if the element has gone.
+func (el element) field(ctx context.Context, expect string) (*field, error) {
+	return ask[*field](ctx, el.world, "readField", struct {
+		byID
+		Expect string `json:"expect"`
+	}{byID{el.ID}, expect})
+}
+
+func (el element) presentField(ctx context.Context) (field, error) {
+	f, err := el.field(ctx, "")
+	if err != nil {
+		return field{}, err
+	}
+	if f == nil {
+		return field{}, obstacle{Problem: "gone"}.explain(el, el.world)
+	}
+	return *f, nil
+}
+
+// retarget finds the control of a kind (text, check, select or file) that the element is, labels or wraps.
+func (el element) retarget(ctx context.Context, kind string) (element, bool, error) {
+	line, err := ask[*snapshot.Line](ctx, el.world, "retarget", struct {
+		byID
+		Kind string `json:"kind"`
+	}{byID{el.ID}, kind})
+	if err != nil || line == nil {
+		return el, false, err
+	}
+	return element{*line, el.world}, true, nil
+}
+
+// Entry is what a field holds after text was put into it.
+type Entry struct {
+	Outcome
+	// Value is nil for a password, and when the page has taken the field away.
+	Value *string
+	// Differs is set when the field does not hold exactly what was entered, and Remark then says how.
+	Differs bool
+	Remark  string
+	// TruncatedAt is the field's maxlength, if that cut the text.
+	TruncatedAt int
+}
+
+// Fill replaces a field's content and reads it back. byKeys types it key by key, where a newline is Enter.
+func (t *Tab) Fill(ctx context.Context, target Target, text string, byKeys bool) (Entry, error) {
+	var before field
+	refine := func(el element) (element, error) {
+		el, fits, err := el.retarget(ctx, "text")
+		if err == nil && !fits {
+			err = notAField(el)
+		}
+		if err == nil {
+			before, err = el.editableField(ctx)
+		}
+		return el, err
+	}
+	var after *field
+	outcome, err := t.act(ctx, func(a *action) error {
+		a.afterwards = func(ctx context.Context) { after, _ = a.target.field(ctx, text) } // nil if the page has moved on
+		return a.prepare(ctx, target, refine, true, func(s spot) error {
+			a.evident, a.quietTarget = true, true
+			if before.Format != "" {
+				return a.setPicker(ctx, text, before.Format)
+			}
+			if err := a.takeFocus(ctx, s, "all"); err != nil {
+				return err
+			}
+			a.sent = true
+			return t.replaceSelection(ctx, text, before, byKeys)
+		})
+	})
+	if err != nil {
+		return Entry{}, err
+	}
+	return judgeEntry(outcome, text, before, after)
+}
+
+func notAField(el element) error {
+	err := fault.New(fault.WrongElement, "%s is not a text field", el.Label())
+	switch el.Role {
+	case "combobox", "listbox":
+		return err.WithNext("skeg select chooses an option")
+	case "checkbox", "radio", "switch":
+		return err.WithNext("skeg check or skeg uncheck")
+	case "slider", "spinbutton":
+		return err.WithNext("skeg focus it, then skeg press ArrowUp or ArrowDown")
+	}
+	return err
+}
+
+func (el element) editableField(ctx context.Context) (field, error) {
+	f, err := el.presentField(ctx)
+	if err == nil && f.ReadOnly {
+		err = &hindrance{fault.New(fault.NotEditable, "%s is read-only", el.Label()), firmPatience / 2, el.world}
+	}
+	return f, err
+}
+
+// takeFocus clicks an editor that gives its field the focus only then.
+func (a *action) takeFocus(ctx context.Context, s spot, caret string) error {
+	err := a.target.focus(ctx, caret)
+	if h, ok := errors.AsType[*hindrance](err); ok && h.err.Code == fault.NotEditable && caret == "" {
+		return a.press(ctx, a.target, s, Press{})
+	}
+	return err
+}
+
+func (t *Tab) replaceSelection(ctx context.Context, text string, before field, byKeys bool) error {
+	if before.Rich {
+		// An editor keeps a selection of its own, which only its own shortcut is sure to set.
+		if err := t.strikeNamed(ctx, "ControlOrMeta+a"); err != nil {
+			return err
+		}
+	}
+	switch {
+	case text == "" && before.Length == 0:
+		return nil
+	case text == "":
+		return t.strikeNamed(ctx, "Backspace")
+	case byKeys:
+		return t.typeKeys(ctx, text)
+	}
+	return t.compose(ctx, text)
+}
+
+func (a *action) setPicker(ctx context.Context, value, format string) error {
+	a.sent = true
+	taken, err := ask[bool](ctx, a.target.world, "setPicker", struct {
+		byID
+		Value string `json:"value"`
+	}{byID{a.target.ID}, value})
+	if err == nil && !taken {
+		a.sent = false
+		return fault.New(fault.BadArgument, "%s cannot hold %q, and was left as it was", a.target.Label(), value).WithNext("give the value as %s", format)
+	}
+	return err
+}
+
+func judgeEntry(outcome Outcome, text string, before field, after *field) (Entry, error) {
+	entry := Entry{Outcome: outcome}
+	if after == nil {
+		return entry, nil
+	}
+	if !after.Secret {
+		entry.Value = &after.Value
+	}
+	if entry.Differs = !after.Matches; after.Matches {
+		return entry, nil
+	}
+	holds := snapshot.Quote(snapshot.Shorten(after.Value, 200))
+	if after.Secret {
+		holds = snapshot.Count(after.Length, "character")
+	}
+	sameLetters := !after.Secret && strings.EqualFold(lettersOf(after.Value), lettersOf(text))
+	switch {
+	case after.MaxLength != nil && after.Length == *after.MaxLength && len(utf16.Encode([]rune(text))) > after.Length:
+		entry.TruncatedAt = after.Length
+		entry.Remark = fmt.Sprintf("truncated by maxlength=%d: it holds %s", after.Length, holds)
+	case sameLetters:
+		entry.Remark = "the page shows it as " + holds
+	case after.Length == 0 || (after.Value == before.Value && after.Length == before.Length && !strings.Contains(lettersOf(after.Value), lettersOf(text)) || text == "" && after.Value == before.Value):
+		return entry, notTaken(outcome, "the page refused the text: %s holds %s", outcome.Element.Label, holds).
+			WithNext("check the format that the field wants, or try skeg type, which sends real keys")
+	default:
+		entry.Remark = "the page changed the text: it holds " + holds
+	}
+	return entry, nil
+}
+
+// notTaken is the failure of an action whose input was sent. What the page did in answer often says why.
+func notTaken(outcome Outcome, format string, args ...any) *fault.Error {
+	outcome.Effect.QuietMs = 0
+	err := fault.New(fault.NotApplied, "%s", outcome.Effect.Under(fmt.Sprintf(format, args...)))
+	err.Acted = true
+	return err
+}
+
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, text)
+}
+
+// Type sends keys to the target without clearing it. Unlike Fill it takes any element, such as a canvas.
+func (t *Tab) Type(ctx context.Context, target Target, text string) (Entry, error) {
+	var before, after *field
+	refine := func(el element) (element, error) {
+		el, fits, err := el.retarget(ctx, "text")
+		if before = nil; err == nil && fits {
+			var f field
+			f, err = el.editableField(ctx)
+			before = &f
+		}
+		return el, err
+	}
+	outcome, err := t.act(ctx, func(a *action) error {
+		return a.prepare(ctx, target, refine, true, func(s spot) error {
+			caret := ""
+			if before != nil {
+				caret, a.evident, a.quietTarget = "end", true, true
+				a.afterwards = func(ctx context.Context) { after, _ = a.target.field(ctx, "") } // nil if the page has moved on
+			}
+			if err := a.takeFocus(ctx, s, caret); err != nil {
+				return err
+			}
+			a.sent = true
+			return t.typeKeys(ctx, text)
+		})
+	})
+	entry := Entry{Outcome: outcome}
+	if err != nil || after == nil {
+		return entry, err
+	}
+	if !after.Secret {
+		entry.Value = &after.Value
+	}
+	unchanged := after.Value == before.Value && after.Length == before.Length
+	if unchanged && text != "" && !strings.ContainsAny(text, "\n\t") && len(outcome.Effect.Changes.Lines()) == 0 {
+		return entry, notTaken(outcome, "%s took none of the keys", outcome.Element.Label)
+	}
+	return entry, nil
+}

@@ -1,0 +1,182 @@
+package page
+
+import (
+	"context"
+	goruntime "runtime"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/chromedp/cdproto/input"
+
+	"skeg/internal/cdp"
+	"skeg/internal/keys"
+	"skeg/internal/snapshot"
+)
+
+type keyEvent struct {
+	Type      string   `json:"type"`
+	Key       string   `json:"key"`
+	Code      string   `json:"code,omitempty"`
+	Text      string   `json:"text,omitempty"`
+	KeyCode   int      `json:"windowsVirtualKeyCode"`
+	Location  int      `json:"location"`
+	IsKeypad  bool     `json:"isKeypad"`
+	Modifiers int      `json:"modifiers"`
+	Commands  []string `json:"commands,omitempty"`
+}
+
+var dispatchKey = cdp.Method[keyEvent, cdp.None](input.CommandDispatchKeyEvent)
+
+// keyEvent also keeps track of the modifiers that are held.
+func (t *Tab) keyEvent(key keys.Key, down bool, extra int) keyEvent {
+	const keypad = 3
+	event := keyEvent{Type: "keyUp", Key: key.Key, Code: key.Code, KeyCode: key.KeyCode, Location: key.Location, IsKeypad: key.Location == keypad}
+	if t.modifiers &^= key.Bit(); down {
+		t.modifiers |= key.Bit()
+		event.Type = "rawKeyDown"
+	}
+	event.Modifiers = t.modifiers | extra
+	if down && key.Text != "" && event.Modifiers&^keys.Shift == 0 {
+		event.Type, event.Text = "keyDown", key.Text
+	}
+	if down && goruntime.GOOS == "darwin" {
+		event.Commands = keys.MacCommands(key.Code, event.Modifiers)
+	}
+	return event
+}
+
+// strike sends a whole chord at once, so that no key stays down if the command is cancelled.
+func (t *Tab) strike(ctx context.Context, chord keys.Chord, extra int) error {
+	for _, key := range append(slices.Clip(chord.Modifiers), chord.Key) {
+		cdp.Post(t.session, dispatchKey, t.keyEvent(key, true, extra))
+	}
+	last := t.keyEvent(chord.Key, false, extra)
+	for _, key := range slices.Backward(chord.Modifiers) {
+		cdp.Post(t.session, dispatchKey, last)
+		last = t.keyEvent(key, false, extra)
+	}
+	return asReplaced(cdp.Do(ctx, t.session, dispatchKey, last))
+}
+
+func (t *Tab) strikeNamed(ctx context.Context, name string) error {
+	chord, err := keys.Parse(name)
+	if err != nil {
+		return err
+	}
+	return t.strike(ctx, chord, 0)
+}
+
+// typeKeys waits for each key, so that a mask or a row of code boxes can react before the next.
+func (t *Tab) typeKeys(ctx context.Context, text string) error {
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		key, shift, known := keys.ForRune(r)
+		var err error
+		switch {
+		case known && shift:
+			err = t.strike(ctx, keys.Chord{Key: key}, keys.Shift)
+		case known:
+			err = t.strike(ctx, keys.Chord{Key: key}, 0)
+		case utf16.RuneLen(r) == 1:
+			err = t.strike(ctx, keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}}, 0)
+		default:
+			err = t.compose(ctx, string(r))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compose inserts text as an input method does, between key events, for pages that act on keyup alone.
+func (t *Tab) compose(ctx context.Context, text string) error {
+	const processKey = 229
+	key := keys.Key{Key: "Unidentified", KeyCode: processKey}
+	cdp.Post(t.session, dispatchKey, t.keyEvent(key, true, 0))
+	cdp.Post(t.session, input.InsertText, input.InsertTextParams{Text: text})
+	return asReplaced(cdp.Do(ctx, t.session, dispatchKey, t.keyEvent(key, false, 0)))
+}
+
+// focused is the element that keys would go to, in whichever frame. It is zero if the page itself has the focus.
+func (t *Tab) focused(ctx context.Context) (element, error) {
+	w, err := t.worldOf(ctx, t.main)
+	for err == nil {
+		var line *snapshot.Line
+		if _, err = w.learnFrames(ctx); err == nil {
+			line, err = ask[*snapshot.Line](ctx, w, "describeFocus", nil)
+		}
+		switch {
+		case err != nil || line == nil:
+			return element{}, err
+		case line.Frame == "":
+			return element{*line, w}, nil
+		}
+		w, err = t.worldByID(ctx, line.Frame)
+	}
+	return element{}, err
+}
+
+// atFocus runs key input. The outcome's element is the one that had the focus.
+func (t *Tab) atFocus(ctx context.Context, evident bool, send func() error) (Outcome, error) {
+	return t.act(ctx, func(a *action) error {
+		err := t.persist(ctx, time.Second, func() error {
+			el, err := t.focused(ctx)
+			if err != nil {
+				return err
+			}
+			return a.begin(ctx, el, el.Role == "textbox")
+		})
+		if err != nil {
+			return err
+		}
+		a.sent, a.evident = true, evident
+		return send()
+	})
+}
+
+// PressKey presses and releases a chord.
+func (t *Tab) PressKey(ctx context.Context, chord keys.Chord) (Outcome, error) {
+	return t.atFocus(ctx, false, func() error { return t.strike(ctx, chord, 0) })
+}
+
+// SetKey holds a key down or lets it go.
+func (t *Tab) SetKey(ctx context.Context, key keys.Key, down bool) (Outcome, error) {
+	return t.atFocus(ctx, true, func() error { return cdp.Do(ctx, t.session, dispatchKey, t.keyEvent(key, down, 0)) })
+}
+
+// TypeKeys types into whatever has the focus.
+func (t *Tab) TypeKeys(ctx context.Context, text string) (Outcome, error) {
+	return t.atFocus(ctx, false, func() error { return t.typeKeys(ctx, text) })
+}
+
+// InsertText puts text into whatever has the focus, without key events.
+func (t *Tab) InsertText(ctx context.Context, text string) (Outcome, error) {
+	return t.atFocus(ctx, false, func() error { return cdp.Do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text}) })
+}
+
+// Focus gives the target the focus.
+func (t *Tab) Focus(ctx context.Context, target Target) (Outcome, error) {
+	return t.act(ctx, func(a *action) error {
+		return a.prepare(ctx, target, nil, false, func(spot) error {
+			if err := a.target.focus(ctx, ""); err != nil {
+				return err
+			}
+			a.sent, a.evident, a.quietTarget = true, true, true
+			return nil
+		})
+	})
+}
+
+// focus takes caret "all" to select the content, "end" to go after it, or "".
+func (el element) focus(ctx context.Context, caret string) error {
+	problem, err := ask[obstacle](ctx, el.world, "focusOn", struct {
+		byID
+		Caret string `json:"caret"`
+	}{byID{el.ID}, caret})
+	if err != nil {
+		return err
+	}
+	return problem.explain(el, el.world)
+}

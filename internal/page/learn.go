@@ -1,0 +1,266 @@
+package page
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"skeg/internal/cdp"
+)
+
+// knowledge is what no script can see, and Chrome tells Go instead: which elements have listeners,
+// which have closed shadow roots, and which frame each iframe shows.
+type knowledge struct {
+	mu        sync.Mutex
+	document  runtime.RemoteObjectID
+	listeners map[proto.BackendNodeID]string
+	frames    map[string]bool
+	// surveyed is set once the engine has a model of its document.
+	surveyed bool
+}
+
+// objectGroup holds the objects that are being passed to the engine. Frames of one process share a session, so each has its own.
+func (w *world) objectGroup() string { return "skeg-" + w.frame.id }
+
+// maxListeners bounds the cost of a page that listens on everything.
+const maxListeners = 20000
+
+// useOfEvent says what a listener reveals about its element. Where there are several, the later use in useOrder wins.
+var useOfEvent = map[string]string{
+	"click": "clickable", "dblclick": "clickable", "mousedown": "clickable", "mouseup": "clickable", "pointerdown": "clickable",
+	"pointerup": "clickable", "contextmenu": "clickable", "mouseenter": "hoverable", "mouseover": "hoverable",
+	"pointerenter": "hoverable", "drop": "droppable",
+}
+
+const useOrder = "hoverable droppable clickable"
+
+// learn brings the engine up to date on frames and listeners, and reports whether it learned anything.
+func (w *world) learn(ctx context.Context) (bool, error) {
+	frames, err := w.learnFrames(ctx)
+	if err != nil {
+		return false, err
+	}
+	listeners, err := w.learnListeners(ctx)
+	return frames || listeners, err
+}
+
+// survey makes sure that the engine has a complete model to compare changes with.
+func (w *world) survey(ctx context.Context) error {
+	if w.isSurveyed() {
+		return nil
+	}
+	_, err := walk(ctx, w, func(bool) (suspicion, error) { return ask[suspicion](ctx, w, "update", nil) })
+	return err
+}
+
+func (w *world) isSurveyed() bool { return read(w.tab, func() bool { return w.known.surveyed }) }
+
+// suspicion is the part of a walk's answer that counts the possible hosts of closed shadow roots.
+type suspicion struct {
+	Suspects int `json:"suspects"`
+}
+
+func (s suspicion) suspects() int { return s.Suspects }
+
+// walk runs a function that walks the document, and again whenever closed shadow roots turn up in it.
+func walk[R interface{ suspects() int }](ctx context.Context, w *world, run func(again bool) (R, error)) (R, error) {
+	var result R
+	if _, err := w.learn(ctx); err != nil {
+		return result, err
+	}
+	for again := false; ; again = true {
+		result, err := run(again)
+		if err != nil {
+			return result, err
+		}
+		w.tab.mu.Lock()
+		w.known.surveyed = true
+		w.tab.mu.Unlock()
+		if found, err := w.learnClosedRoots(ctx, result.suspects()); err != nil || !found {
+			return result, err
+		}
+	}
+}
+
+func (w *world) learnFrames(ctx context.Context) (bool, error) {
+	w.known.mu.Lock()
+	defer w.known.mu.Unlock()
+	current := map[string]bool{}
+	var ids []string
+	var owners []cdp.Pending[dom.GetFrameOwnerResult]
+	for _, child := range w.tab.childrenOf(w.frame) {
+		if current[child.id] = true; !w.known.frames[child.id] {
+			ids = append(ids, child.id)
+			owners = append(owners, cdp.Send(w.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: proto.FrameID(child.id)}))
+		}
+	}
+	nodes := make([]proto.BackendNodeID, len(ids))
+	for i, pending := range owners {
+		owner, _ := pending.Wait(ctx) // a frame that has just gone has no owner, and resolves to nothing below
+		nodes[i] = owner.BackendNodeID
+	}
+	if len(ids) > 0 {
+		if err := w.handOver(ctx, "adoptFrames", ids, nodes); err != nil {
+			return false, err
+		}
+	}
+	w.known.frames = current
+	return len(ids) > 0, nil
+}
+
+func (w *world) documentObject(ctx context.Context) (runtime.RemoteObjectID, error) {
+	if w.known.document == "" {
+		document, err := w.invoke(ctx, w.params("document", nil))
+		if err != nil {
+			return "", err
+		}
+		w.known.document = document.ObjectID
+	}
+	return w.known.document, nil
+}
+
+type listenerList struct {
+	Listeners []struct {
+		Type string              `json:"type"`
+		Node proto.BackendNodeID `json:"backendNodeId"`
+	} `json:"listeners"`
+}
+
+func (w *world) learnListeners(ctx context.Context) (bool, error) {
+	w.known.mu.Lock()
+	defer w.known.mu.Unlock()
+	document, err := w.documentObject(ctx)
+	if err != nil {
+		return false, err
+	}
+	// Without pierce, Chrome lists only the listeners of the isolated world.
+	list, err := cdp.Call(ctx, w.session, cdp.Method[domdebugger.GetEventListenersParams, listenerList](domdebugger.CommandGetEventListeners),
+		domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
+	if err != nil {
+		return false, asReplaced(err)
+	}
+	current := map[proto.BackendNodeID]string{}
+	for _, listener := range list.Listeners {
+		use, old := useOfEvent[listener.Type], current[listener.Node]
+		if use != "" && len(current) < maxListeners && (old == "" || strings.Index(useOrder, use) > strings.Index(useOrder, old)) {
+			current[listener.Node] = use
+		}
+	}
+	type addition struct {
+		Node proto.BackendNodeID `json:"node"`
+		Use  string              `json:"use"`
+	}
+	var change struct {
+		Added   []addition            `json:"added"`
+		Removed []proto.BackendNodeID `json:"removed"`
+	}
+	var nodes []proto.BackendNodeID
+	for node, use := range current {
+		if w.known.listeners[node] != use {
+			change.Added, nodes = append(change.Added, addition{node, use}), append(nodes, node)
+		}
+	}
+	for node := range w.known.listeners {
+		if current[node] == "" {
+			change.Removed = append(change.Removed, node)
+		}
+	}
+	if len(nodes)+len(change.Removed) == 0 {
+		return false, nil
+	}
+	if err := w.handOver(ctx, "adoptListeners", change, nodes); err != nil {
+		return false, err
+	}
+	w.known.listeners = current
+	return len(nodes) > 0, nil
+}
+
+// learnClosedRoots asks Chrome about the hosts that a walk has suspected.
+func (w *world) learnClosedRoots(ctx context.Context, suspects int) (found bool, err error) {
+	if suspects == 0 {
+		return false, nil
+	}
+	w.known.mu.Lock()
+	defer w.known.mu.Unlock()
+	// Past this many, one look at the whole document's markup is cheaper than a look at each.
+	const many = 150
+	if suspects > many {
+		document, err := w.documentObject(ctx)
+		if err != nil {
+			return false, err
+		}
+		markup, err := cdp.Call(ctx, w.session, dom.GetOuterHTML, dom.GetOuterHTMLParams{ObjectID: document, IncludeShadowDOM: new(true)})
+		if err != nil {
+			return false, asReplaced(err)
+		}
+		if !strings.Contains(markup.OuterHTML, `shadowrootmode="closed"`) {
+			w.post("dropSuspects")
+			return false, nil
+		}
+	}
+	roots, err := w.closedRootsOfSuspects(ctx)
+	if err != nil || len(roots) == 0 {
+		return false, err
+	}
+	return true, w.handOver(ctx, "adoptClosedRoots", nil, roots)
+}
+
+func (w *world) closedRootsOfSuspects(ctx context.Context) ([]proto.BackendNodeID, error) {
+	params := w.params("takeSuspects", nil)
+	params.ObjectGroup = w.objectGroup()
+	params.SerializationOptions = &runtime.SerializationOptions{
+		Serialization: "deep", AdditionalParameters: jsonv2.Value(`{"maxNodeDepth":0,"includeShadowTree":"all"}`),
+	}
+	defer w.releaseObjects()
+	array, err := w.invoke(ctx, params)
+	if err != nil || array.DeepSerializedValue == nil {
+		return nil, err
+	}
+	var hosts []struct {
+		Value struct {
+			ShadowRoot struct {
+				Value struct {
+					Mode string              `json:"mode"`
+					Node proto.BackendNodeID `json:"backendNodeId"`
+				} `json:"value"`
+			} `json:"shadowRoot"`
+		} `json:"value"`
+	}
+	if err := jsonv2.Unmarshal(array.DeepSerializedValue.Value, &hosts, jsonv2.AllowInvalidUTF8(true)); err != nil {
+		return nil, err
+	}
+	var roots []proto.BackendNodeID
+	for _, host := range hosts {
+		if root := host.Value.ShadowRoot.Value; root.Mode == "closed" {
+			roots = append(roots, root.Node)
+		}
+	}
+	return roots, nil
+}
+
+// handOver passes DOM nodes to one of the engine's functions. A node that has gone arrives as undefined.
+func (w *world) handOver(ctx context.Context, method string, argument any, nodes []proto.BackendNodeID) error {
+	defer w.releaseObjects()
+	pending := make([]cdp.Pending[dom.ResolveNodeResult], len(nodes))
+	for i, node := range nodes {
+		pending[i] = cdp.Send(w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: node, ExecutionContextID: w.context, ObjectGroup: w.objectGroup()})
+	}
+	objects := make([]runtime.RemoteObjectID, len(nodes))
+	for i := range pending {
+		if resolved, err := pending[i].Wait(ctx); err == nil {
+			objects[i] = resolved.Object.ObjectID
+		}
+	}
+	return w.do(ctx, method, argument, objects...)
+}
+
+// releaseObjects lets the page free what was handed over.
+func (w *world) releaseObjects() {
+	cdp.Post(w.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: w.objectGroup()})
+}

@@ -1,0 +1,234 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"skeg/internal/cdp"
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+// mouseEvent is local because the generated one leaves out a zero delta, which Chrome then misses.
+type mouseEvent struct {
+	Type string `json:"type"`
+	Point
+	Button     string  `json:"button"`
+	Buttons    int     `json:"buttons"`
+	ClickCount int     `json:"clickCount"`
+	Modifiers  int     `json:"modifiers"`
+	DeltaX     float64 `json:"deltaX"`
+	DeltaY     float64 `json:"deltaY"`
+}
+
+var (
+	dispatchMouse = cdp.Method[mouseEvent, cdp.None](input.CommandDispatchMouseEvent)
+	buttonBits    = map[string]int{"left": 1, "right": 2, "middle": 4}
+)
+
+type pointerState struct {
+	// at is where the pointer is in the tab.
+	at   Point
+	held string
+}
+
+// Press says how to click. The zero value is one click of the left button.
+type Press struct {
+	Button string
+	Count  int
+}
+
+func (t *Tab) mouseEvent(kind string, at Point) mouseEvent {
+	held := t.pointer.held
+	return mouseEvent{Type: kind, Point: at, Button: cmp.Or(held, "none"), Buttons: buttonBits[held], Modifiers: t.modifiers}
+}
+
+func (t *Tab) moveTo(ctx context.Context, s spot) error {
+	t.pointer.at = s.onPage
+	return cdp.Do(ctx, s.session, dispatchMouse, t.mouseEvent("mouseMoved", s.inSession))
+}
+
+func (t *Tab) buttonEvent(s spot, button string, down bool, count int) mouseEvent {
+	kind := "mouseReleased"
+	if t.pointer.held = ""; down {
+		kind, t.pointer.held = "mousePressed", button
+	}
+	event := t.mouseEvent(kind, s.inSession)
+	event.Button, event.ClickCount = button, count
+	return event
+}
+
+// spotAt is a place in the tab, whatever is there.
+func (t *Tab) spotAt(point Point) spot { return spot{point, point, point, t.session} }
+
+// Click presses the target with a real pointer, and makes sure that the press reaches it.
+func (t *Tab) Click(ctx context.Context, target Target, press Press) (Outcome, error) {
+	return t.act(ctx, func(a *action) error {
+		return a.prepare(ctx, target, nil, false, func(s spot) error { return a.press(ctx, a.target, s, press) })
+	})
+}
+
+// press clicks an element that has been aimed at. It returns a hindrance, with nothing sent, if the element has moved.
+func (a *action) press(ctx context.Context, el element, s spot, press Press) error {
+	t := a.tab
+	if err := t.moveTo(ctx, s); err != nil {
+		return err
+	}
+	moved := obstacle{Problem: "moving"}
+	armed, err := ask[bool](ctx, el.world, "armGuard", struct {
+		byID
+		Point Point `json:"point"`
+	}{byID{el.ID}, s.inFrame})
+	if err != nil {
+		return err
+	}
+	if !armed {
+		return moved.explain(el, el.world)
+	}
+	defer el.world.post("releaseGuard")
+	button, sentBefore := cmp.Or(press.Button, "left"), a.sent
+	for count := 1; count <= max(press.Count, 1); count++ {
+		a.sent = true
+		state, err := a.pressOnce(ctx, el, &s, button, count)
+		switch {
+		case err != nil:
+			return err
+		case state == "stopped":
+			a.sent = sentBefore
+			return moved.explain(el, el.world)
+		case state == "waiting":
+			return fault.New(fault.NotApplied, "the press on %s did not reach its frame", el.Label())
+		}
+	}
+	return nil
+}
+
+// pressReport is the guard's account of a press: landed, stopped, or still waiting for it.
+type pressReport struct {
+	State string `json:"state"`
+	// Release is where the element has gone, if the press itself has pushed it away.
+	Release *Point `json:"release"`
+}
+
+func (a *action) pressOnce(ctx context.Context, el element, s *spot, button string, count int) (state string, err error) {
+	t := a.tab
+	var pressed pressReport
+	err = cdp.Do(ctx, s.session, dispatchMouse, t.buttonEvent(*s, button, true, count))
+	if err == nil {
+		// A press that starts a navigation leaves the page unable to answer.
+		staying, cancel := a.whileStaying(ctx)
+		pressed, err = ask[pressReport](staying, el.world, "afterPress", s.inFrame)
+		if cancel(); err != nil && ctx.Err() == nil {
+			pressed.State, err = "landed", nil
+		}
+	}
+	if err == nil && pressed.Release != nil {
+		*s, err = t.carryUp(ctx, el, *pressed.Release, false)
+	}
+	// The button comes up whatever has happened.
+	release := cdp.Send(s.session, dispatchMouse, t.buttonEvent(*s, button, false, count))
+	_, releaseErr := release.Wait(ctx)
+	return pressed.State, cmp.Or(err, asReplaced(releaseErr))
+}
+
+// Hover moves the pointer onto the target, and says where that is in the tab.
+func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, Point, error) {
+	outcome, err := t.act(ctx, func(a *action) error {
+		return t.persist(ctx, target.Wait, func() error {
+			el, err := t.resolve(ctx, target.Selector)
+			if err != nil {
+				return err
+			}
+			s, err := t.aim(ctx, el, true)
+			if err == nil {
+				err = a.begin(ctx, el, false)
+			}
+			if err != nil {
+				return err
+			}
+			a.sent = true
+			return a.onlyOnce(t.moveTo(ctx, s))
+		})
+	})
+	return outcome, t.pointer.at, err
+}
+
+// elementAt finds what is at a point of the tab, and refuses a point outside it.
+func (t *Tab) elementAt(ctx context.Context, point Point) (element, error) {
+	w, err := t.worldOf(ctx, t.main)
+	if err == nil {
+		err = w.survey(ctx)
+	}
+	if err != nil {
+		return element{}, err
+	}
+	line, err := ask[*snapshot.Line](ctx, w, "describeAt", point)
+	if err != nil {
+		return element{}, err
+	}
+	if line == nil {
+		return element{}, fault.New(fault.BadArgument, "%g,%g is outside the viewport", point.X, point.Y).WithNext("scroll first; coordinates are CSS pixels from the top left of the viewport")
+	}
+	return element{*line, w}, nil
+}
+
+// ClickAt clicks a point of the viewport, and names what was there.
+func (t *Tab) ClickAt(ctx context.Context, point Point, press Press) (Outcome, error) {
+	return t.act(ctx, func(a *action) error {
+		el, err := t.elementAt(ctx, point)
+		if err == nil {
+			err = a.begin(ctx, el, false)
+		}
+		if err != nil {
+			return err
+		}
+		s, button := t.spotAt(point), cmp.Or(press.Button, "left")
+		a.sent = true
+		err = t.moveTo(ctx, s)
+		for count := 1; err == nil && count <= max(press.Count, 1); count++ {
+			cdp.Post(s.session, dispatchMouse, t.buttonEvent(s, button, true, count))
+			err = cdp.Do(ctx, s.session, dispatchMouse, t.buttonEvent(s, button, false, count))
+		}
+		return err
+	})
+}
+
+// raw runs input that has no target. Such input often comes in a series, so no late change is waited for.
+func (t *Tab) raw(ctx context.Context, send func(a *action) error) (Outcome, error) {
+	return t.act(ctx, func(a *action) error {
+		if err := t.persist(ctx, time.Second, func() error { return a.begin(ctx, element{}, false) }); err != nil {
+			return err
+		}
+		a.sent, a.evident = true, true
+		return send(a)
+	})
+}
+
+// MoveMouse moves the pointer to a point of the viewport, and names what is there.
+func (t *Tab) MoveMouse(ctx context.Context, point Point) (Outcome, error) {
+	return t.raw(ctx, func(a *action) error {
+		a.target, _ = t.elementAt(ctx, point) // a drag may leave the viewport
+		return t.moveTo(ctx, t.spotAt(point))
+	})
+}
+
+// SetMouseButton presses or releases a button where the pointer is.
+func (t *Tab) SetMouseButton(ctx context.Context, button string, down bool) (Outcome, error) {
+	return t.raw(ctx, func(*action) error {
+		return cdp.Do(ctx, t.session, dispatchMouse, t.buttonEvent(t.spotAt(t.pointer.at), cmp.Or(button, "left"), down, 1))
+	})
+}
+
+// Wheel turns the wheel where the pointer is.
+func (t *Tab) Wheel(ctx context.Context, dx, dy float64) (Outcome, error) {
+	return t.raw(ctx, func(*action) error { return t.wheelAt(ctx, t.pointer.at, dx, dy) })
+}
+
+func (t *Tab) wheelAt(ctx context.Context, point Point, dx, dy float64) error {
+	event := t.mouseEvent("mouseWheel", point)
+	event.DeltaX, event.DeltaY = dx, dy
+	return cdp.Do(ctx, t.session, dispatchMouse, event)
+}

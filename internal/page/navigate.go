@@ -1,0 +1,269 @@
+package page
+
+import (
+	"context"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"skeg/internal/cdp"
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+// loadPatience says how long to wait for a new document, and then for the rest of it once it is parsed.
+type loadPatience struct{ commit, rest time.Duration }
+
+var (
+	openLoad   = loadPatience{commit: time.Hour, rest: 8 * time.Second} // the command's own limit ends the first
+	actionLoad = loadPatience{commit: 10 * time.Second, rest: 2 * time.Second}
+)
+
+// dataPatience is how long a loaded page may take to fetch the data that it will show.
+const dataPatience = time.Second
+
+// NormalizeURL completes an address as people type it: https, or http for a loopback host.
+func NormalizeURL(typed string) (string, error) {
+	address := strings.TrimSpace(typed)
+	scheme, rest, _ := strings.Cut(address, ":")
+	switch scheme = strings.ToLower(scheme); {
+	case scheme == "javascript" || scheme == "vbscript":
+		return "", fault.New(fault.BadURL, "Blocked: %s: addresses run a script in the current page", scheme).WithNext("skeg eval runs a script")
+	case slices.Contains([]string{"about", "data", "file", "blob", "chrome", "chrome-extension", "view-source"}, scheme) && rest != "":
+		return address, nil
+	case scheme != "http" && scheme != "https" && strings.HasPrefix(rest, "//") && !strings.ContainsAny(scheme, "/.?"):
+		return "", fault.New(fault.BadURL, "a tab cannot open %s: addresses", scheme)
+	case scheme != "http" && scheme != "https":
+		address = "https://" + strings.TrimPrefix(address, "//")
+		if IsLoopback(address) {
+			address = "http" + strings.TrimPrefix(address, "https")
+		}
+	}
+	if host := HostOf(address); host == "" || strings.ContainsFunc(host, unicode.IsSpace) {
+		return "", fault.New(fault.BadURL, "%q is not an address", typed)
+	}
+	return address, nil
+}
+
+// HostOf is the address's host name in lower case, or "". It allows the paths that Chrome does and Go does not.
+func HostOf(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
+		rest = rest[:end]
+	}
+	parsed, err := url.Parse(scheme + "://" + rest)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(parsed.Hostname())
+}
+
+// IsLoopback reports whether the address is on this machine.
+func IsLoopback(address string) bool {
+	host := HostOf(address)
+	ip := net.ParseIP(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+}
+
+// Open loads an address that NormalizeURL has passed. A network error fails; an HTTP error does not.
+func (t *Tab) Open(ctx context.Context, address string) (Effect, error) {
+	return t.navigate(ctx, func() (bool, error) {
+		result, err := cdp.Call(ctx, t.session, cdppage.Navigate, cdppage.NavigateParams{URL: address})
+		switch {
+		case cdp.Because(err, cdp.InvalidURL):
+			return false, fault.New(fault.BadURL, "%q is not an address", address)
+		case err != nil:
+			return false, err
+		case result.IsDownload:
+			_, err = t.waitUpTo(ctx, time.Second, func() bool { return len(t.journal.downloads) > 0 })
+			return false, err
+		case result.ErrorText == "net::ERR_ABORTED":
+			return false, fault.New(fault.Navigation, "%s gave no page to show, or the current page refused to be left (%s)", address, result.ErrorText)
+		}
+		// The error page of a failed load is still to commit; it is then reported by arrival.
+		return result.LoaderID != "" || t.URL() != address, nil
+	})
+}
+
+// Reload loads the page again.
+func (t *Tab) Reload(ctx context.Context) (Effect, error) {
+	return t.navigate(ctx, func() (bool, error) { return true, cdp.Do(ctx, t.session, cdppage.Reload, cdppage.ReloadParams{}) })
+}
+
+// GoBy moves through the history: -1 is back and 1 is forward.
+func (t *Tab) GoBy(ctx context.Context, delta int) (Effect, error) {
+	history, err := cdp.Call(ctx, t.session, cdppage.GetNavigationHistory, cdp.None{})
+	if err != nil {
+		return Effect{}, err
+	}
+	index := int(history.CurrentIndex) + delta
+	if index < 0 || index >= len(history.Entries) {
+		which := map[bool]string{true: "earlier", false: "later"}[delta < 0]
+		return Effect{}, fault.New(fault.NotApplied, "this tab's history has no %s page", which).WithNext("skeg open URL")
+	}
+	return t.navigate(ctx, func() (bool, error) {
+		return true, cdp.Do(ctx, t.session, cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+	})
+}
+
+// navigate runs start, which says whether the tab is going to move, and waits for the new page.
+func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error)) (Effect, error) {
+	t.suspended = nil
+	t.unblock(ctx)
+	t.drainInto(&t.untold)
+	t.untold.Navigation, t.untold.difference, t.untold.Requests = nil, snapshot.Difference{}, nil
+	var commits, moves, mark int
+	t.update(func() { commits, moves, mark = t.main.commits, t.main.moves, t.traffic.count })
+	moving, err := start()
+	if err != nil {
+		return Effect{}, err
+	}
+	var pending []string
+	if moving {
+		// A same-document step to the same address gives no event at all.
+		_, err = t.waitUpTo(ctx, time.Second, func() bool { return t.main.navigating || t.main.moves != moves })
+		if err == nil {
+			_, pending, err = t.followNavigation(ctx, commits, mark, openLoad)
+		}
+	}
+	if err != nil {
+		return Effect{}, err
+	}
+	effect, err := t.arrival(ctx, pending)
+	if err == nil && effect.Navigation != nil && effect.Navigation.Error != "" {
+		return effect, fault.New(fault.Navigation, "%s could not be loaded: %s", effect.Navigation.URL, effect.Navigation.Error)
+	}
+	effect.Earlier = t.takeUntold()
+	return effect, err
+}
+
+// followNavigation waits for the tab to show a loaded document, through any redirects that pages make.
+// left is false if the document is still the one counted by commits. pending says what is unfinished.
+func (t *Tab) followNavigation(ctx context.Context, commits, requestMark int, patience loadPatience) (left bool, pending []string, err error) {
+	main := t.main
+	stalled := func() bool { return t.dialogs.open != nil || (t.crashed && !main.navigating) }
+	limit := func(d time.Duration) time.Duration {
+		if deadline, ok := ctx.Deadline(); ok && d < openLoad.commit {
+			return min(d, time.Until(deadline)-quietWatch)
+		}
+		return d
+	}
+	const maxRedirects = 10
+	for range maxRedirects {
+		arrived, err := t.waitUpTo(ctx, limit(patience.commit), func() bool { return !main.navigating || stalled() })
+		if err != nil || !arrived {
+			return false, []string{"the tab is still waiting for the server; skeg wait --load load waits for it"}, err
+		}
+		current := read(t, func() int { return main.commits })
+		if current == commits {
+			return false, nil, nil
+		}
+		movedOn := func() bool { return main.navigating || main.commits != current }
+		reached := func(s stage) func() bool { return func() bool { return main.stage >= s || stalled() || movedOn() } }
+		done, err := t.waitUpTo(ctx, limit(min(patience.commit, 20*time.Second)), reached(parsed))
+		if done {
+			done, err = t.waitUpTo(ctx, limit(patience.rest), reached(loaded))
+		}
+		if err != nil || !done {
+			return true, []string{"the page is still loading"}, err
+		}
+		_, err = t.waitUpTo(ctx, limit(dataPatience), func() bool {
+			fetching := slices.ContainsFunc(t.traffic.pendingSince(requestMark), func(r *request) bool { return r.sameSite && r.kind != "Document" })
+			return !fetching || stalled() || movedOn()
+		})
+		if err != nil || !read(t, movedOn) {
+			return true, nil, err
+		}
+	}
+	return true, []string{"the page keeps redirecting"}, nil
+}
+
+// pageFacts is what the engine says of its document.
+type pageFacts struct {
+	Title   string `json:"title"`
+	URL     string `json:"url"`
+	Screen  int    `json:"screen"`
+	Screens int    `json:"screens"`
+}
+
+// arrival reports on a navigation: where the tab is, and what stands in the way there.
+func (t *Tab) arrival(ctx context.Context, pending []string) (Effect, error) {
+	effect := Effect{Pending: pending}
+	// The page may answer by leaving again or by opening a dialog; the report then does without its facts.
+	answering, cancel := t.endWhen(ctx, func() error {
+		if t.main.navigating || t.dialogs.open != nil || t.crashed || t.main.failure != "" {
+			return errLeaving
+		}
+		return nil
+	})
+	defer cancel()
+	title, warnings := t.firstLook(answering)
+	if err := context.Cause(ctx); err != nil {
+		return effect, err
+	}
+	t.awaitOffspring(ctx)
+	var happened news
+	t.drainInto(&happened)
+	effect.Events, effect.Warnings = happened.Events, warnings
+	if effect.Navigation != nil {
+		effect.Navigation.Title = title
+	}
+	return effect, nil
+}
+
+func (t *Tab) firstLook(ctx context.Context) (title string, warnings []string) {
+	if ctx.Err() != nil {
+		return "", nil
+	}
+	w, err := t.worldOf(ctx, t.main)
+	if err != nil {
+		return "", nil
+	}
+	look, _ := ask[struct { // a page that cannot answer has nothing to add
+		pageFacts
+		Layered bool     `json:"layered"`
+		Alerts  []string `json:"alerts"`
+	}](ctx, w, "firstLook", nil)
+	for _, alert := range look.Alerts {
+		warnings = append(warnings, "alert: "+snapshot.Plain(alert))
+	}
+	if look.Layered {
+		overlays, _ := t.overlaysIn(ctx, w, overlayQuery{})
+		for _, o := range overlays {
+			if warning := o.warning(); warning != "" {
+				warnings = append(warnings, warning)
+			}
+		}
+	}
+	return look.Title, append(warnings, t.captchaWarnings()...)
+}
+
+// Title is the document's title. It answers while a dialog is open too.
+func (t *Tab) Title(ctx context.Context) (string, error) {
+	answering, cancel := t.endWhen(ctx, func() error {
+		if t.main.navigating || t.crashed {
+			return errLeaving
+		}
+		return t.dialogs.blocking()
+	})
+	defer cancel()
+	if w, err := t.worldOf(answering, t.main); err == nil {
+		if facts, err := ask[pageFacts](answering, w, "pageFacts", nil); err == nil {
+			return facts.Title, nil
+		}
+	}
+	info, err := cdp.Call(ctx, t.session, cdp.Method[cdp.None, struct {
+		Target TargetInfo `json:"targetInfo"`
+	}]("Target.getTargetInfo"), cdp.None{})
+	return info.Target.Title, err
+}
+
+// Status is the HTTP status of the document, or 0.
+func (t *Tab) Status() int {
+	return read(t, func() int { return t.traffic.document(t.main.loader).Status })
+}

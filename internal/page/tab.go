@@ -1,0 +1,192 @@
+// Package page drives one tab: its frames, refs, the action pipeline and effects.
+package page
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"skeg/internal/cdp"
+	"skeg/internal/fault"
+)
+
+// Host is what a tab needs from its browser.
+type Host struct {
+	// Attended is set when a person may be using the window too.
+	Attended bool
+	// Configure is called for the tab's session and for each frame's or worker's, before any script runs in it.
+	// Like the other functions here it runs on the connection's reader, and must not wait.
+	Configure func(tab *Tab, session *cdp.Session, kind string)
+	// Navigated is called when the tab shows another address.
+	Navigated func(tab *Tab)
+	// Answered is called when a server has answered the page, which may have changed cookies.
+	Answered func(tab *Tab)
+}
+
+// Tab is one page. Commands take turns on it through Acquire; events arrive at any time.
+type Tab struct {
+	// ID is short and never reused, such as t3. TargetID is Chrome's.
+	ID       string
+	TargetID string
+	session  *cdp.Session
+	host     Host
+	turn     chan struct{}
+
+	// Only the command whose turn it is touches these.
+	pointer   pointerState
+	modifiers int
+	// suspended is the action that an open dialog has interrupted.
+	suspended *action
+	// untold holds what was found for a report that then failed.
+	untold news
+
+	mu sync.Mutex
+	// changed is closed and replaced whenever an event has been applied.
+	changed  chan struct{}
+	main     *frame
+	frames   map[string]*frame
+	sessions map[string]*cdp.Session
+	// scope is the frame that selectors and snapshots start from, or "" for the main one.
+	scope      string
+	crashed    bool
+	scriptsOff bool
+	busy       bool
+	idleFrom   time.Time
+	refs       refTable
+	traffic    traffic
+	dialogs    dialogState
+	journal    journal
+	// downloads are the latest that this tab has started.
+	downloads []*Download
+	// chooser is the file chooser that the running action has opened.
+	chooser *chooser
+	// restorable is the last address that can be opened again without repeating a POST.
+	restorable string
+}
+
+// Attach takes charge of a page target that is waiting to run.
+func Attach(session *cdp.Session, targetID, id, url string, host Host) *Tab {
+	t := &Tab{
+		ID: id, TargetID: targetID, session: session, host: host,
+		turn: make(chan struct{}, 1), changed: make(chan struct{}),
+		sessions: map[string]*cdp.Session{}, traffic: newTraffic(), refs: newRefTable(&Counter{}),
+	}
+	t.main = &frame{id: targetID, session: session, url: url, stage: loaded}
+	t.frames = map[string]*frame{targetID: t.main}
+	t.watchDialogs()
+	cdp.On(session, "Inspector.targetCrashed", func(struct{}) { t.update(func() { t.crashed = true }) })
+	t.adopt(session, "page")
+	return t
+}
+
+// Session is the tab's own session.
+func (t *Tab) Session() *cdp.Session { return t.session }
+
+// Sessions are the sessions of the tab and of its frames in other processes.
+func (t *Tab) Sessions() []*cdp.Session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	sessions := make([]*cdp.Session, 0, len(t.sessions))
+	for _, session := range t.sessions {
+		sessions = append(sessions, session)
+	}
+	return sessions
+}
+
+// Closed reports whether the tab, or its browser, has gone.
+func (t *Tab) Closed() bool { return t.session.Err() != nil }
+
+// Crashed reports whether the tab's renderer has died. Opening an address revives it.
+func (t *Tab) Crashed() bool { return read(t, func() bool { return t.crashed }) }
+
+// URL is the address that the tab shows.
+func (t *Tab) URL() string { return read(t, func() string { return t.main.url }) }
+
+// RestorableURL is the last address that can be opened again without repeating a POST.
+func (t *Tab) RestorableURL() string { return read(t, func() string { return t.restorable }) }
+
+// Acquire waits for the tab's turn. The caller must call release.
+func (t *Tab) Acquire(ctx context.Context) (release func(), err error) {
+	select {
+	case t.turn <- struct{}{}:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	t.update(func() { t.busy, t.dialogs.streak = true, 0 })
+	return func() {
+		t.update(func() { t.busy, t.idleFrom = false, time.Now() })
+		<-t.turn
+	}, nil
+}
+
+// WhileResponsive derives a context that ends when a dialog or a crash stops the page from answering.
+// Chrome leaves calls hanging in both cases.
+func (t *Tab) WhileResponsive(ctx context.Context) (context.Context, context.CancelFunc) {
+	return t.endWhen(ctx, func() error {
+		if t.crashed {
+			return fault.New(fault.TabGone, "the tab crashed")
+		}
+		return t.dialogs.blocking()
+	})
+}
+
+// update applies a change under the lock and wakes whoever waits on the tab's state.
+func (t *Tab) update(change func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change()
+	close(t.changed)
+	t.changed = make(chan struct{})
+}
+
+func read[T any](t *Tab, get func() T) T {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return get()
+}
+
+// waitFor returns when the condition, which runs under the lock, holds.
+func (t *Tab) waitFor(ctx context.Context, condition func() bool) error {
+	for {
+		t.mu.Lock()
+		holds, changed := condition(), t.changed
+		t.mu.Unlock()
+		if holds {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-t.session.Done():
+			return t.session.Err()
+		}
+	}
+}
+
+// waitUpTo is waitFor with a limit that is no error to reach.
+func (t *Tab) waitUpTo(ctx context.Context, limit time.Duration, condition func() bool) (held bool, err error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err = t.waitFor(limited, condition)
+	if err != nil && ctx.Err() == nil && !t.Closed() {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// endWhen derives a context that ends with the first error that reason gives. reason runs under the lock.
+func (t *Tab) endWhen(ctx context.Context, reason func() error) (context.Context, context.CancelFunc) {
+	derived, cancel := context.WithCancelCause(ctx)
+	if err := read(t, reason); err != nil {
+		cancel(err)
+		return derived, func() {}
+	}
+	go func() {
+		var cause error
+		if t.waitFor(derived, func() bool { cause = reason(); return cause != nil }) == nil {
+			cancel(cause)
+		}
+	}()
+	return derived, func() { cancel(nil) }
+}

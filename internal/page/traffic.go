@@ -1,0 +1,208 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+
+	"skeg/internal/cdp"
+	"skeg/internal/snapshot"
+)
+
+// Request is one exchange with a server, as an effect reports it. The query is left out: it may hold secrets.
+type Request struct {
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	Status int    `json:"status,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
+
+func (r Request) String() string {
+	text := r.Method + " " + snapshot.Plain(snapshot.Shorten(r.URL, 100))
+	if r.Status == 0 && r.Error == "" {
+		return text
+	}
+	return text + " → " + cmp.Or(r.Error, fmt.Sprint(r.Status))
+}
+
+type request struct {
+	Request
+	number        int
+	kind          string
+	frame, loader string
+	// background is set for what the page was already asking for by itself, such as a poll.
+	background bool
+	sameSite   bool
+}
+
+// awaited reports whether the answer can change the page.
+func (r *request) awaited() bool {
+	return !r.background && (r.kind == "Fetch" || r.kind == "XHR" || r.kind == "Script" || r.kind == "Stylesheet" || r.kind == "Document")
+}
+
+// traffic follows a tab's requests, under the tab's lock.
+type traffic struct {
+	count    int
+	inFlight map[string]*request
+	// documents are the latest navigations, for the status of a page that comes back from the cache.
+	documents []*request
+	// unprompted counts how often the page has asked for each address while no action ran.
+	unprompted map[string]int
+	acting     bool
+	// answers counts the awaited requests that have ended.
+	answers int
+	quietAt time.Time
+}
+
+func newTraffic() traffic {
+	return traffic{inFlight: map[string]*request{}, unprompted: map[string]int{}}
+}
+
+const (
+	maxDocuments  = 50
+	maxInFlight   = 2000
+	maxUnprompted = 500
+)
+
+type networkEvent struct {
+	ID      string `json:"requestId"`
+	Loader  string `json:"loaderId"`
+	Frame   string `json:"frameId"`
+	Type    string `json:"type"`
+	Request struct {
+		URL    string `json:"url"`
+		Method string `json:"method"`
+	} `json:"request"`
+	Response struct {
+		Status   int    `json:"status"`
+		MimeType string `json:"mimeType"`
+	} `json:"response"`
+	ErrorText string `json:"errorText"`
+	Canceled  bool   `json:"canceled"`
+}
+
+func (t *Tab) watchTraffic(session *cdp.Session) {
+	cdp.On(session, "Network.requestWillBeSent", func(e networkEvent) { t.update(func() { t.requestStarted(e) }) })
+	cdp.On(session, "Network.responseReceived", func(e networkEvent) {
+		t.update(func() {
+			r := t.traffic.inFlight[e.ID]
+			if r == nil {
+				return
+			}
+			if r.kind == "Document" && r.frame == t.main.id {
+				t.allowScripts()
+			}
+			// A body that the page never reads, or that streams, has no end to wait for.
+			if r.Status = e.Response.Status; r.Status == 204 || r.Status >= 400 || e.Response.MimeType == "text/event-stream" {
+				t.requestEnded(e.ID, "")
+			}
+		})
+		if e.Type == "Document" || e.Type == "Fetch" || e.Type == "XHR" {
+			t.host.Answered(t)
+		}
+	})
+	cdp.On(session, "Network.loadingFinished", func(e networkEvent) { t.update(func() { t.requestEnded(e.ID, "") }) })
+	cdp.On(session, "Network.loadingFailed", func(e networkEvent) {
+		if e.Canceled {
+			e.ErrorText = ""
+		}
+		t.update(func() { t.requestEnded(e.ID, e.ErrorText) })
+	})
+	// Chrome keeps response bodies for us, by default up to hundreds of megabytes a tab.
+	cdp.Post(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(8 << 20)), MaxResourceBufferSize: new(int64(2 << 20))})
+}
+
+func (t *Tab) requestStarted(e networkEvent) {
+	address, err := url.Parse(e.Request.URL)
+	if err != nil || address.Host == "" || len(t.traffic.inFlight) >= maxInFlight {
+		return
+	}
+	traffic := &t.traffic
+	traffic.count++
+	r := &request{number: traffic.count, kind: e.Type, frame: e.Frame, loader: e.Loader}
+	r.Method, r.URL = e.Request.Method, address.Host+address.Path
+	for _, f := range []*frame{t.frames[e.Frame], t.main} {
+		if f != nil && sameSite(f.url, address.Hostname()) {
+			r.sameSite = true
+		}
+	}
+	if strings.HasPrefix(t.main.url, address.Scheme+"://"+address.Host+"/") {
+		r.URL = address.Path
+	}
+	if key := r.Method + r.URL; e.Type == "Document" {
+		traffic.documents = append(traffic.documents[max(0, len(traffic.documents)-maxDocuments):], r)
+	} else if r.background = traffic.unprompted[key] >= 2; !traffic.acting && len(traffic.unprompted) < maxUnprompted {
+		traffic.unprompted[key]++
+	}
+	traffic.inFlight[e.ID] = r
+}
+
+// sameSite compares the last two labels of the hosts, which is close enough to decide how long to wait.
+func sameSite(pageURL, host string) bool {
+	site := func(host string) string {
+		labels := strings.Split(host, ".")
+		return strings.Join(labels[max(0, len(labels)-2):], ".")
+	}
+	address, err := url.Parse(pageURL)
+	return err == nil && site(address.Hostname()) == site(host)
+}
+
+func (t *Tab) requestEnded(id, failure string) {
+	r := t.traffic.inFlight[id]
+	if r == nil {
+		return
+	}
+	delete(t.traffic.inFlight, id)
+	t.traffic.quietAt = time.Now()
+	if r.Status == 0 {
+		r.Error = failure
+	}
+	if !r.awaited() {
+		return
+	}
+	t.traffic.answers++
+	failed := r.Error != "" || r.Status >= 400
+	isPage := r.kind == "Document" && r.frame == t.main.id
+	if !isPage && (failed || (r.Method != "GET" && r.sameSite && r.Status > 0)) && (r.sameSite || t.traffic.acting) {
+		t.journal.requests = keepLast(append(t.journal.requests, r.Request))
+	}
+}
+
+// document is the request that loaded a document, or a zero one.
+func (tr *traffic) document(loader string) Request {
+	for _, r := range slices.Backward(tr.documents) {
+		if r.loader == loader {
+			return r.Request
+		}
+	}
+	return Request{}
+}
+
+// abandon forgets the requests of a document that has been replaced, for which no end is reported.
+func (tr *traffic) abandon(f, main *frame) {
+	for id, r := range tr.inFlight {
+		if r.loader != f.loader && (f == main || r.frame == f.id) {
+			delete(tr.inFlight, id)
+		}
+	}
+	if f == main {
+		clear(tr.unprompted)
+	}
+}
+
+// pendingSince lists the awaited requests that started after the mark, oldest first.
+func (tr *traffic) pendingSince(mark int) []*request {
+	var pending []*request
+	for _, r := range tr.inFlight {
+		if r.number > mark && r.awaited() {
+			pending = append(pending, r)
+		}
+	}
+	slices.SortFunc(pending, func(a, b *request) int { return a.number - b.number })
+	return pending
+}

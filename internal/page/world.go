@@ -1,0 +1,167 @@
+package page
+
+import (
+	"context"
+	"fmt"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"skeg/internal/cdp"
+	"skeg/internal/inpage"
+)
+
+// world is the in-page engine of one document. It is addressed by object id, because Chrome reuses
+// context ids across processes and a stale one would run on the next page.
+type world struct {
+	tab     *Tab
+	frame   *frame
+	session *cdp.Session
+	context runtime.ExecutionContextID
+	engine  runtime.RemoteObjectID
+	// refs maps the engine's numbers to the tab's, under the tab's lock.
+	refs      map[int]int
+	trimmedTo int
+	// known is what the engine has been told that it cannot find out for itself.
+	known knowledge
+}
+
+// worldOf starts the frame's engine on first use.
+func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
+	f.starting.Lock()
+	defer f.starting.Unlock()
+	t.mu.Lock()
+	existing, session, commits := f.world, f.session, f.commits
+	t.mu.Unlock()
+	if existing != nil {
+		return existing, nil
+	}
+	isCurrent := func() bool { return f.commits == commits && f.session == session }
+	created, err := cdp.Call(ctx, session, cdppage.CreateIsolatedWorld, cdppage.CreateIsolatedWorldParams{FrameID: proto.FrameID(f.id), WorldName: inpage.World})
+	if err != nil {
+		return nil, asReplaced(err)
+	}
+	if !read(t, isCurrent) {
+		return nil, errReplaced
+	}
+	started, err := cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: inpage.Source(), ContextID: created.ExecutionContextID})
+	if err != nil {
+		return nil, asReplaced(err)
+	}
+	if started.ExceptionDetails != nil {
+		return nil, fmt.Errorf("the in-page engine did not start: %s", thrown(started.ExceptionDetails))
+	}
+	w := &world{tab: t, frame: f, session: session, context: created.ExecutionContextID, engine: started.Result.ObjectID, refs: map[int]int{}}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !isCurrent() {
+		return nil, errReplaced
+	}
+	f.world = w
+	return w, nil
+}
+
+func (t *Tab) scopeWorld(ctx context.Context) (*world, error) {
+	f, err := t.scopeFrame(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return t.worldOf(ctx, f)
+}
+
+// worldByID is the engine of the frame with this id.
+func (t *Tab) worldByID(ctx context.Context, id string) (*world, error) {
+	f := read(t, func() *frame { return t.frames[id] })
+	if f == nil {
+		return nil, errReplaced
+	}
+	return t.worldOf(ctx, f)
+}
+
+func (t *Tab) dropWorld(f *frame) {
+	if f.world != nil {
+		t.refs.release(f.world)
+		f.world = nil
+	}
+}
+
+func asReplaced(err error) error {
+	if cdp.Because(err, cdp.DocumentGone) {
+		return errReplaced
+	}
+	return err
+}
+
+func thrown(details *runtime.ExceptionDetails) string {
+	switch e := details.Exception; {
+	case e != nil && e.Description != "":
+		return e.Description
+	case e != nil && len(e.Value) > 0:
+		return string(e.Value)
+	}
+	return details.Text
+}
+
+func (w *world) params(method string, argument any, objects ...runtime.RemoteObjectID) runtime.CallFunctionOnParams {
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: inpage.Invoke, ObjectID: w.engine, AwaitPromise: new(true)}
+	for _, value := range []any{method, argument} {
+		encoded, _ := jsonv2.Marshal(value, jsonv2.AllowInvalidUTF8(true)) // plain structs of ours always encode
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: encoded})
+	}
+	for _, object := range objects {
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
+	}
+	return params
+}
+
+func (w *world) invoke(ctx context.Context, params runtime.CallFunctionOnParams) (*runtime.RemoteObject, error) {
+	reply, err := cdp.Call(ctx, w.session, runtime.CallFunctionOn, params)
+	if cdp.Because(err, cdp.DocumentGone) {
+		// document.open() and some process swaps replace a context with no event to say so.
+		w.tab.update(func() {
+			if w.frame.world == w {
+				w.tab.dropWorld(w.frame)
+			}
+		})
+		return nil, errReplaced
+	}
+	if err != nil {
+		return nil, err
+	}
+	if reply.ExceptionDetails != nil {
+		return nil, fmt.Errorf("the in-page engine failed in %s: %s", params.Arguments[0].Value, thrown(reply.ExceptionDetails))
+	}
+	return reply.Result, nil
+}
+
+// ask calls one of the functions that api.js lists.
+func ask[R any](ctx context.Context, w *world, method string, argument any, objects ...runtime.RemoteObjectID) (R, error) {
+	var result R
+	value, err := w.invoke(ctx, w.params(method, argument, objects...))
+	if err != nil {
+		return result, err
+	}
+	var encoded string
+	if err := jsonv2.Unmarshal(value.Value, &encoded, jsonv2.AllowInvalidUTF8(true)); err != nil {
+		return result, err
+	}
+	return result, jsonv2.Unmarshal([]byte(encoded), &result, jsonv2.AllowInvalidUTF8(true))
+}
+
+// do is ask for a function that returns nothing.
+func (w *world) do(ctx context.Context, method string, argument any, objects ...runtime.RemoteObjectID) error {
+	_, err := w.invoke(ctx, w.params(method, argument, objects...))
+	return err
+}
+
+// post calls a function without waiting for it.
+func (w *world) post(method string) {
+	cdp.Post(w.session, runtime.CallFunctionOn, w.params(method, nil))
+}
+
+// byID is the argument of the functions that take one element.
+type byID struct {
+	ID int `json:"id,omitzero"`
+}
