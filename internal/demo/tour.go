@@ -65,7 +65,7 @@ func (t *tour) buyKettle(site *Server) {
 
 	t.say("Each action reports what it changed, so there is no need to look again.")
 	t.run("click", t.ref(`button "Reject all"`))
-	t.run("click", t.ref(`button "Add to basket"`, "Kettle"))
+	t.clickFor("Kettle added", t.ref(`button "Add to basket"`, "Kettle"))
 
 	t.say("The card fields are in a frame from another site. They get refs like the rest.")
 	t.run("open", site.URL+"/checkout")
@@ -82,12 +82,11 @@ func (t *tour) buyKettle(site *Server) {
 	t.run("check", t.ref(`checkbox "I accept the terms"`))
 
 	t.say("A click can work and still not get what you wanted. The effect tells.")
-	t.run("click", t.ref(`button "Place order"`))
+	t.clickFor("We do not ship", t.ref(`button "Place order"`))
 
 	t.say("Mend the postcode and try again, with the same refs.")
 	t.run("fill", t.ref(`textbox "Postcode"`), "5003")
-	t.run("click", t.ref(`button "Place order"`))
-	t.run("wait", "--url", "**/orders/*")
+	t.clickFor("confirmed", t.ref(`button "Place order"`))
 
 	orders := site.Orders()
 	if len(orders) != 1 {
@@ -106,6 +105,13 @@ func (t *tour) say(sentence string) {
 }
 
 func (t *tour) look() { t.snapshot = t.run("snapshot", "-i") }
+
+// clickFor waits for the text only if the effect lacks it, as it may on a slow machine.
+func (t *tour) clickFor(text, ref string) {
+	if !strings.Contains(t.run("click", ref), text) {
+		t.run("wait", "--text", text)
+	}
+}
 
 // ref finds the snapshot's first line that holds all the parts.
 func (t *tour) ref(parts ...string) string {
@@ -126,7 +132,7 @@ func (t *tour) run(args ...string) string {
 	}
 	line := "skeg"
 	for _, arg := range args {
-		if strings.ContainsAny(arg, " *") {
+		if strings.Contains(arg, " ") {
 			arg = `"` + arg + `"`
 		}
 		line += " " + arg
