@@ -76,7 +76,7 @@ func statusCommand() *cli.Local {
 				return nil, err
 			}
 			result := statusResult{Running: running != nil, Base: app.Layout.Base, Daemon: running}
-			if running == nil {
+			if running == nil || command.Find("status") == nil {
 				return result, nil
 			}
 			reply, err := app.Caller.Call(ctx, app.Request("status", nil))
