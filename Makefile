@@ -5,6 +5,7 @@ GORELEASER_VERSION := 2.11.2
 
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+SPEECH_MODELS := .tools/speech-models/installed
 NODE_TOOLS := node_modules/.package-lock.json
 BENCH_TOOLS := bench/node_modules/.package-lock.json
 # Where the Homebrew definition looks for the archives.
@@ -12,7 +13,7 @@ RELEASE_URL ?= file://$(CURDIR)/dist
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: build demo test lint fmt unit contracts bench release clean help browser test-programs
+.PHONY: build demo test test-models lint fmt unit contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
@@ -21,6 +22,9 @@ demo: browser build ## Tour the practice site
 	bin/skeg demo
 
 test: test-programs lint unit contracts ## Run every check and test
+
+test-models: test-programs $(SPEECH_MODELS) ## Speak commands through real Whisper and Piper, from Hugging Face
+	SPEECH_MODELS_PYTHON="$(CURDIR)/$(dir $(SPEECH_MODELS))bin/python" go test -count=1 -timeout 30m -v -run RealModels ./internal/voice
 
 lint: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Lint and type-check Go, JavaScript, CSS and JSON
 	$(GOLANGCI_LINT) run ./...
@@ -39,7 +43,7 @@ contracts: browser build ## Run the gauntlet and the compatibility checks in ../
 	@scripts/contracts.sh $(ONLY)
 
 bench: browser build $(BENCH_TOOLS) ## Compare with the peers; select with ONLY=snapshots,tokens PEERS=agent-browser
-	@scripts/install-system.sh xvfb
+	@scripts/install-system.sh xvfb speech
 	@node bench/run.mjs --browser "$$(scripts/find-browser.sh)" --only '$(ONLY)' --peers '$(PEERS)'
 
 release: $(GORELEASER) ## Build archives, a .deb and a Homebrew definition in dist/, and publish nothing
@@ -62,6 +66,12 @@ $(GOLANGCI_LINT):
 
 $(GORELEASER):
 	@scripts/install-tool.sh goreleaser $(GORELEASER_VERSION) github.com/goreleaser/goreleaser/v2
+
+$(SPEECH_MODELS): scripts/speech-models/requirements.txt
+	@echo "Installing Whisper's and Piper's Python packages in $(@D)"
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
 
 $(NODE_TOOLS): package-lock.json
 	@scripts/install-node-packages.sh .

@@ -85,10 +85,10 @@ func (a *action) do(ctx context.Context, command string, with any) (string, erro
 	a.unsaid = ""
 
 	reply, err := a.call(ctx, command, with)
+	a.sent = a.sent || err == nil || fault.From(err).Acted
 	if err != nil {
 		return "", err
 	}
-	a.sent = true
 	return replyText(reply) + a.follow(ctx, reply.Data), nil
 }
 

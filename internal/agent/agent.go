@@ -41,7 +41,8 @@ type Step struct {
 	// Title says it in a few words, such as `click button "Save"`.
 	Title  string `json:"title"`
 	Result string `json:"result"`
-	Failed bool   `json:"failed,omitempty"`
+	// Failure is empty if the step worked.
+	Failure fault.Code `json:"failure,omitempty"`
 }
 
 // Outcome is what came of one request. It is filled as far as the request got.
@@ -177,19 +178,19 @@ func (r *run) think(ctx context.Context) error {
 func (r *run) take(ctx context.Context, reply model.Reply) (Step, error) {
 	act := newAction(r, reply.Calls[0], reply.Text)
 	result, err := act.perform(ctx)
-	step := Step{Tool: act.name, Args: act.raw, Title: act.title, Result: result, Failed: err != nil}
+	step := Step{Tool: act.name, Args: act.raw, Title: act.title, Result: result}
 	refusal, refused := errors.AsType[*declined](err)
 	switch {
 	case refused:
-		step.Result = "Not done: the person did not agree."
+		step.Result, step.Failure = "Not done: the person did not agree.", fault.Refused
 		err = fault.New(fault.Refused, "%w", refusal).WithNext("answer yes when asked")
 	case err != nil && ctx.Err() != nil:
-		if !act.sent && !fault.From(err).Acted {
+		if !act.sent {
 			return step, err // nothing happened, so there is nothing to record
 		}
-		step.Result = "Interrupted after it had started, so it may be partly or wholly done."
+		step.Result, step.Failure = "Interrupted after it had started, so it may be partly or wholly done.", fault.Canceled
 	case err != nil:
-		step.Result = describeFailure(fault.From(err))
+		step.Result, step.Failure = describeFailure(fault.From(err)), fault.From(err).Code
 	}
 	r.outcome.Steps = append(r.outcome.Steps, step)
 	r.person.Show(step)

@@ -27,6 +27,7 @@ type args struct {
 	Pixels      int      `json:"pixels,omitempty"`
 	Tab         string   `json:"tab,omitempty"`
 	Interactive bool     `json:"interactive,omitempty"`
+	Viewport    bool     `json:"viewport,omitempty"`
 	Budget      int      `json:"budget,omitempty"`
 	From        int      `json:"from,omitempty"`
 	Grep        string   `json:"grep,omitempty"`
@@ -56,9 +57,9 @@ func replyText(reply engine.Reply) string {
 	return strings.TrimSpace(strings.Join(append([]string{reply.Text}, reply.Notes...), "\n"))
 }
 
-// look returns the page state, or what keeps it from being seen, such as a dialog.
+// look returns the page state, which is what the person sees too, or what keeps it from being seen, such as a dialog.
 func (a *Agent) look(ctx context.Context) (string, error) {
-	reply, err := a.call(ctx, "snapshot", args{Budget: pageBudget})
+	reply, err := a.call(ctx, "snapshot", args{Viewport: true, Budget: pageBudget})
 	switch {
 	case err == nil:
 		return replyText(reply), nil

@@ -51,7 +51,7 @@ type toolArgs struct {
 }
 
 func (r *run) answer(text string) {
-	r.outcome.Answer = text
+	r.outcome.Answer = strings.TrimSpace(r.outcome.Answer + " " + text)
 	r.person.Say(text)
 }
 
@@ -62,8 +62,8 @@ func (r *run) use(ctx context.Context, tool string, with toolArgs) error {
 		return err
 	}
 	step, err := r.take(ctx, model.Reply{Calls: []model.Function{{Name: tool, Arguments: string(arguments)}}})
-	if err == nil && step.Failed {
-		r.answer("I could not " + step.Title + ".")
+	if err == nil && step.Failure != "" {
+		return fault.New(step.Failure, "I could not %s", step.Title).WithNext(`say it another way, or "show numbers"`)
 	}
 	return err
 }
@@ -151,7 +151,7 @@ func (r *run) pickTab(ctx context.Context, want reflex) error {
 	switch want.word {
 	case "list":
 		for i, tab := range list.Tabs {
-			r.person.Say(fmt.Sprintf("Tab %d: %s.", i+1, clip(tab.Title, 60)))
+			r.answer(fmt.Sprintf("Tab %d: %s.", i+1, clip(tab.Title, 60)))
 		}
 		return nil
 	case "next":

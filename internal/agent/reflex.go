@@ -23,7 +23,7 @@ const (
 
 const (
 	stopPhrases = "stop it|stop that|stop|cancel that|cancel it|cancel|never mind|nevermind|forget it|forget that|hold on|wait"
-	courtesies  = "please|actually|okay|ok|now|no|and|then|just|um|uh|can you|could you|would you"
+	courtesies  = "hey browser|please|actually|okay|ok|now|no|and|then|just|um|uh|can you|could you|would you"
 )
 
 type reflexRule struct {

@@ -241,10 +241,16 @@ func read(ctx context.Context, a *action, in struct {
 }
 
 func find(ctx context.Context, a *action, in struct {
-	Text string `json:"text"`
+	Text string `json:"text,omitempty" jsonschema:"without it, all controls are listed"`
+	From int    `json:"from,omitempty" jsonschema:"where the last list said to go on"`
 }) (string, error) {
-	a.title = fmt.Sprintf("find %q", clip(in.Text, 60))
-	return a.do(ctx, "snapshot", args{Grep: in.Text, Budget: pageBudget / 2})
+	if a.title = fmt.Sprintf("find %q", clip(in.Text, 60)); in.Text == "" {
+		a.title = "list the controls"
+	}
+	if in.From > 0 {
+		a.title += fmt.Sprintf(" from %d", in.From)
+	}
+	return a.do(ctx, "snapshot", args{Grep: in.Text, Interactive: in.Text == "", From: in.From, Budget: pageBudget})
 }
 
 func wait(ctx context.Context, a *action, in struct {

@@ -26,11 +26,12 @@ const (
 	State    Topic = "Cookies and storage"
 	Network  Topic = "Network and emulation"
 	Debug    Topic = "Debug"
+	Converse Topic = "Browse by conversation"
 	Manage   Topic = "Manage"
 )
 
 // Topics lists the topics in order.
-var Topics = []Topic{Navigate, See, Act, Wait, Tabs, State, Network, Debug, Manage}
+var Topics = []Topic{Navigate, See, Act, Wait, Tabs, State, Network, Debug, Converse, Manage}
 
 // Scope says what a command needs before it can run.
 type Scope int

@@ -42,7 +42,7 @@ type Event struct {
 }
 
 // Parts are what a conversation is made of. Without a recogniser it takes typed lines only, and
-// without a synthesizer it only shows what it would say.
+// without a synthesizer it only shows what it would say. With neither it needs no loudspeaker.
 type Parts struct {
 	Agent       *agent.Agent
 	Recognizer  speech.Recognizer

@@ -115,8 +115,10 @@ func (m *mouth) clear() bool {
 	if m.abort != nil {
 		m.abort()
 	}
-	m.out.Clear()
 	cut := len(m.unplayed) > 0
+	if cut {
+		m.out.Clear()
+	}
 	m.unplayed, m.waiting = nil, 0
 	return cut
 }

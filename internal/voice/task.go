@@ -54,7 +54,9 @@ func (t *task) Say(sentence string) {
 }
 
 func (t *task) Show(step agent.Step) {
-	t.c.update(func() { t.c.parts.Show(Event{Kind: Step, Text: step.Title, Detail: step.Result, Failed: step.Failed}) })
+	t.c.update(func() {
+		t.c.parts.Show(Event{Kind: Step, Text: step.Title, Detail: step.Result, Failed: step.Failure != ""})
+	})
 }
 
 // Ask waits for silence first, so that words begun before the question cannot answer it.

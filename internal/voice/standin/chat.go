@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"testing"
 )
 
 // Prompt is what the scripted model is shown.
@@ -196,5 +198,17 @@ func (x *exchange) streamAsOpenAI(move Move) {
 		for fragment := range slices.Chunk([]rune(call.Arguments), 7) {
 			x.delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": string(fragment)}}}})
 		}
+	}
+}
+
+// Script is a model that makes these moves in turn.
+func Script(t testing.TB, moves ...func(Prompt) Move) func(Prompt) Move {
+	var made atomic.Int64
+	return func(p Prompt) Move {
+		if n := int(made.Add(1)); n <= len(moves) {
+			return moves[n-1](p)
+		}
+		t.Errorf("the model was asked once too often: %s", p.Request)
+		return Answer("I have nothing more to say.")
 	}
 }

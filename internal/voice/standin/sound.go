@@ -60,3 +60,8 @@ func run(t testing.TB, input []byte, program string, args ...string) []byte {
 	}
 	return out
 }
+
+// Resample converts audio from one rate to another.
+func Resample(t testing.TB, pcm []byte, from, to int) []byte {
+	return run(t, pcm, "sox", "-D", "-t", "raw", "-e", "signed", "-b", "16", "-c", "1", "-r", strconv.Itoa(from), "-", "-t", "raw", "-r", strconv.Itoa(to), "-")
+}

@@ -17,7 +17,6 @@ export class SoundCard {
   #problem = "";
   #muted = false;
   #opening = false;
-  #stopped = false;
 
   /** @param {(message: object) => void} send */
   constructor(send) {
@@ -44,7 +43,7 @@ export class SoundCard {
   }
 
   async #open() {
-    if (this.#opening || this.#stopped || this.#track?.readyState === "live") return;
+    if (!this.#player || this.#opening || this.#muted || this.#track?.readyState === "live") return;
     this.#opening = true;
     try {
       // Gain control would amplify what is left of the echo, and noise suppression blurs words.
@@ -52,8 +51,8 @@ export class SoundCard {
       const stream = await navigator.mediaDevices.getUserMedia({ audio });
       this.#track = stream.getAudioTracks()[0];
       this.#track?.addEventListener("ended", () => this.#open());
-      this.mute(this.#muted);
-      if (this.#stopped) this.stop();
+      if (this.#muted) this.#track?.stop();
+      this.#problem = "";
       this.#source?.disconnect();
       this.#source = this.#input.createMediaStreamSource(stream);
       if (this.#capture) this.#source.connect(this.#capture);
@@ -68,8 +67,8 @@ export class SoundCard {
   }
 
   #report() {
-    const microphone = this.#track?.readyState === "live";
-    if (this.#opening || (!microphone && !this.#problem)) return;
+    if (this.#opening) return;
+    const microphone = !this.#problem;
     this.#send({ type: "devices", microphone, speaker: this.#output.state === "running", text: this.#problem });
   }
 
@@ -78,15 +77,19 @@ export class SoundCard {
     this.#player?.port.postMessage(message);
   }
 
-  /** @param {boolean} muted */
+  /**
+   * Muting lets go of the microphone, so that the system's own indicator shows it.
+   * @param {boolean} muted
+   */
   mute(muted) {
+    if (muted === this.#muted) return;
     this.#muted = muted;
-    if (this.#track) this.#track.enabled = !muted;
+    if (muted) this.#track?.stop();
+    else this.#open();
   }
 
   stop() {
-    this.#stopped = true;
-    this.#track?.stop();
+    this.mute(true);
     this.queue({ type: "clear" });
   }
 }

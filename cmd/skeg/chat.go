@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"skeg/internal/cli"
+	"skeg/internal/command"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+	"skeg/internal/voice"
+)
+
+func chatCommand() *cli.Local {
+	return cli.Define(command.Spec{
+		Name: "chat", Topic: command.Converse, Summary: "Browse by typing requests, one a line.",
+		Details: `Simple ones, such as "scroll down", "go back" and "click Sign in", need no model and no key. ` +
+			"At a terminal a new line interrupts the last. From a pipe the lines run in turn, and the status is 1 if any failed.",
+		Examples: []string{"chat"},
+	}, func(ctx context.Context, app *cli.App, _ struct{}) (command.Result, error) {
+		if cli.IsTerminal(app.Stdin) && !app.Settings.JSON {
+			return nil, chatLive(ctx, app)
+		}
+		return nil, chatInTurn(ctx, app)
+	})
+}
+
+// chatLive is a voice conversation without the sound.
+func chatLive(ctx context.Context, app *cli.App) error {
+	browsing, _, err := newAgent(app, func(reason string) { app.Say("⚠ %s", reason) })
+	if err != nil {
+		return err
+	}
+	app.Say(`Type a request, such as "go to example.com". A new line interrupts, and Ctrl+D quits.`)
+	conversation := voice.Start(voice.Parts{Agent: browsing, Show: func(event voice.Event) {
+		if event.Kind != voice.State && event.Kind != voice.Heard {
+			printEvent(app, event)
+		}
+	}})
+	defer conversation.Close()
+	for person := (&console{app: app}); ; {
+		line, err := person.next(ctx)
+		if err != nil {
+			return nil //nolint:nilerr // Ctrl+C and Ctrl+D are the ways out
+		}
+		conversation.Type(line)
+	}
+}
+
+func chatInTurn(ctx context.Context, app *cli.App) error {
+	browsing, _, err := newAgent(app, func(reason string) { app.Say("⚠ %s", reason) })
+	if err != nil {
+		return err
+	}
+	var status error
+	for person := (&console{app: app}); ; person.said = nil {
+		line, err := person.next(ctx)
+		if errors.Is(err, io.EOF) {
+			return status
+		} else if err != nil {
+			return fault.New(fault.Canceled, "interrupted")
+		}
+		outcome, err := browsing.Hear(ctx, person, line)
+		if err != nil {
+			status = cli.ErrReported
+			if err := app.FailPartly(outcome, err); !errors.Is(err, cli.ErrReported) {
+				app.PrintError(err)
+			}
+			continue
+		}
+		data, err := json.Marshal(outcome)
+		if err == nil {
+			err = app.Print(command.Spec{}, engine.Reply{Data: data, Text: outcome.Answer})
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
