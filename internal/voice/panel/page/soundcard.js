@@ -1,8 +1,8 @@
 /** @type {Record<string, string>} */
 const CAUSES = {
-  NotFoundError: "Chrome finds none",
-  NotAllowedError: "Chrome may not use it",
-  NotReadableError: "another program holds it",
+  NotFoundError: 'Chrome finds none',
+  NotAllowedError: 'Chrome may not use it',
+  NotReadableError: 'another program holds it',
 };
 
 /** The microphone as 16 kHz frames, and a queue that plays 24 kHz audio. */
@@ -14,7 +14,7 @@ export class SoundCard {
   /** @type {AudioWorkletNode | undefined} */ #player;
   /** @type {MediaStreamAudioSourceNode | undefined} */ #source;
   /** @type {MediaStreamTrack | undefined} */ #track;
-  #problem = "";
+  #problem = '';
   #muted = false;
   #opening = false;
 
@@ -24,35 +24,35 @@ export class SoundCard {
   }
 
   async start() {
-    await Promise.all([this.#input, this.#output].map((context) => context.audioWorklet.addModule("worklets.js")));
-    this.#capture = new AudioWorkletNode(this.#input, "capture", {
+    await Promise.all([this.#input, this.#output].map((context) => context.audioWorklet.addModule('worklets.js')));
+    this.#capture = new AudioWorkletNode(this.#input, 'capture', {
       numberOfOutputs: 0,
       channelCount: 1,
-      channelCountMode: "explicit",
+      channelCountMode: 'explicit',
     });
     this.#capture.port.onmessage = ({ data }) => this.#muted || this.#send(data);
-    this.#player = new AudioWorkletNode(this.#output, "player", { numberOfInputs: 0, outputChannelCount: [1] });
+    this.#player = new AudioWorkletNode(this.#output, 'player', { numberOfInputs: 0, outputChannelCount: [1] });
     this.#player.port.onmessage = ({ data }) => this.#send(data);
     this.#player.connect(this.#output.destination);
 
-    this.#output.addEventListener("statechange", () => this.#report());
-    navigator.mediaDevices.addEventListener("devicechange", () => this.#open());
+    this.#output.addEventListener('statechange', () => this.#report());
+    navigator.mediaDevices.addEventListener('devicechange', () => this.#open());
     // Without a microphone, Chrome plays nothing until the page has been used.
-    for (const type of ["click", "keydown"]) addEventListener(type, () => this.#open());
+    for (const type of ['click', 'keydown']) addEventListener(type, () => this.#open());
     await this.#open();
   }
 
   async #open() {
-    if (!this.#player || this.#opening || this.#muted || this.#track?.readyState === "live") return;
+    if (!this.#player || this.#opening || this.#muted || this.#track?.readyState === 'live') return;
     this.#opening = true;
     try {
       // Gain control would amplify what is left of the echo, and noise suppression blurs words.
       const audio = { echoCancellation: true, autoGainControl: false, noiseSuppression: false };
       const stream = await navigator.mediaDevices.getUserMedia({ audio });
       this.#track = stream.getAudioTracks()[0];
-      this.#track?.addEventListener("ended", () => this.#open());
+      this.#track?.addEventListener('ended', () => this.#open());
       if (this.#muted) this.#track?.stop();
-      this.#problem = "";
+      this.#problem = '';
       this.#source?.disconnect();
       this.#source = this.#input.createMediaStreamSource(stream);
       if (this.#capture) this.#source.connect(this.#capture);
@@ -69,7 +69,7 @@ export class SoundCard {
   #report() {
     if (this.#opening) return;
     const microphone = !this.#problem;
-    this.#send({ type: "devices", microphone, speaker: this.#output.state === "running", text: this.#problem });
+    this.#send({ type: 'devices', microphone, speaker: this.#output.state === 'running', text: this.#problem });
   }
 
   /** @param {object} message audio, or an order for the queue */
@@ -90,6 +90,6 @@ export class SoundCard {
 
   stop() {
     this.mute(true);
-    this.queue({ type: "clear" });
+    this.queue({ type: 'clear' });
   }
 }

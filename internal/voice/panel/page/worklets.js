@@ -35,9 +35,9 @@ class Player extends scope.AudioWorkletProcessor {
     super();
     this.port.onmessage = ({ data }) => {
       if (data instanceof ArrayBuffer) this.queue.push(new Int16Array(data));
-      else if (data.type === "mark") this.queue.push(data.id);
-      else if (data.type === "clear") [this.queue, this.offset] = [[], 0];
-      else this.paused = data.type === "pause";
+      else if (data.type === 'mark') this.queue.push(data.id);
+      else if (data.type === 'clear') [this.queue, this.offset] = [[], 0];
+      else this.paused = data.type === 'pause';
     };
   }
 
@@ -47,9 +47,13 @@ class Player extends scope.AudioWorkletProcessor {
    */
   process(_inputs, outputs) {
     const out = outputs[0]?.[0] ?? new Float32Array();
-    for (let at = 0, head = this.queue[0]; !this.paused && at < out.length && head !== undefined; head = this.queue[0]) {
-      if (typeof head === "number") {
-        this.port.postMessage({ type: "played", id: head });
+    for (
+      let at = 0, head = this.queue[0];
+      !this.paused && at < out.length && head !== undefined;
+      head = this.queue[0]
+    ) {
+      if (typeof head === 'number') {
+        this.port.postMessage({ type: 'played', id: head });
       } else if (this.offset < head.length) {
         out[at++] = (head[this.offset++] ?? 0) / FULL_SCALE;
         continue;
@@ -61,7 +65,7 @@ class Player extends scope.AudioWorkletProcessor {
   }
 }
 
-scope.registerProcessor("capture", Capture);
-scope.registerProcessor("player", Player);
+scope.registerProcessor('capture', Capture);
+scope.registerProcessor('player', Player);
 
 export {};
