@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
-	"time"
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
@@ -59,11 +58,18 @@ func talk(ctx context.Context, app *cli.App) error {
 			conversation.Report(problem)
 		}
 	}
-	card := soundCard{app, screen, conversation}
-	if err := card.open(ctx, false); err != nil {
+	// Any command starts the browser, and gives the tab name a tab.
+	if _, err := app.Caller.Call(ctx, app.Request("tab list", nil)); err != nil {
 		return err
 	}
-	defer card.close(ctx)
+	audio, err := openAudio(ctx, app, screen.AudioURL(true))
+	if err != nil {
+		return err
+	}
+	if audio.Silent {
+		conversation.Report(fault.New(fault.Unsupported, "the browser is headless, so it plays no sound").
+			WithNext("skeg kill, then run skeg voice where there is a display"))
+	}
 
 	for lines := readLines(app.Stdin); ; {
 		select {
@@ -75,58 +81,27 @@ func talk(ctx context.Context, app *cli.App) error {
 			}
 			conversation.Type(line)
 		case <-screen.Lost:
-			if err := card.reopen(ctx); err != nil && ctx.Err() == nil {
+			if running, _ := app.Daemon.Probe(ctx); running == nil && ctx.Err() == nil {
+				return fault.New(fault.BrowserGone, "the browser was ended, and the microphone with it").WithNext("skeg voice")
+			}
+			if _, err := openAudio(ctx, app, screen.AudioURL(false)); err != nil && ctx.Err() == nil {
 				return err
 			}
 		}
 	}
 }
 
-// soundCard is the tab of the driven browser that holds the microphone.
-type soundCard struct {
-	app          *cli.App
-	screen       *panel.Server
-	conversation *voice.Conversation
-}
-
-func (s soundCard) call(ctx context.Context, args command.AudioArgs) (result command.AudioResult, err error) {
-	raw, err := json.Marshal(args)
+// openAudio opens the tab that holds the microphone. It closes itself when the panel's server does.
+func openAudio(ctx context.Context, app *cli.App, address string) (result command.AudioResult, err error) {
+	args, err := json.Marshal(command.AudioArgs{URL: address})
 	if err != nil {
 		return result, err
 	}
-	reply, err := s.app.Caller.Call(ctx, s.app.Request("audio", raw))
+	reply, err := app.Caller.Call(ctx, app.Request("audio", args))
 	if err == nil {
 		err = json.Unmarshal(reply.Data, &result)
 	}
 	return result, err
-}
-
-func (s soundCard) open(ctx context.Context, again bool) error {
-	result, err := s.call(ctx, command.AudioArgs{URL: s.screen.AudioURL(), Again: again})
-	if err == nil && result.Silent && !again {
-		s.conversation.Report(fault.New(fault.Unsupported, "the browser is headless, so it plays no sound").
-			WithNext("skeg kill, then run skeg voice where there is a display"))
-	}
-	return err
-}
-
-// reopen brings back a tab that was closed, but never a browser that the person has ended.
-func (s soundCard) reopen(ctx context.Context) error {
-	if running, err := s.app.Daemon.Probe(ctx); err != nil || running == nil {
-		return fault.New(fault.BrowserGone, "the browser was ended, and the microphone with it").WithNext("skeg voice")
-	}
-	if err := s.open(ctx, true); err != nil {
-		return fault.From(err).WithNext("skeg voice")
-	}
-	return nil
-}
-
-func (s soundCard) close(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
-	defer cancel()
-	if running, _ := s.app.Daemon.Probe(ctx); running != nil {
-		_, _ = s.call(ctx, command.AudioArgs{URL: s.screen.AudioURL(), Close: true}) // the page also lets go of the microphone by itself
-	}
 }
 
 // printEvent writes the conversation on stdout, with --json one event a line.

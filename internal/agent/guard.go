@@ -164,12 +164,15 @@ func (a *action) guardAddress(ctx context.Context, address string) error {
 	return nil
 }
 
-func (a *action) guardDialog(ctx context.Context) error {
+// guardDialog refuses to answer when no dialog is open, because that answer would stand for later ones.
+func (a *action) guardDialog(ctx context.Context, accept bool) error {
 	var open struct{ Type, Message string }
-	if err := a.query(ctx, "dialog status", args{}, &open); err != nil {
+	switch err := a.query(ctx, "dialog status", args{}, &open); {
+	case err != nil:
 		return err
-	}
-	if open.Type == "alert" || open.Type == "" {
+	case open.Type == "":
+		return fault.New(fault.NotFound, "no JavaScript dialog is open; one that is part of the page has buttons to click")
+	case !accept || open.Type == "alert":
 		return nil
 	}
 	return a.confirm(ctx, fmt.Sprintf("accept the page's question %q", clip(open.Message, 200)))

@@ -22,6 +22,7 @@ type args struct {
 	Target      string   `json:"target,omitempty"`
 	Text        *string  `json:"text,omitempty"`
 	Key         string   `json:"key,omitempty"`
+	Keys        bool     `json:"keys,omitempty"`
 	Values      []string `json:"values,omitempty"`
 	Direction   string   `json:"direction,omitempty"`
 	Pixels      int      `json:"pixels,omitempty"`
@@ -71,14 +72,15 @@ func (a *Agent) look(ctx context.Context) (string, error) {
 
 // control is what the describe command tells of an element.
 type control struct {
-	Ref  string `json:"ref"`
-	Role string `json:"role"`
-	Name string `json:"name"`
-	Row  string `json:"row"`
-	Href string `json:"href"`
+	Ref    string `json:"ref"`
+	Role   string `json:"role"`
+	Name   string `json:"name"`
+	Row    string `json:"row"`
+	Href   string `json:"href"`
+	Secret bool   `json:"secret"`
 	// Method and Submit belong to its form, if it has one.
-	Method string `json:"method"`
-	Submit string `json:"submit"`
+	Method string `json:"formMethod"`
+	Submit string `json:"formSubmit"`
 }
 
 func (a *Agent) describe(ctx context.Context, target string) (control, error) {

@@ -129,20 +129,19 @@ func typeText(ctx context.Context, a *action, in struct {
 	Submit   bool   `json:"submit,omitempty" jsonschema:"then press Enter"`
 	KeyByKey bool   `json:"key_by_key,omitempty" jsonschema:"for fields that react to each key"`
 }) (string, error) {
-	if _, err := a.aim(ctx, fmt.Sprintf("type %q into", clip(in.Text, 60)), in.Ref); err != nil {
+	c, err := a.aim(ctx, "type into", in.Ref)
+	switch {
+	case err != nil:
 		return "", err
+	case c.Secret:
+		a.raw = fmt.Appendf(nil, `{"ref":"e%d","text":"(hidden)"}`, in.Ref)
+	default:
+		a.title = fmt.Sprintf("type %q into %s", clip(in.Text, 60), c)
 	}
-	command, field := "fill", args{Target: in.Ref.target(), Text: &in.Text}
-	if in.KeyByKey {
-		if strings.ContainsAny(in.Text, "\r\n\t") {
-			return "", fault.New(fault.BadArgument, "key_by_key takes one line without tabs; use submit to press Enter")
-		}
-		if _, err := a.do(ctx, "fill", args{Target: field.Target, Text: new("")}); err != nil {
-			return "", err
-		}
-		command = "type"
+	if in.KeyByKey && strings.ContainsAny(in.Text, "\r\n\t") {
+		return "", fault.New(fault.BadArgument, "key_by_key takes one line without tabs; use submit to press Enter")
 	}
-	typed, err := a.do(ctx, command, field)
+	typed, err := a.do(ctx, "fill", args{Target: in.Ref.target(), Text: &in.Text, Keys: in.KeyByKey})
 	if err != nil || !in.Submit {
 		return typed, err
 	}
@@ -290,15 +289,16 @@ func dialog(ctx context.Context, a *action, in struct {
 	Accept bool   `json:"accept"`
 	Text   string `json:"text,omitempty" jsonschema:"for a prompt"`
 }) (string, error) {
-	if a.title = "dismiss the dialog"; !in.Accept {
-		return a.do(ctx, "dialog dismiss", args{})
+	verb, answer := "dismiss", args{}
+	if in.Accept {
+		verb = "accept"
 	}
-	a.title = "accept the dialog"
-	if err := a.guardDialog(ctx); err != nil {
+	if in.Accept && in.Text != "" {
+		answer.Text = &in.Text
+	}
+	a.title = verb + " the dialog"
+	if err := a.guardDialog(ctx, in.Accept); err != nil {
 		return "", err
 	}
-	if in.Text == "" {
-		return a.do(ctx, "dialog accept", args{})
-	}
-	return a.do(ctx, "dialog accept", args{Text: &in.Text})
+	return a.do(ctx, "dialog "+verb, answer)
 }

@@ -36,7 +36,8 @@ type Browser struct {
 	// attached is closed and replaced whenever a tab arrives.
 	attached chan struct{}
 	// uses counts openings and activations, to order tabs by the latest.
-	uses int
+	uses  int
+	audio []*audioTab
 }
 
 type tab struct {
@@ -86,6 +87,9 @@ func (b *Browser) stop() {
 }
 
 func (b *Browser) tabArrived(e page.AttachedEvent) {
+	if b.audioArrived(e) {
+		return
+	}
 	b.manager.mu.Lock()
 	b.manager.lastTab++
 	id := fmt.Sprintf("t%d", b.manager.lastTab)
@@ -119,6 +123,7 @@ func (b *Browser) configure(_ *page.Tab, session *cdp.Session, kind string) {
 }
 
 func (b *Browser) tabLeft(e page.DetachedEvent) {
+	b.audioLeft(e)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.tabs = slices.DeleteFunc(b.tabs, func(t *tab) bool {

@@ -18,5 +18,6 @@ var All = sync.OnceValue(func() []*Command {
 		waitCommands(),
 		tabCommands(),
 		dialogCommands(),
+		audioCommands(),
 	)
 })

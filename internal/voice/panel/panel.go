@@ -92,9 +92,13 @@ func Listen() (*Server, error) {
 // URL opens the panel. The token is in the fragment, which a browser sends nowhere.
 func (s *Server) URL() string { return "http://" + s.socket.Addr().String() + "/#" + s.token }
 
-// AudioURL opens the copy that is the microphone and the loudspeaker.
-func (s *Server) AudioURL() string {
-	return "http://" + s.socket.Addr().String() + "/?audio#" + s.token
+// AudioURL opens the copy that is the microphone and the loudspeaker. It can open the panel in a small window.
+func (s *Server) AudioURL(withWindow bool) string {
+	query := "?audio"
+	if withWindow {
+		query += "&window"
+	}
+	return "http://" + s.socket.Addr().String() + "/" + query + "#" + s.token
 }
 
 // Serve starts answering, in the background.

@@ -32,7 +32,11 @@ const log = byId('log');
 const mute = byId('mute');
 const field = /** @type {HTMLInputElement} */ (byId('text'));
 
-const isAudio = location.search === '?audio';
+const WINDOW_NAME = 'skeg-voice';
+const query = new URLSearchParams(location.search);
+const isAudio = query.has('audio');
+if (query.has('window')) open(`/${location.hash}`, WINDOW_NAME, `popup,width=400,height=620,left=${screen.availWidth - 400}`);
+
 const socket = new WebSocket(`ws://${location.host}/socket?token=${location.hash.slice(1)}${isAudio ? '&audio' : ''}`);
 socket.binaryType = 'arraybuffer';
 
@@ -103,7 +107,7 @@ socket.addEventListener('message', ({ data }) => {
 socket.addEventListener('close', () => {
   showState('ended');
   card?.stop();
-  if (isAudio) window.close();
+  if (isAudio || window.name === WINDOW_NAME) window.close();
 });
 
 mute.addEventListener('click', () => send({ type: 'mute', muted: mute.ariaPressed !== 'true' }));
