@@ -40,7 +40,7 @@ type rig struct {
 func startVoice(t testing.TB, microphone bool, env ...string) *rig {
 	r := &rig{transcript: newTranscript(t), file: filepath.Join(t.TempDir(), "microphone.wav"), debugPort: testkit.FreePort(t), ended: make(chan struct{})}
 	r.record(nil)
-	flags := "--use-fake-device-for-media-stream=device-count=0"
+	flags := "--use-fake-device-for-media-stream\n--fail-audio-stream-creation"
 	if microphone {
 		flags = "--use-fake-device-for-media-stream\n--use-file-for-fake-audio-capture=" + r.file + "%noloop"
 	}

@@ -75,7 +75,9 @@ func TestTheFourScenariosByVoice(t *testing.T) {
 		t.Fatalf("the site was searched for %q", got)
 	}
 	_, played := card.take()
-	testkit.Contains(t, Sphinx(t)(Resample(t, played, speech.OutputRate, speech.InputRate)), "intelligence", "machines")
+	const reading = "artificial intelligence is the study of machines"
+	overhear := Sphinx(t, "[searching] "+reading, "[searching] tides are the rise and fall of the sea", "searching", "done")
+	testkit.Contains(t, overhear(Resample(t, played, speech.OutputRate, speech.InputRate)), reading)
 
 	t.Log("fill a form with a dropdown")
 	r.skeg.OK("dismiss")
@@ -132,11 +134,11 @@ func soundSpan(pcm []byte) (start, end int) {
 func TestThePanelAndTheAudioTab(t *testing.T) {
 	v := New(t)
 	v.Model = answer("<b>Bold</b> stays text.")
-	v.Recognize, v.Synthesize = Sphinx(t), func(string) []byte { return make([]byte, 480) }
+	v.Recognize, v.Synthesize = Sphinx(t, "go back", "hey browser"), func(string) []byte { return make([]byte, 480) }
 	r := startVoice(t, true, append(v.Env(), "MISTRAL_API_KEY="+MistralKey)...) // one key is enough
 	r.then("state: asleep")
 	r.say("go back")
-	r.then("ignored: ")
+	r.then("ignored: go back")
 	testkit.Lacks(t, r.skeg.OK("tab", "list"), "skeg voice", "?audio")
 
 	t.Log("a closed audio tab comes back")

@@ -35,7 +35,8 @@ const field = /** @type {HTMLInputElement} */ (byId('text'));
 const WINDOW_NAME = 'skeg-voice';
 const query = new URLSearchParams(location.search);
 const isAudio = query.has('audio');
-if (query.has('window')) open(`/${location.hash}`, WINDOW_NAME, `popup,width=400,height=620,left=${screen.availWidth - 400}`);
+if (query.has('window'))
+  open(`/${location.hash}`, WINDOW_NAME, `popup,width=400,height=620,left=${screen.availWidth - 400}`);
 
 const socket = new WebSocket(`ws://${location.host}/socket?token=${location.hash.slice(1)}${isAudio ? '&audio' : ''}`);
 socket.binaryType = 'arraybuffer';
