@@ -12,8 +12,9 @@ import (
 //go:embed js/*.js
 var scripts embed.FS
 
-// World is the name of the isolated world.
-const World = "skeg"
+// World starts the name of a frame's isolated world. Each frame has its own: in a shared one, a node that
+// the parent has touched first gets the parent's prototypes, and fails every instanceof in its own frame.
+const World = "skeg-"
 
 // Invoke is the function through which Go calls the engine: a method's name, its argument, and any DOM objects.
 const Invoke = "function (...args) { return this(...args) }"

@@ -56,7 +56,7 @@ func (o obstacle) explain(el element, w *world) error {
 	case "unfocused":
 		h.err, h.patience = fault.New(fault.NotEditable, "%s would not take the focus, so nothing was typed", el.Label()), firmPatience
 	default:
-		h.err = fault.New(fault.Covered, "%s is blocked by another element: %s (covered)", el.Label(), o.By.Label())
+		h.err = fault.New(fault.Covered, "%s is blocked by another element: %s", el.Label(), o.By.Label())
 		if o.Exit != nil {
 			h.err.Next = "skeg dismiss, or click " + element{*o.Exit, w}.Label()
 		}

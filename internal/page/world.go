@@ -39,7 +39,7 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 		return existing, nil
 	}
 	isCurrent := func() bool { return f.commits == commits && f.session == session }
-	created, err := cdp.Call(ctx, session, cdppage.CreateIsolatedWorld, cdppage.CreateIsolatedWorldParams{FrameID: proto.FrameID(f.id), WorldName: inpage.World})
+	created, err := cdp.Call(ctx, session, cdppage.CreateIsolatedWorld, cdppage.CreateIsolatedWorldParams{FrameID: proto.FrameID(f.id), WorldName: inpage.World + f.id})
 	if err != nil {
 		return nil, asReplaced(err)
 	}

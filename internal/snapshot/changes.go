@@ -79,7 +79,8 @@ func (d Difference) Summarize(budget int) Changes {
 	for _, line := range d.Moved[:min(len(d.Moved), 8)] {
 		add(&c.Order, Plain(Shorten(cmp.Or(line.Row, line.Name, line.Text, line.Role), 40)), rankChange)
 	}
-	const mostRemoved = 4
+	const mostRemoved = 3
+	removed = slices.DeleteFunc(removed, func(line Line) bool { return line.Role == "generic" && line.Name == "" })
 	for _, line := range removed[:min(len(removed), mostRemoved)] {
 		line.Ref, line.States, line.Text = 0, nil, Shorten(line.Text, 60)
 		add(&c.Removed, brief(line), rankRemoved)

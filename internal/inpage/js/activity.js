@@ -23,6 +23,8 @@ const activity = {
   enclosing: new WeakMap(),
   /** What a ticker has thrown out. @type {WeakSet<Node>} */
   discarded: new WeakSet(),
+  /** The shadow roots that the action has changed. The document does not list their animations. @type {Set<ShadowRoot>} */
+  roots: new Set(),
   /** @type {Set<() => void>} */
   waiters: new Set(),
   /** @type {Set<Element>} */
@@ -69,6 +71,8 @@ function noteActivity(el, record) {
     return;
   }
   if (pulse.inAction <= TICKER_CHANGES) activity.stirs++;
+  const root = activity.acting && shadowsSeen && (shadowOf(el) ?? rootOf(el));
+  if (root instanceof ShadowRoot && activity.roots.size < 100) activity.roots.add(root);
   wake();
   const added = [...record.addedNodes].filter((node) => node instanceof Element);
   for (const fresh of added.length ? added : [el]) {

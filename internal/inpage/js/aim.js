@@ -126,7 +126,7 @@ async function isMoving(el) {
     effect.target &&
     encloses(effect.target, el) &&
     Number.isFinite(effect.getComputedTiming().endTime);
-  if (!document.getAnimations().some(moves)) return false;
+  if (!climb(el, (box) => box.getAnimations().some(moves))) return false;
   await nextFrame(); // an animation that has only just begun stands still for one frame
   const before = el.getBoundingClientRect();
   await nextFrame();

@@ -46,6 +46,7 @@ function delegates(el, tag, context) {
 function useOf(el, tag, cursor, context, inner) {
   if (tag === 'body' || tag === 'html' || tag === 'slot') return null;
   const heard = listeners.get(el);
+  if (context & IN_CONTROL && heard !== 'clickable') return null;
   if (heard === 'droppable') return { state: heard, sure: true };
   if (inner & DELEGATED) return null;
   if (el.getAttribute('draggable') === 'true' || (cursor && cursor !== 'pointer'))
@@ -67,9 +68,9 @@ function clickableLine(el, role, use, rope, context) {
   if (!hasArea(box) || canScroll(el, getComputedStyle(el), 'y')) return null;
   const children = fold(rope, false, false);
   const nested = holdsControl(children);
-  const words = wordsOf(children, 300);
+  const words = wordsOf(nested ? children.filter((child) => !child.control || child.role === 'link') : children, 300);
   const backdrop = box.width * box.height > innerWidth * innerHeight * 0.6 && window === top;
-  const wrapper = children.length === 1 && children[0].control && use.state !== 'droppable';
+  const wrapper = nested && (!words || children.length === 1 && children[0].control) && use.state !== 'droppable';
   if (backdrop || (wrapper && use.state !== 'draggable') || (!use.sure && (nested || words.length > 300))) return null;
 
   const plain = role === 'none' || role === 'paragraph' || !STRUCTURE_ROLES.has(role);

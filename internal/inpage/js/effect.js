@@ -142,12 +142,13 @@ function begin({ id, edits = false }) {
 
 /** The finite animations that the action started and that show, hide or move content. */
 function telling() {
-  return document.getAnimations().filter((animation) => {
+  const animations = [document, ...activity.roots].flatMap((root) => root.getAnimations());
+  return animations.filter((animation) => {
     const { effect } = animation;
     if (report.animations.has(animation) || animation.playState !== 'running' || !(effect instanceof KeyframeEffect))
       return false;
     const { target } = effect;
-    if (!target || effect.pseudoElement || target === lastAction.el || !target.textContent?.trim()) return false;
+    if (!target || effect.pseudoElement || target === lastAction.el || !(target.textContent?.trim() || target.querySelector('slot'))) return false;
     if (Number(effect.getComputedTiming().endTime) > 2 * SETTLE_CAP_MS) return false;
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)));
   });
@@ -195,4 +196,5 @@ function end() {
   Object.assign(activity, { acting: false, endedAt: performance.now() });
   report.before = null;
   report.animations.clear();
+  activity.roots.clear();
 }

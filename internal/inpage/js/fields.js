@@ -47,12 +47,12 @@ function readField({ id, expect }) {
   const drawn = editor?.querySelector('.CodeMirror-code,.view-lines,.ace_text-layer') ?? editor;
   const raw = !drawn && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) ? el.value : null;
   const value =
-    raw ?? (el instanceof HTMLSelectElement ? valueOf(el, '') : shownText(drawn ?? el).replace(/[\u200b\ufeff]/g, ''));
+    raw ?? (el instanceof HTMLSelectElement ? shownValue(el, '') : shownText(drawn ?? el).replace(/[\u200b\ufeff]/g, ''));
   const secret = isSecret(el);
   /** @param {string} text */
   const squeezed = (text) => (raw === null ? text.replace(/\s+/g, ' ').trim() : text.replace(/\r\n?/g, '\n'));
   return {
-    value: secret ? undefined : (raw ?? value.trim()),
+    value: secret ? undefined : (raw ?? value.trim().replace(/\n+/g, '\n')),
     length: value.trim() ? value.length : (raw?.length ?? 0),
     secret,
     matches: expect !== undefined && squeezed(value) === squeezed(expect),
@@ -79,8 +79,10 @@ function focusOn({ id, caret }) {
     return { problem: 'unfocused' };
   if (!caret || (caret === 'end' && had) || editorAround(el)) return {};
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
-    el.select();
-    if (caret === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
+    const { value } = el;
+    if (caret === 'all') el.select();
+    else if (el.selectionStart !== null) el.setSelectionRange(value.length, value.length);
+    else if (value) Object.assign(Object.assign(el, { value: '' }), { value }); // email and number inputs have no selection API
   } else {
     getSelection()?.selectAllChildren(el);
     if (caret === 'end') getSelection()?.collapseToEnd();

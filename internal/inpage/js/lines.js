@@ -77,7 +77,7 @@ function describeElement(el, look, inherited, walk) {
 function structureLine(el, role, look, rope, context, walk) {
   const mark = walk.prose && !(context & PREFORMATTED) ? PROSE_MARKS.get(look.tag) : undefined;
   if (!mark && !look.scrolls && look.tag !== 'pre' && !STRUCTURE_ROLES.has(role)) return rope;
-  const line = new Line(mark ?? role, el);
+  const line = new Line(mark ?? (role === 'none' ? 'generic' : role), el);
   const named = look.drawn && !(context & MUTED) && !CELL_ROLES.has(role) && role !== 'row' && role !== 'tooltip';
   if (named && (role === 'heading' || el.hasAttributes() || CAPTIONS.has(look.tag))) line.name = nameOf(el, role);
   if (!line.name && ONLY_WHEN_NAMED.has(role) && !look.scrolls) return rope;
@@ -86,7 +86,7 @@ function structureLine(el, role, look, rope, context, walk) {
   if (el.hasAttribute('role') || CELL_ROLES.has(role)) line.states = statesOf(el, look.tag);
   if (role === 'heading') line.states = [`level=${Number(el.getAttribute('aria-level') ?? look.tag[1]) || 2}`];
   if (look.tag === 'dialog' && el.matches(':modal')) line.states = ['modal'];
-  if (role === 'progressbar' || role === 'meter') line.text = valueOf(el, role);
+  if (role === 'progressbar' || role === 'meter') line.text = shownValue(el, role);
   if (walk.prose) return proseLine(line, el, look.tag);
 
   const [first] = line.children;
@@ -139,6 +139,7 @@ function controlLine(el, role, look, context, walk) {
   if (!look.drawn || !(hasArea(box) || isShown(el))) {
     return standInLine(el, context, walk) ?? (isField(el) ? '' : visitChildren(el, inner, false, walk));
   }
+  if (context & FADED && el.matches('[aria-hidden=true][tabindex="-1"]') && !faceOf(el)) return ''; // kept only for the form
   const line = newControl(el, role, box, context);
   if (context & FADED && !isField(el)) line.states = [...line.states, 'transparent'];
   if (walk.prose && el instanceof HTMLAnchorElement) line.href = el.href;
@@ -153,7 +154,8 @@ function controlLine(el, role, look, context, walk) {
     line.children = children;
     return line;
   }
-  line.children = children.filter((child) => holdsControl([child]));
+  const echoes = (/** @type {Line} */ child) => child.role === 'generic' && child.name === line.name;
+  line.children = children.filter((child) => holdsControl([child]) && !echoes(child));
   // The visible words, where the name says something else.
   const words = line.text
     ? ''
@@ -176,7 +178,7 @@ function newControl(el, role, box, context) {
   line.states = statesOf(el, el.localName);
   line.hint = hintOf(el, role, line.name);
   if (role === 'link') line.href = el.getAttribute('href') ?? '';
-  else line.text = valueOf(el, role);
+  else line.text = shownValue(el, role);
   const complaint = line.states.includes('invalid') && complaintOf(el);
   if (complaint) {
     const message = new Line('alert', el);

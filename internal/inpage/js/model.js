@@ -79,7 +79,7 @@ function markEditedFields() {
     const { el } = line;
     if (!line.control || line.role === 'link' || (line.role === 'button' && !line.hint) || !el || !isField(el))
       continue;
-    if (valueOf(el, line.role) !== line.text || statesOf(el, el.localName).join() !== line.states.join())
+    if (shownValue(el, line.role) !== line.text || statesOf(el, el.localName).join() !== line.states.join())
       markRestyled(el, '');
   }
 }

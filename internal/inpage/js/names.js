@@ -81,7 +81,7 @@ function embeddedValue(el, role) {
     return [...el.querySelectorAll('[aria-selected=true]')].map((option) => option.textContent).join(' ');
   }
   const holdsValue = role === 'textbox' || role === 'searchbox' || role === 'combobox' || role === 'listbox';
-  return holdsValue ? valueOf(el, role) : null;
+  return holdsValue ? shownValue(el, role) : null;
 }
 
 /** @param {Element} el @param {string} tag @param {string} role @param {Naming} naming */

@@ -33,7 +33,7 @@ function rangeValue(el) {
 }
 
 /** The value as it may be shown to anyone. @param {Element} el @param {string} role @returns {string} */
-function valueOf(el, role) {
+function shownValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   if (el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLInputElement) {
@@ -125,7 +125,7 @@ function hintOf(el, role, name) {
     const format = PICKER_FORMATS.get(el.type);
     if (format) return `${el.type}: ${format}`;
   }
-  if (/[\p{L}\p{N}+\-−×<>]/u.test(name)) return '';
+  if (role === 'listbox' || /[\p{L}\p{N}+\-−×<>]/u.test(name)) return '';
   if (isField(el)) return el.name || el.id ? `field: ${shorten(el.name || el.id, 40)}` : '';
   const icon = name && !/\p{Co}/u.test(name) ? '' : iconOf(el);
   if (icon) return `icon: ${icon}`;

@@ -12,7 +12,7 @@ function readValue({ id, what, name = '' }) {
 const READERS = {
   /** @param {Element} el */
   text: (el) =>
-    isField(el) ? valueOf(el, roleOf(el)) || (el.localName === 'input' ? nameOf(el, roleOf(el)) : '') : shownText(el),
+    isField(el) ? shownValue(el, roleOf(el)) || (el.localName === 'input' ? nameOf(el, roleOf(el)) : '') : shownText(el),
   /** @param {Element} el */
   html: (el) => (el.querySelector('input[type=password][value]') ? withoutPasswords(el).innerHTML : el.innerHTML),
   /** @param {Element} el */
@@ -21,7 +21,7 @@ const READERS = {
     if (field && isField(field)) return isSecret(field) && field.value ? MASK : field.value;
     const role = roleOf(field ?? el);
     return field || TEXT_ROLES.has(role) || role === 'slider'
-      ? valueOf(field ?? el, field ? 'textbox' : role)
+      ? shownValue(field ?? el, field ? 'textbox' : role)
       : undefined;
   },
   /** @param {Element} el @param {string} name */
