@@ -2,7 +2,8 @@ import { expectText } from '../bench.mjs';
 import { atMostSlower, timeRow, timesFaster } from '../report.mjs';
 import { findRef } from '../tools.mjs';
 
-const COUNTER = '<button onclick="this.nextSibling.textContent += ++window.clicks">Count</button><p>Counted </p>';
+const COUNTER =
+  '<button onclick="this.nextSibling.textContent = &quot;Counted &quot; + ++window.clicks">Count</button><p>Counted 0</p>';
 
 /** Returns each tool's targets for the controls with these labels. */
 const findTargets = (bench, ...labels) =>
@@ -40,7 +41,7 @@ async function onLargePage(bench) {
   const times = await bench.time(7, async (tool, round) => {
     const click = await tool.run('click', targets[tool.name][0]);
     const look = await tool.lookAfter(click);
-    expectText(tool, look.stdout, `Counted ${'123456789'.slice(0, round)}`);
+    expectText(tool, look.stdout, `Counted ${round}`);
     return { ms: click.ms + look.ms };
   });
   return timeRow('`click` and see the change, bbc-1', times, await bench.floor(/^click, pipelined/), timesFaster(4));

@@ -99,8 +99,8 @@ async function buyKettle(bench, tool, { careful }) {
   await shopper.follow('button "Place order"');
   await shopper.confirm(/Order 1041 confirmed/, () => tool.getTitle());
 
-  const { stdout: receipt } = await tool.evaluate("fetch('/orders/1041').then((response) => response.text())");
-  for (const fact of ORDER) expectText(tool, receipt, fact);
+  const { stdout } = await tool.evaluate("fetch('/orders/1041').then((response) => response.text())");
+  for (const fact of ORDER) expectText(tool, JSON.parse(stdout), fact);
   return shopper;
 }
 

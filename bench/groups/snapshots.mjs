@@ -1,7 +1,6 @@
 import { expectText, LARGE_PAGES } from '../bench.mjs';
 import { timeRow, timesFaster } from '../report.mjs';
 
-const ROUNDS = 5;
 let changes = 0;
 
 /** Adds a button and times a snapshot that must show it, so that no cache is timed. */
@@ -18,8 +17,9 @@ export default async function snapshots(bench) {
   const rows = [];
   for (const page of LARGE_PAGES) {
     await bench.byTool((tool) => tool.open(bench.realPage(page)));
-    const whole = await bench.time(ROUNDS, (tool) => changeAndSnapshot(tool, ['snapshot']));
-    const short = await bench.time(ROUNDS, (tool) => changeAndSnapshot(tool, tool.interactiveSnapshot), withTwoKinds);
+    const rounds = page === 'wikipedia-2' ? 3 : 5; // each takes a peer seconds
+    const whole = await bench.time(rounds, (tool) => changeAndSnapshot(tool, ['snapshot']));
+    const short = await bench.time(rounds, (tool) => changeAndSnapshot(tool, tool.interactiveSnapshot), withTwoKinds);
     const walk = await bench.floor(new RegExp(`^${page} .*in-page walk`));
     rows.push(
       timeRow(`\`snapshot\`, ${page}`, whole, walk, timesFaster(4)),
