@@ -54,6 +54,7 @@ linters:
             - "**/internal/inpage/**"
             - "**/internal/snapshot/**"
             - "**/internal/demo/**"
+            - "**/internal/actionlog/**"
           allow:
             [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp]
@@ -95,7 +96,8 @@ linters:
           allow:
             [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
-             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command]
+             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
+             skeg/internal/actionlog]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         daemon:

@@ -9,11 +9,12 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/daemon"
 	"skeg/internal/engine"
+	"skeg/internal/viewer"
 )
 
 // openEngine makes what the daemon serves.
-func openEngine(layout config.Layout, _ config.Settings) (daemon.Engine, error) {
-	return engine.New(layout), nil
+func openEngine(layout config.Layout, settings config.Settings) (daemon.Engine, error) {
+	return viewer.Attach(engine.New(layout), layout, settings.StreamPort)
 }
 
 type daemonArgs struct {

@@ -15,6 +15,7 @@ func locals() []*cli.Local {
 	return []*cli.Local{
 		demoCommand(),
 		cli.Batch(),
+		logCommand(),
 		statusCommand(),
 		doctorCommand(),
 		installCommand(),

@@ -21,6 +21,8 @@ type Call struct {
 	Dir string
 	// Wait is how long elements and conditions are waited for.
 	Wait time.Duration
+	// Screens is nil outside the daemon.
+	Screens Screens
 	// Notes go to the caller beside the result.
 	Notes []string
 }

@@ -18,6 +18,7 @@ var All = sync.OnceValue(func() []*Command {
 		waitCommands(),
 		tabCommands(),
 		dialogCommands(),
+		watchCommands(),
 		audioCommands(),
 	)
 })

@@ -8,8 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
+	"sync/atomic"
 	"time"
 
+	"skeg/internal/actionlog"
 	"skeg/internal/browser"
 	"skeg/internal/command"
 	"skeg/internal/config"
@@ -33,25 +36,42 @@ type Engine struct {
 	manager *browser.Manager
 	turns   turns
 	visits  visits
+
+	log        *actionlog.Log
+	logFailing atomic.Bool
+	watchers   watchers
+	screens    command.Screens
 }
 
 // New starts nothing yet.
-func New(layout config.Layout) *Engine { return &Engine{manager: browser.NewManager(layout)} }
+func New(layout config.Layout) *Engine {
+	return &Engine{manager: browser.NewManager(layout), log: actionlog.New(actionlog.Path(layout))}
+}
+
+// ShowOn gives commands the servers that show tabs to people. It must come before the first call.
+func (e *Engine) ShowOn(screens command.Screens) { e.screens = screens }
 
 // Close returns when the browser has saved its profile and gone.
-func (e *Engine) Close() error { return e.manager.Close() }
+func (e *Engine) Close() error {
+	defer e.log.Close()
+	return e.manager.Close()
+}
 
 // Call runs one command.
 func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
 	req.Tab = cmp.Or(req.Tab, DefaultTab)
 	call := &command.Call{
 		Manager: e.manager, Claim: browser.Claim{Name: req.Tab, Isolated: req.Isolated},
-		Dir: req.Dir, Wait: cmp.Or(req.Timeout, req.Wait, DefaultWait),
+		Dir: req.Dir, Wait: cmp.Or(req.Timeout, req.Wait, DefaultWait), Screens: e.screens,
 	}
-	result, err := e.run(ctx, req, call)
+	record := startRecording(req)
+	result, err := e.run(ctx, req, call, record)
 	var reply Reply
 	if err == nil {
 		reply, err = encode(result, req.TextOnly)
+	}
+	if call.Tab != nil && call.Tab.TakePersonActed() && !strings.Contains(reply.Text, page.PersonActed) {
+		call.Note(page.PersonActed)
 	}
 	if err != nil {
 		failure := fault.From(err)
@@ -59,13 +79,15 @@ func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
 			failure.Code, failure.Message, failure.Next = fault.Canceled, "the command was cancelled", fault.Canceled.Info().Next
 		}
 		failure.Notes = append(call.Notes, failure.Notes...)
+		e.finish(record, req.Args, failure)
 		return Reply{}, failure
 	}
+	e.finish(record, req.Args, nil)
 	reply.Notes = call.Notes
 	return reply, nil
 }
 
-func (e *Engine) run(ctx context.Context, req Request, call *command.Call) (result command.Result, err error) {
+func (e *Engine) run(ctx context.Context, req Request, call *command.Call, record *recording) (result command.Result, err error) {
 	defer func() {
 		// One command's bug must not take every agent's browser with it.
 		if bug := recover(); bug != nil {
@@ -80,6 +102,9 @@ func (e *Engine) run(ctx context.Context, req Request, call *command.Call) (resu
 		return nil, fault.New(fault.BadArgument, "the tab name has %d bytes; the limit is %d", len(req.Tab), maxTabName)
 	case cmd.Scope == command.OnDaemon:
 		return cmd.Run(ctx, call, req.Args)
+	}
+	if b := e.manager.Running(); req.Continues && (b == nil || !b.HasTab(req.Tab)) {
+		return nil, fault.New(fault.TabGone, "the tab or its browser has gone since the last command")
 	}
 	if err := e.visits.await(ctx, cmd, req, call); err != nil {
 		return nil, err
@@ -98,8 +123,9 @@ func (e *Engine) run(ctx context.Context, req Request, call *command.Call) (resu
 			return nil, err
 		}
 		defer release()
+		e.watchers.follow(cmd, req)
 	}
-	return runLimited(ctx, cmd, req, call)
+	return record.around(ctx, req, call, func() (command.Result, error) { return runLimited(ctx, cmd, req, call) })
 }
 
 // limitOf is the time that a command may take once it has its turn.

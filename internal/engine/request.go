@@ -32,6 +32,8 @@ type Request struct {
 	DismissDialogs bool `json:"dismissDialogs,omitempty"`
 	// Isolated gives the name a throw-away cookie jar when it first gets a tab.
 	Isolated bool `json:"isolated,omitempty"`
+	// Continues fails the call if the name has lost its tab, which would otherwise be opened again.
+	Continues bool `json:"continues,omitempty"`
 	// Face says who calls: cli, http, mcp, go, agent, viewer or flow.
 	Face string `json:"face,omitempty"`
 	// Dir is where relative paths start.

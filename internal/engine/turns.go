@@ -53,12 +53,21 @@ func (e *Engine) enterTab(ctx context.Context, cmd *command.Command, req Request
 	if call.Tab, err = e.findTab(ctx, cmd, req, call); err != nil {
 		return nil, err
 	}
-	if cmd.Scope == command.BesideTab {
+	if cmd.Scope == command.BesideTab && cmd.ReadOnly {
 		return func() {}, nil
+	} else if cmd.Scope == command.BesideTab {
+		return func() {}, call.Tab.AwaitResume(ctx)
 	}
 	leave, err := call.Tab.Acquire(ctx)
-	if err != nil || !req.DismissDialogs {
-		return leave, err
+	if err != nil {
+		return nil, err
+	}
+	if err := call.Tab.AwaitResume(ctx); err != nil {
+		leave()
+		return nil, err
+	}
+	if !req.DismissDialogs {
+		return leave, nil
 	}
 	undo := call.Tab.AnswerDialogsWith(page.Answer{})
 	return func() { undo(); leave() }, nil

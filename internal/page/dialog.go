@@ -93,7 +93,7 @@ func (t *Tab) dialogOpened(dialog Dialog) {
 	state.streak, state.lastAt = state.streak+1, time.Now()
 	var answer *Answer
 	switch {
-	case t.host.Attended && !t.busy && time.Since(t.idleFrom) > personsGrace: // a person's own click: theirs to answer
+	case t.person.present(), t.host.Attended && !t.busy && time.Since(t.idleFrom) > personsGrace: // a person's own click: theirs to answer
 	case dialog.Type == "alert" || dialog.Type == "beforeunload":
 		answer = &Answer{Accept: state.standing == nil || state.standing.Accept || dialog.Type == "alert"}
 	case state.standing != nil:

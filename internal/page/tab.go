@@ -30,6 +30,7 @@ type Tab struct {
 	TargetID string
 	session  *cdp.Session
 	host     Host
+	cast     cast
 	turn     chan struct{}
 
 	// Only the command whose turn it is touches these.
@@ -56,6 +57,7 @@ type Tab struct {
 	traffic    traffic
 	dialogs    dialogState
 	journal    journal
+	person     person
 	// downloads are the latest that this tab has started.
 	downloads []*Download
 	// chooser is the file chooser that the running action has opened.

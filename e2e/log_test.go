@@ -1,0 +1,70 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"skeg/internal/actionlog"
+	"skeg/internal/fault"
+	"skeg/internal/testkit"
+)
+
+func TestLogTellsWhoDidWhatAndTheEffect(t *testing.T) {
+	s := testkit.New(t)
+	site := s.Open(`<button onclick="out.textContent='Saved'">Save</button><p id=out role=status></p><p id=read>Only read</p>`)
+	s.OK("click", testkit.Ref(t, s.OK("snapshot", "-i"), "button", "Save"))
+	s.OK("get", "text", "#read")
+	s.Fails(fault.NotFound, "click", "#none", "--timeout", "50")
+
+	text := s.OK("log")
+	testkit.Contains(t, text, "cli "+s.Tab+" t", "open "+site.URL, `click button "Save"`, "Saved", "✗ Element not found: #none (not_found)")
+	testkit.Lacks(t, text, "Only read")
+	testkit.Lacks(t, s.OK("log", "--failed"), "Save")
+	testkit.Lacks(t, s.NewTab().OK("log"), "Save")
+
+	var log struct{ Records []actionlog.Record }
+	s.Data(&log, "log", "--last", "3")
+	if click := log.Records[0]; len(log.Records) != 3 || click.Element.Name != "Save" || click.URL != site.URL+"/" || click.Ms <= 0 || click.Time.IsZero() {
+		t.Errorf("%+v", log.Records)
+	}
+}
+
+func TestLogKeepsNoPassword(t *testing.T) {
+	s := testkit.New(t)
+	site := s.Open(`<form action=/in><input id=user aria-label=User><input id=word name=password type=password aria-label=Word>
+		<input id=card aria-label="Card number"></form>`)
+	site.Page("/in", "In")
+	s.OK("fill", "#user", "plain-name")
+	s.OK("fill", "#card", "4111 1111")
+	s.OK("fill", "#word", "filled-pw")
+	s.OK("type", "#word", "typed-pw")
+	s.OK("press", "~")
+	s.Fails(fault.NotFound, "fill", "#missing", "astray-pw", "--timeout", "50")
+	s.Eval("document.forms[0].submit()")
+	s.OK("wait", "--url", "**/in?*")
+	s.OK("open", strings.Replace(site.URL, "://", "://ann:url-pw@", 1))
+	s.OK("fill", "#user", strings.Repeat("long", 5000))
+
+	file, err := os.ReadFile(actionlog.Path(s.Layout))
+	testkit.Must(t, err)
+	testkit.Contains(t, string(file), "plain-name")
+	testkit.Lacks(t, string(file), "4111 1111", "filled-pw", "typed-pw", `"~"`, "astray-pw", "url-pw", strings.Repeat("long", 100))
+}
+
+func TestAFullDiskForTheLogFailsNoCommand(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("skipped, because this system has no /dev/full")
+	}
+	s := testkit.Private(t)
+	path := actionlog.Path(s.Layout)
+	testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	testkit.Must(t, os.Symlink("/dev/full", path))
+	s.OK("stream", "status")
+	testkit.Must(t, os.Remove(path))
+	s.OK("stream", "disable")
+	text := s.OK("log")
+	testkit.Contains(t, text, "stream disable")
+	testkit.Lacks(t, text, "stream status")
+}

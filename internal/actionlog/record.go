@@ -1,0 +1,67 @@
+// Package actionlog keeps one record of each command in a bounded file of JSON lines: who did what
+// in which tab, and what came of it. The viewer's timeline and saved flows are made from it.
+package actionlog
+
+import (
+	"encoding/json"
+	"time"
+
+	"skeg/internal/fault"
+)
+
+// Version is the format of a record.
+const Version = 1
+
+// Mask stands where a value was left out.
+const Mask = "•••"
+
+// Record is one command. It holds nothing that a command read from the page, only what an action changed.
+type Record struct {
+	Version int       `json:"v"`
+	Time    time.Time `json:"time"`
+	// Run names the engine, within which tab ids are unique and Seq counts from 1 without gaps.
+	Run  string `json:"run"`
+	Seq  int    `json:"seq"`
+	Face string `json:"face,omitempty"`
+	// Tab is the tab name, and is empty for a tab that has none.
+	Tab   string `json:"tab,omitempty"`
+	TabID string `json:"tabId,omitempty"`
+
+	Command string          `json:"command"`
+	Args    json.RawMessage `json:"args,omitempty"`
+	// Masked names the arguments that were secret or too long to keep.
+	Masked []string `json:"masked,omitempty"`
+	// TimeoutMs is the limit that the caller gave, and Ms the time taken.
+	TimeoutMs int64   `json:"timeoutMs,omitempty"`
+	Ms        float64 `json:"ms"`
+
+	// URL is where the tab was. To is where it ended, if it navigated.
+	URL     string   `json:"url,omitempty"`
+	To      string   `json:"to,omitempty"`
+	Element *Element `json:"element,omitempty"`
+	// Onto is where a drag ended.
+	Onto *Element `json:"onto,omitempty"`
+	// Effect holds the lines of the action's report, and Opened the ids of the tabs that it mentions.
+	Effect []string `json:"effect,omitempty"`
+	Opened []string `json:"opened,omitempty"`
+	// Now is the id of the tab that the name has afterwards, if that is another, or NoTab.
+	Now   string       `json:"now,omitempty"`
+	Error *fault.Error `json:"error,omitempty"`
+}
+
+// NoTab is the Now of a command that closed the last tab of its name.
+const NoTab = "none"
+
+// Element is a target as a snapshot shows it.
+type Element struct {
+	Role string `json:"role"`
+	Name string `json:"name,omitempty"`
+	Row  string `json:"row,omitempty"`
+}
+
+// What a person does in the viewer is recorded under these names, which are no commands.
+const (
+	Paused     = "paused"
+	TookOver   = "took over"
+	HandedBack = "handed back"
+)

@@ -1,0 +1,19 @@
+package browser
+
+import (
+	"slices"
+
+	"skeg/internal/page"
+)
+
+// OwnerOf is the tab name that the tab belongs to, or "".
+func (b *Browser) OwnerOf(t *page.Tab) string { return b.manager.names.ownerOf(t) }
+
+// HasTab reports whether the name has a tab that need not be opened or restored first.
+func (b *Browser) HasTab(name string) bool {
+	n := b.manager.names
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	bound := n.bindings[name]
+	return bound != nil && slices.ContainsFunc(bound.tabs, func(t *page.Tab) bool { return !t.Closed() && !t.Crashed() })
+}

@@ -1,0 +1,70 @@
+package command
+
+import (
+	"context"
+	"fmt"
+
+	"skeg/internal/fault"
+)
+
+// Screens serves the browser's tabs to people.
+type Screens interface {
+	// EnableStream takes 0 for any port.
+	EnableStream(port int) error
+	DisableStream()
+	StreamStatus() StreamStatus
+}
+
+// StreamStatus is the result of the stream commands.
+type StreamStatus struct {
+	Enabled bool `json:"enabled"`
+	Port    *int `json:"port"`
+	// Connected is set while a browser is running, and Screencasting while a client is shown it.
+	Connected     bool `json:"connected"`
+	Screencasting bool `json:"screencasting"`
+}
+
+// Text says where the stream is.
+func (s StreamStatus) Text() string {
+	if !s.Enabled {
+		return "The stream is off"
+	}
+	return fmt.Sprintf("The stream is on at ws://127.0.0.1:%d/, and %s", *s.Port,
+		map[bool]string{true: "a client is watching", false: "nobody is watching"}[s.Screencasting])
+}
+
+// PortArgs is the argument of a command that listens.
+type PortArgs struct {
+	Port int `json:"port,omitempty" flag:"port" jsonschema:"the loopback port; by default a free one"`
+}
+
+func watchCommands() []*Command {
+	// The stream takes input that no guard sees, so only a person may turn it on.
+	spec := func(name, summary string) Spec {
+		return Spec{Name: name, Topic: Debug, Scope: OnDaemon, ReadOnly: true, ForPeople: true, Summary: summary, Examples: []string{name}}
+	}
+	return []*Command{
+		define(spec("stream enable", "Serve a screencast of the tab last acted on over a WebSocket, which also takes input."),
+			func(_ context.Context, c *Call, args PortArgs) (StreamStatus, error) {
+				return changeStream(c, func() error { return c.Screens.EnableStream(args.Port) })
+			}),
+		define(spec("stream disable", "Stop serving the stream."), func(_ context.Context, c *Call, _ none) (StreamStatus, error) {
+			return changeStream(c, func() error { c.Screens.DisableStream(); return nil })
+		}),
+		define(spec("stream status", "Show whether the stream is on, and its port."), func(_ context.Context, c *Call, _ none) (StreamStatus, error) {
+			return changeStream(c, func() error { return nil })
+		}),
+	}
+}
+
+func changeStream(c *Call, change func() error) (StreamStatus, error) {
+	if c.Screens == nil {
+		return StreamStatus{}, noScreens()
+	}
+	err := change()
+	return c.Screens.StreamStatus(), err
+}
+
+func noScreens() error {
+	return fault.New(fault.Unsupported, "only the daemon's browser can be watched, and this one runs in another process").WithNext("use a headed browser, or the daemon")
+}

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"time"
+
+	"skeg/internal/actionlog"
+	"skeg/internal/command"
+	"skeg/internal/fault"
+	"skeg/internal/page"
+	"skeg/internal/snapshot"
+)
+
+// recording is the record of a call that is still running.
+type recording struct {
+	actionlog.Record
+	// private is set when what was typed may be a password.
+	private bool
+}
+
+func startRecording(req Request) *recording {
+	r := &recording{Record: actionlog.Record{
+		Time: time.Now(), Face: snapshot.Shorten(req.Face, 20), Command: snapshot.Shorten(req.Command, 100), TimeoutMs: req.Timeout.Milliseconds(),
+	}, private: true}
+	if cmd := command.Find(req.Command); cmd != nil {
+		r.Command = cmd.Name
+	}
+	if req.TabID == "" {
+		r.Tab = snapshot.Shorten(req.Tab, maxTabName)
+	}
+	return r
+}
+
+// around runs a command that has its turn, and notes what can be learnt only then.
+func (r *recording) around(ctx context.Context, req Request, call *command.Call, run func() (command.Result, error)) (command.Result, error) {
+	t := call.Tab
+	if t == nil {
+		t = call.Browser.Current(r.Tab)
+	}
+	if t != nil {
+		r.TabID, r.URL = t.ID, t.URL()
+		r.Tab = cmp.Or(r.Tab, call.Browser.OwnerOf(t))
+	}
+	result, err := run()
+	if err == nil {
+		r.noteResult(result)
+		r.private = typedPrivately(ctx, r.Command, req, call, result)
+	}
+	if t == nil {
+		return result, err
+	}
+	if t.URL() != r.URL {
+		r.To = t.URL()
+	}
+	if now := call.Browser.Current(r.Tab); req.TabID == "" && now != t {
+		if now != nil {
+			r.Now = now.ID
+		} else if !call.Browser.HasTab(r.Tab) {
+			r.Now = actionlog.NoTab
+		}
+	}
+	return result, err
+}
+
+func (r *recording) noteResult(result command.Result) {
+	facts := command.FactsOf(result)
+	r.Element, r.Onto, r.Effect = recorded(facts.Element), recorded(facts.Onto), facts.Effect.Lines()
+	tabs := facts.Effect.NewTabs
+	if earlier := facts.Effect.Earlier; earlier != nil {
+		tabs = append(earlier.NewTabs[:len(earlier.NewTabs):len(earlier.NewTabs)], tabs...)
+	}
+	for _, tab := range tabs {
+		r.Opened = append(r.Opened, tab.TabID)
+	}
+}
+
+func recorded(el *page.Element) *actionlog.Element {
+	if el == nil {
+		return nil
+	}
+	return &actionlog.Element{Role: el.Role, Name: snapshot.Shorten(el.Name, 1000), Row: el.Row}
+}
+
+// finish writes the call's one record.
+func (e *Engine) finish(r *recording, args json.RawMessage, err error) {
+	r.Ms = float64(time.Since(r.Time).Microseconds()) / 1000
+	if err != nil {
+		failure := fault.From(err)
+		r.Error = &fault.Error{Code: failure.Code, Message: failure.Message, Acted: failure.Acted}
+	}
+	r.conceal(args)
+	e.write(r.Record)
+}
+
+// write is the only way into the action log. A log that cannot be written fails no command.
+func (e *Engine) write(record actionlog.Record) {
+	err := e.log.Add(record)
+	if failing := err != nil; e.logFailing.Swap(failing) != failing && failing {
+		slog.Warn("the action log cannot be written", "error", err)
+	}
+	e.watchers.wake()
+}

@@ -1,0 +1,88 @@
+package page
+
+import (
+	"encoding/json"
+	"slices"
+	"sync"
+
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"skeg/internal/cdp"
+)
+
+// Picture is one frame of a screencast.
+type Picture struct {
+	// Data is a JPEG in base64, and Metadata is Chrome's account of the screen that it shows.
+	Data     string          `json:"data"`
+	Metadata json.RawMessage `json:"metadata"`
+}
+
+// cast is the tab's one screencast, which runs only while it has watchers.
+type cast struct {
+	mu       sync.Mutex
+	watchers []*watcher
+	// width is that of the running screencast, or 0.
+	width    int
+	last     *Picture
+	unlisten func()
+}
+
+type watcher struct {
+	width int
+	show  func(Picture)
+}
+
+type castParams struct {
+	Format    string `json:"format"`
+	Quality   int    `json:"quality"`
+	MaxWidth  int    `json:"maxWidth"`
+	MaxHeight int    `json:"maxHeight"`
+}
+
+// Watch calls show whenever the screen changes, until stop is called. Pictures fit 16:9 at the greatest
+// width that any watcher asks for. show runs on the connection's reader, and must not wait.
+func (t *Tab) Watch(width int, show func(Picture)) (stop func()) {
+	c, w := &t.cast, &watcher{width, show}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.watchers = append(c.watchers, w)
+	if c.adjust(t.session); c.last != nil {
+		show(*c.last)
+	}
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.watchers = slices.DeleteFunc(c.watchers, func(other *watcher) bool { return other == w })
+		c.adjust(t.session)
+	}
+}
+
+func (c *cast) adjust(session *cdp.Session) {
+	width := 0
+	for _, w := range c.watchers {
+		width = max(width, w.width)
+	}
+	if width == c.width {
+		return
+	}
+	if c.width > 0 {
+		c.unlisten()
+		cdp.Post(session, cdppage.StopScreencast, cdp.None{})
+	}
+	if c.width, c.last = width, nil; width == 0 {
+		return
+	}
+	c.unlisten = cdp.On(session, "Page.screencastFrame", func(e struct {
+		Picture
+		Number int64 `json:"sessionId"`
+	}) {
+		cdp.Post(session, cdppage.ScreencastFrameAck, cdppage.ScreencastFrameAckParams{SessionID: e.Number})
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.last = &e.Picture
+		for _, w := range c.watchers {
+			w.show(e.Picture)
+		}
+	})
+	cdp.Post(session, cdp.Method[castParams, cdp.None](cdppage.CommandStartScreencast), castParams{"jpeg", 80, width, width * 9 / 16})
+}
