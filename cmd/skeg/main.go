@@ -14,6 +14,11 @@ import (
 func locals() []*cli.Local {
 	return []*cli.Local{
 		demoCommand(),
+		startCommand(),
+		apiCommand(),
+		chromeCommand(),
+		healthCommand(),
+		versionCommand(),
 		cli.Batch(),
 		logCommand(),
 		statusCommand(),

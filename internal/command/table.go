@@ -18,6 +18,8 @@ var All = sync.OnceValue(func() []*Command {
 		waitCommands(),
 		tabCommands(),
 		dialogCommands(),
+		faceCommands(),
+		routeCommands(),
 		watchCommands(),
 		audioCommands(),
 	)

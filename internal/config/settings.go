@@ -24,6 +24,8 @@ type Settings struct {
 	StreamPort  int
 	APIPort     int
 	InstallURL  string
+	Token       string
+	Origins     []string
 
 	Agent Agent
 }

@@ -41,6 +41,8 @@ function methods() {
     setPicker,
     showsText,
     snapshot,
+    ...{ brief, byCaption, digest, embeddedFrames, recon, records, screenText },
+    ...{ submissionSoFar, submitForm, watchSubmission },
   };
 }
 

@@ -70,7 +70,7 @@ function clickableLine(el, role, use, rope, context) {
   const nested = holdsControl(children);
   const words = wordsOf(nested ? children.filter((child) => !child.control || child.role === 'link') : children, 300);
   const backdrop = box.width * box.height > innerWidth * innerHeight * 0.6 && window === top;
-  const wrapper = nested && (!words || children.length === 1 && children[0].control) && use.state !== 'droppable';
+  const wrapper = nested && (!words || (children.length === 1 && children[0].control)) && use.state !== 'droppable';
   if (backdrop || (wrapper && use.state !== 'draggable') || (!use.sure && (nested || words.length > 300))) return null;
 
   const plain = role === 'none' || role === 'paragraph' || !STRUCTURE_ROLES.has(role);

@@ -148,7 +148,13 @@ function telling() {
     if (report.animations.has(animation) || animation.playState !== 'running' || !(effect instanceof KeyframeEffect))
       return false;
     const { target } = effect;
-    if (!target || effect.pseudoElement || target === lastAction.el || !(target.textContent?.trim() || target.querySelector('slot'))) return false;
+    if (
+      !target ||
+      effect.pseudoElement ||
+      target === lastAction.el ||
+      !(target.textContent?.trim() || target.querySelector('slot'))
+    )
+      return false;
     if (Number(effect.getComputedTiming().endTime) > 2 * SETTLE_CAP_MS) return false;
     return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)));
   });

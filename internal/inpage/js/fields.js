@@ -47,7 +47,8 @@ function readField({ id, expect }) {
   const drawn = editor?.querySelector('.CodeMirror-code,.view-lines,.ace_text-layer') ?? editor;
   const raw = !drawn && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) ? el.value : null;
   const value =
-    raw ?? (el instanceof HTMLSelectElement ? shownValue(el, '') : shownText(drawn ?? el).replace(/[\u200b\ufeff]/g, ''));
+    raw ??
+    (el instanceof HTMLSelectElement ? shownValue(el, '') : shownText(drawn ?? el).replace(/[\u200b\ufeff]/g, ''));
   const secret = isSecret(el);
   /** @param {string} text */
   const squeezed = (text) => (raw === null ? text.replace(/\s+/g, ' ').trim() : text.replace(/\r\n?/g, '\n'));

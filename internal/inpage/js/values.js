@@ -12,7 +12,9 @@ function readValue({ id, what, name = '' }) {
 const READERS = {
   /** @param {Element} el */
   text: (el) =>
-    isField(el) ? shownValue(el, roleOf(el)) || (el.localName === 'input' ? nameOf(el, roleOf(el)) : '') : shownText(el),
+    isField(el)
+      ? shownValue(el, roleOf(el)) || (el.localName === 'input' ? nameOf(el, roleOf(el)) : '')
+      : shownText(el),
   /** @param {Element} el */
   html: (el) => (el.querySelector('input[type=password][value]') ? withoutPasswords(el).innerHTML : el.innerHTML),
   /** @param {Element} el */

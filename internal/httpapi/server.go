@@ -1,0 +1,151 @@
+// Package httpapi is skeg over HTTP: surfagent's routes, the whole command table under /v1, and their reference.
+// It only translates: each route is a few calls to the engine.
+package httpapi
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"skeg/internal/command"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+)
+
+// MaxBody is the most bytes that a request's body may have.
+const MaxBody = 8 << 20
+
+// Server answers requests. It checks no Origin, Host or token: put it behind trust.Guard.
+type Server struct {
+	Caller engine.Caller
+	// Base holds what every call gets: limits, the directory and launch settings.
+	Base engine.Request
+	// DaemonRuns keeps /health from starting a daemon that its user has ended.
+	DaemonRuns func(context.Context) bool
+
+	turns turns
+}
+
+// fields is a JSON object on its way out.
+type fields map[string]any
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	status, reply := http.StatusOK, fields(nil)
+	path := strings.TrimSuffix(r.URL.Path, "/")
+	gets := r.Method == http.MethodGet || r.Method == http.MethodHead
+	switch {
+	case r.Method == http.MethodOptions:
+		w.WriteHeader(http.StatusNoContent)
+		return
+	case gets && (path == "" || path == "/docs"):
+		serveReference(w)
+		return
+	case gets && path == "/openapi.json":
+		reply = document()
+	case path == "/health":
+		status, reply = s.health(r.Context())
+	case strings.HasPrefix(path, "/v1/"):
+		status, reply = s.runCommand(w, r, strings.TrimPrefix(path, "/v1/"))
+	default:
+		status, reply = s.runRoute(w, r, path)
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(reply) // a caller that has gone cannot be told
+}
+
+func (s *Server) request(name string, args json.RawMessage) engine.Request {
+	req := s.Base
+	req.Face, req.Command, req.Args = "http", name, args
+	return req
+}
+
+func (s *Server) health(ctx context.Context) (int, fields) {
+	var health command.Health
+	if s.DaemonRuns(ctx) {
+		_ = (&job{server: s, ctx: ctx}).call("face-health", nil, &health) // a daemon that fails is not healthy
+	}
+	if !health.Connected {
+		return http.StatusServiceUnavailable, fields{"status": "error", "cdpConnected": false}
+	}
+	return http.StatusOK, fields{"status": "ok", "cdpConnected": true, "tabCount": health.Tabs}
+}
+
+// readBody ignores Content-Type, which curl -d gets wrong, and the mark that some editors put first.
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	const uploadLimit = time.Minute
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(uploadLimit)) // a connection without deadlines is still read
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, fault.New(fault.TooLarge, "the body is over the limit of %d MB", MaxBody>>20)
+	} else if err != nil {
+		return nil, fault.New(fault.BadArgument, "the body could not be read: %w", err).WithNext("send the request again")
+	}
+	_ = control.SetReadDeadline(time.Time{}) // or the deadline would cancel a long command
+	return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))), nil
+}
+
+const seeReference = "GET /docs describes every route"
+
+func invalidJSON(err error) error {
+	return fault.New(fault.BadArgument, "Invalid JSON: %w", err).WithNext("send one JSON object as the body")
+}
+
+// withFailure adds an error to a reply, and keeps an error text that the route has chosen.
+func withFailure(reply fields, failure *fault.Error) fields {
+	if reply == nil {
+		reply = fields{}
+	}
+	if chosen, ok := reply["error"]; !ok {
+		reply["error"] = failure.Message
+	} else if chosen != failure.Message {
+		reply["detail"] = failure.Message
+	}
+	reply["success"], reply["code"], reply["next"] = false, failure.Code, failure.Next
+	if failure.Acted {
+		reply["acted"] = true
+	}
+	return withNotes(reply, failure.Notes)
+}
+
+func withNotes(reply fields, notes []string) fields {
+	if len(notes) > 0 {
+		reply["notes"] = notes
+	}
+	return reply
+}
+
+// Serve answers on the listener until the context ends, which also cancels the requests that are running.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 10 * time.Minute,
+		BaseContext: func(net.Listener) context.Context { return ctx },
+	}
+	var stopping sync.WaitGroup
+	defer stopping.Wait()
+	serving, stop := context.WithCancel(ctx)
+	defer stop()
+	stopping.Go(func() {
+		<-serving.Done()
+		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+		defer cancel()
+		if server.Shutdown(grace) != nil {
+			_ = server.Close() // it is ending either way
+		}
+	})
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}

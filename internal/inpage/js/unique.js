@@ -1,0 +1,99 @@
+// Writes a CSS selector that matches one element alone, as query.js evaluates it: across shadow roots.
+
+const GENERATED_ID = /^(:|«|_r_|(ember|radix-|headlessui-|mui-|react-select-|yui_).*\d)|[\da-f]{8}-[\da-f]{4}-/i;
+const PASSING_CLASS =
+  /^(css|sc|jsx|is|has)-|\d.*\d|[^\w-]|(^|[-_])(active|selected|current|open|hover|focus|checked|disabled|visible|first|last)/i;
+
+/** The selectors of one call. Its caches hold only while the page stands still. */
+class Selectors {
+  roots = [document, ...(shadowsSeen ? elementsUnder(document).flatMap((el) => shadowOf(el) ?? []) : [])];
+  /** @type {Map<string, Element[]>} */
+  matches = new Map();
+  /** @type {Map<Element, string | undefined>} */
+  own = new Map();
+
+  /** @param {string} compound */
+  matching(compound) {
+    const found = this.matches.get(compound) ?? this.roots.flatMap((root) => [...root.querySelectorAll(compound)]);
+    this.matches.set(compound, found);
+    return found;
+  }
+
+  /** A compound that needs no help from an ancestor. @param {Element} el */
+  alone(el) {
+    /** @param {string} compound */
+    const isUnique = (compound) => this.matching(compound).length === 1 && this.matching(compound)[0] === el;
+    if (!this.own.has(el)) this.own.set(el, compoundsOf(el).find(isUnique));
+    return this.own.get(el);
+  }
+
+  /** @param {Element} el @returns {{selector: string, positional?: true}} */
+  of(el) {
+    const own = this.alone(el);
+    if (own) return { selector: own };
+    const compounds = compoundsOf(el);
+    for (let box = ownerOf(el); box && compounds.length; box = ownerOf(box)) {
+      const anchor = this.alone(box);
+      if (!anchor) continue;
+      const inside = (/** @type {Element | null} */ other) => {
+        while (other && other !== box) other = ownerOf(other);
+        return other;
+      };
+      const telling = compounds.find((compound) => {
+        const rivals = this.matching(compound);
+        return rivals.includes(el) && !rivals.some((other) => other !== el && inside(ownerOf(other)));
+      });
+      if (telling) return { selector: `${anchor} ${telling}` };
+      break;
+    }
+    const steps = [];
+    for (let box = el, up = ownerOf(el); up && !this.alone(box); box = up, up = ownerOf(up)) {
+      steps.unshift(stepTo(box, up));
+      if (this.alone(up)) steps.unshift(this.alone(up));
+    }
+    return { selector: steps.join(' > '), positional: true };
+  }
+}
+
+/** The parent as CSS combinators see it. @param {Element} el */
+function ownerOf(el) {
+  return el.parentNode instanceof ShadowRoot ? el.parentNode.host : el.parentElement;
+}
+
+/** @param {Element} el @param {Element} owner */
+function stepTo(el, owner) {
+  let place = 1;
+  for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
+    if (other.localName === el.localName) place++;
+  }
+  // A host has two sets of children, and only those outside its shadow root have a parent element.
+  const side = shadowOf(owner) ? (el.parentElement ? ':is(*>*)' : ':not(*>*)') : '';
+  return `${CSS.escape(el.localName)}:nth-of-type(${place})${side}`;
+}
+
+/** What the element could be called, the most lasting first. @param {Element} el */
+function compoundsOf(el) {
+  if (el === document.documentElement) return [':root'];
+  const tag = CSS.escape(el.localName);
+  /** @param {string} name */
+  const has = (name) => {
+    const value = el.getAttribute(name);
+    if (!value || value.length > 200 || /\p{Cc}|\p{Cs}/u.test(value)) return '';
+    return `[${name}="${value.replace(/["\\]/g, '\\$&')}"]`;
+  };
+  const tagged = (/** @type {string} */ name) => has(name) && tag + has(name);
+  const id = el.getAttribute('id') ?? '';
+  const byName = tagged('name') && tagged('name') + (el.matches('[type=radio],[type=checkbox]') ? has('value') : '');
+  const classes = [...el.classList].filter((name) => !PASSING_CLASS.test(name)).map((name) => `.${CSS.escape(name)}`);
+  return [
+    GENERATED_ID.test(id) ? '' : /^[a-z_][\w-]*$/i.test(id) ? `#${id}` : has('id'),
+    tagged('aria-label'),
+    has('data-testid'),
+    byName,
+    tagged('href'),
+    tagged('placeholder'),
+    ...classes.slice(0, 3).map((name) => tag + name),
+    classes.length > 1 ? tag + classes.slice(0, 4).join('') : '',
+    tag === 'body' || tag === 'main' ? tag : '',
+  ].filter(Boolean);
+}
