@@ -63,6 +63,7 @@ type Agent struct {
 	MaxSteps int
 
 	history history
+	glances glances
 	// numbered is set while "show numbers" has marks on the page.
 	numbered bool
 }
@@ -73,7 +74,7 @@ type declined struct{ title, reply string }
 func (d *declined) Error() string { return "did not " + d.title + ", because that needs a yes" }
 
 // Note tells the model something with the next request, such as that its answer was not heard.
-// Unlike the other methods it may be called while a request runs.
+// It may be called while a request runs.
 func (a *Agent) Note(text string) { a.history.note(text) }
 
 // Hear handles one line of a conversation: a reflex if it is one, and otherwise a task for the model.
@@ -106,6 +107,7 @@ type run struct {
 	*Agent
 	person  Person
 	outcome Outcome
+	glance  glance
 }
 
 func (a *Agent) turn(ctx context.Context, person Person, request string, work func(*run) error) (Outcome, error) {
@@ -119,6 +121,8 @@ func (a *Agent) turn(ctx context.Context, person Person, request string, work fu
 	if a.history.fence == "" {
 		a.history.fence = "page-" + strings.ToLower(rand.Text()[:8])
 	}
+	r.glance = a.glances.turnOver()
+	defer a.glances.turnOver()
 	a.history.begin(request)
 	err := work(r)
 	switch {
@@ -143,10 +147,12 @@ func (r *run) think(ctx context.Context) error {
 		limit = DefaultMaxSteps
 	}
 	repeats := map[string]int{}
-	for {
-		page, err := r.look(ctx)
-		if err != nil {
-			return err
+	for page := r.glance.page; ; page = "" {
+		if page == "" {
+			var err error
+			if page, err = r.look(ctx); err != nil {
+				return err
+			}
 		}
 		reply, err := r.Model.Complete(ctx, r.history.messages(page), offered(), r.person.Say)
 		if err != nil {

@@ -70,6 +70,13 @@ func (a *Agent) look(ctx context.Context) (string, error) {
 	return "The page cannot be seen: " + fault.From(err).Message, nil
 }
 
+// controls returns the whole page's controls by ref, with role and name only.
+func (a *Agent) controls(ctx context.Context) (map[string]control, error) {
+	var page struct{ Refs map[string]control }
+	err := a.query(ctx, "snapshot", args{Interactive: true}, &page)
+	return page.Refs, err
+}
+
 // control is what the describe command tells of an element.
 type control struct {
 	Ref    string `json:"ref"`

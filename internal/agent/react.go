@@ -85,11 +85,14 @@ func (r *run) showNumbers(ctx context.Context, show bool) error {
 
 // clickLabel clicks the one control with that label. If there is none or several, the model decides.
 func (r *run) clickLabel(ctx context.Context, label string) (handled bool, err error) {
-	var page struct{ Refs map[string]control }
-	if err := r.query(ctx, "snapshot", args{Interactive: true}, &page); err != nil {
-		return r.Model == nil || ctx.Err() != nil, err
+	matches := matchLabel(r.glance.controls, label)
+	if len(matches) != 1 {
+		controls, err := r.controls(ctx)
+		if err != nil {
+			return r.Model == nil || ctx.Err() != nil, err
+		}
+		matches = matchLabel(controls, label)
 	}
-	matches := matchLabel(page.Refs, label)
 	switch {
 	case len(matches) == 1:
 		n, _ := number(matches[0])

@@ -196,6 +196,21 @@ func TestANoiseANodOrItsOwnVoiceOnlyPausesIt(t *testing.T) {
 	}
 }
 
+func TestALookTakenEarlyIsNotUsedAfterAnAction(t *testing.T) {
+	r := newRoom(t, func(p Prompt) Move { return Use("click", "ref", p.Ref("button")) }, func(p Prompt) Move {
+		return Answer(fmt.Sprint("Fresh ", strings.Contains(p.Page, "After")))
+	}, func(p Prompt) Move { return Answer(fmt.Sprint("Still ", strings.Contains(p.Page, "After"))) })
+	r.skeg.Open(`<button onclick="textContent = 'After'">Before</button>`)
+	r.wake()
+	r.begin("Press it.", time.Second/4, 0)
+	r.Audio(Silence(time.Second/2, speech.InputRate))
+	r.skeg.OK("snapshot") // it queues behind the early look
+	r.finish()
+	r.then("said: Fresh true")
+	r.Type("And now?")
+	r.then("said: Still true")
+}
+
 func TestWordsCancelTheModelCall(t *testing.T) {
 	asked, abandoned := make(chan struct{}), make(chan struct{})
 	r := newRoom(t, func(p Prompt) Move {

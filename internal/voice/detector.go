@@ -16,6 +16,8 @@ const (
 	// leadFrames are kept from before the onset, where a first word's soft start is.
 	leadFrames  = 20
 	pauseFrames = 40
+	// lullFrames of quiet make it likely that the utterance is over.
+	lullFrames  = 15
 	noiseFrames = 150
 	// mostFrames ends an utterance before Scribe would cut it by itself.
 	mostFrames = 27 * 50
@@ -35,6 +37,7 @@ const (
 	quiet activity = iota
 	began
 	continues
+	lulls
 	ended
 )
 
@@ -68,11 +71,14 @@ func (d *detector) feed(frame []byte, least float64) (activity, []byte) {
 		if now > max(room, quietest)-sustain {
 			d.streak = 0
 		}
-		if d.total++; d.streak < pauseFrames && d.total < mostFrames {
-			return continues, frame
+		switch d.total++; {
+		case d.streak == pauseFrames || d.total == mostFrames:
+			d.reset()
+			return ended, frame
+		case d.streak == lullFrames:
+			return lulls, frame
 		}
-		d.reset()
-		return ended, frame
+		return continues, frame
 	}
 
 	d.lead = append(d.lead[max(0, len(d.lead)-leadFrames):], frame)

@@ -71,6 +71,9 @@ func (c *Conversation) listen(frame []byte) {
 		return
 	}
 	e.current.Append(audio)
+	if activity == lulls && c.awake {
+		c.workers.Go(func() { c.parts.Agent.Prepare(c.ctx) })
+	}
 	if activity == ended {
 		e.current.End()
 		e.current = nil

@@ -15,12 +15,14 @@ from pathlib import Path
 import av
 from faster_whisper import WhisperModel
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice
+from piper import PiperVoice, SynthesisConfig
 
 from whisper_weights import convert
 
 WHISPER = "openai/whisper-base"
 PIPER = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+# Without noise, one text always sounds the same, and so a test of it can be repeated.
+STEADY = SynthesisConfig(noise_scale=0, noise_w_scale=0)
 
 
 def load_whisper() -> WhisperModel:
@@ -64,7 +66,7 @@ class Handler(BaseHTTPRequestHandler):
             raise ValueError("only pcm is served")
         resampler = av.AudioResampler(format="s16", layout="mono", rate=24000)
         frames = []
-        for chunk in self.piper.synthesize(request["input"]):
+        for chunk in self.piper.synthesize(request["input"], STEADY):
             frame = av.AudioFrame.from_ndarray(chunk.audio_int16_array[None], format="s16", layout="mono")
             frame.sample_rate = chunk.sample_rate
             frames += resampler.resample(frame)

@@ -13,8 +13,8 @@ import { SoundCard } from './soundcard.js';
 
 /** @type {Record<string, [string, string]>} */
 const STATES = {
-  asleep: ['Asleep', 'Say “hey browser” to wake me'],
-  listening: ['Listening', 'Say “just stop” to put me to sleep'],
+  asleep: ['Asleep', 'Say “hey browser”'],
+  listening: ['Listening', 'Say “just stop” to end'],
   thinking: ['Thinking', 'Speak to interrupt'],
   speaking: ['Speaking', 'Speak to interrupt'],
   muted: ['Muted', 'No audio leaves this machine'],
@@ -35,8 +35,12 @@ const field = /** @type {HTMLInputElement} */ (byId('text'));
 const WINDOW_NAME = 'skeg-voice';
 const query = new URLSearchParams(location.search);
 const isAudio = query.has('audio');
-if (query.has('window'))
-  open(`/${location.hash}`, WINDOW_NAME, `popup,width=400,height=620,left=${screen.availWidth - 400}`);
+if (query.has('window')) open(`/${location.hash}`, WINDOW_NAME, 'popup');
+if (window.name === WINDOW_NAME) {
+  // Chrome's --window-size overrules a size that open() asks for.
+  resizeTo(400, 640);
+  moveTo(screen.availWidth - 400, 0);
+}
 
 const socket = new WebSocket(`ws://${location.host}/socket?token=${location.hash.slice(1)}${isAudio ? '&audio' : ''}`);
 socket.binaryType = 'arraybuffer';
@@ -89,7 +93,7 @@ function show({ type, text, detail = '', failed, muted = false, level = 0 }) {
   } else if (type === 'partial') {
     byId('partial').textContent = text;
   } else if (type === 'step') {
-    const summary = element('summary', failed ? 'failed' : '', failed ? `Failed: ${text}` : text);
+    const summary = element('summary', failed ? 'failed' : '', failed ? `Not finished: ${text}` : text);
     addEntry(element('details', 'step', summary, element('small', '', detail)));
   } else if (type in SPEAKERS) {
     addEntry(
