@@ -43,7 +43,7 @@ func chatLive(ctx context.Context, app *cli.App) error {
 	for person := (&console{app: app}); ; {
 		line, err := person.next(ctx)
 		if err != nil {
-			return nil //nolint:nilerr // Ctrl+C and Ctrl+D are the ways out
+			return nil // Ctrl+C and Ctrl+D are the ways out
 		}
 		conversation.Type(line)
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"skeg/internal/testkit"
-	. "skeg/internal/voice/standin" //nolint:staticcheck // scripts read better without the prefix
+	. "skeg/internal/voice/standin"
 )
 
 // The model in these tests never asks by itself, so each question comes from the check in code.

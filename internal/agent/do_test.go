@@ -11,7 +11,7 @@ import (
 	"skeg/internal/agent"
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
-	. "skeg/internal/voice/standin" //nolint:staticcheck // scripts read better without the prefix
+	. "skeg/internal/voice/standin"
 )
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }

@@ -63,7 +63,7 @@ func (r *run) use(ctx context.Context, tool string, with toolArgs) error {
 	}
 	step, err := r.take(ctx, model.Reply{Calls: []model.Function{{Name: tool, Arguments: string(arguments)}}})
 	if err == nil && step.Failure != "" {
-		return fault.New(step.Failure, "I could not %s", step.Title).WithNext(`say it another way, or "show numbers"`)
+		return fault.New(step.Failure, "I could not %s", step.Title).WithNext("") // the step has shown why
 	}
 	return err
 }
@@ -104,7 +104,7 @@ func (r *run) clickLabel(ctx context.Context, label string) (handled bool, err e
 		WithNext(`say "show numbers", then "click" and a number`)
 }
 
-// matchLabel returns the refs that fit best: by whole name, else by a run of the name's words.
+// matchLabel returns the refs that fit best: by whole name, else by its first words, else by any run of them.
 func matchLabel(controls map[string]control, label string) []string {
 	short, role := strings.TrimPrefix(label, "the "), ""
 	for _, kind := range []string{"button", "link", "tab", "checkbox"} {
@@ -116,7 +116,7 @@ func matchLabel(controls map[string]control, label string) []string {
 	points := slices.ContainsFunc(Words(short), func(word string) bool {
 		return hasWord("it that this there here one first second third fourth fifth last next previous other top bottom and then button link", word)
 	})
-	var whole, bare, partial []string
+	var whole, bare, start, partial []string
 	for ref, c := range controls {
 		switch name := plain(c.Name); {
 		case c.Role == "heading":
@@ -125,11 +125,14 @@ func matchLabel(controls map[string]control, label string) []string {
 		case role != "" && c.Role != role:
 		case name == short:
 			bare = append(bare, ref)
-		case !points && len(short) > 3 && strings.Contains(" "+name+" ", " "+short+" "):
+		case points || len(short) <= 3:
+		case strings.HasPrefix(name, short+" "):
+			start = append(start, ref)
+		case strings.Contains(" "+name+" ", " "+short+" "):
 			partial = append(partial, ref)
 		}
 	}
-	for _, matches := range [][]string{whole, bare} {
+	for _, matches := range [][]string{whole, bare, start} {
 		if len(matches) > 0 {
 			return matches
 		}

@@ -99,7 +99,7 @@ func TestMatchLabel(t *testing.T) {
 	page := map[string]control{
 		"e1": {Role: "link", Name: "Search"}, "e2": {Role: "button", Name: "Search"}, "e3": {Role: "link", Name: "Basket 2"},
 		"e4": {Role: "button", Name: "Buy it now"}, "e5": {Role: "link", Name: "Sign-in"}, "e6": {Role: "link", Name: "Sign in with Acme"},
-		"e7": {Role: "heading", Name: "Sign in"}, "e8": {Role: "link", Name: "The second article of the treaty"},
+		"e9": {Role: "button", Name: "Add to basket"}, "e7": {Role: "heading", Name: "Sign in"}, "e8": {Role: "link", Name: "The second article of the treaty"},
 	}
 	for label, want := range map[string]string{
 		"search": "e1 e2", "the search button": "e2", "the basket": "e3", "sign in": "e5", "it": "", "the second article": "", "bask": "",

@@ -72,7 +72,7 @@ func (s Setup) NewModel() (*model.Client, error) {
 	}
 	service := s.Mistral()
 	if service.Key == "" {
-		return nil, fault.New(fault.Credentials, "without a model only simple commands work: MISTRAL_API_KEY is not set").
+		return nil, fault.New(fault.Credentials, "skeg has no model to think with: MISTRAL_API_KEY is not set").
 			WithNext("put MISTRAL_API_KEY in .env, or export SKEG_MODEL_URL and SKEG_MODEL for an OpenAI-compatible server")
 	}
 	return &model.Client{Service: service, Model: cmp.Or(s.Model, "mistral-large-latest")}, nil

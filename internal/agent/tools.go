@@ -266,7 +266,9 @@ func tabs(ctx context.Context, a *action, in struct {
 	Action string `json:"action" enum:"list,new,close,switch"`
 	Tab    string `json:"tab,omitempty" jsonschema:"the id to switch to"`
 }) (string, error) {
-	a.title = strings.TrimSpace("tab " + in.Action + " " + clip(in.Tab, 40))
+	a.title = map[string]string{
+		"list": "list the tabs", "new": "open a new tab", "close": "close the tab", "switch": "switch to tab " + clip(in.Tab, 40),
+	}[in.Action]
 	switch in.Action {
 	case "switch":
 		if in.Tab == "" {

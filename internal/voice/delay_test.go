@@ -11,7 +11,7 @@ import (
 
 	"skeg/internal/testkit"
 	"skeg/internal/voice/speech"
-	. "skeg/internal/voice/standin" //nolint:staticcheck // scripts read better without the prefix
+	. "skeg/internal/voice/standin"
 )
 
 // BenchmarkDelay measures skeg's own share of the delays, through the real binary and Chrome's

@@ -15,7 +15,7 @@ import (
 	"skeg/internal/demo"
 	"skeg/internal/testkit"
 	"skeg/internal/voice/speech"
-	. "skeg/internal/voice/standin" //nolint:staticcheck // scripts read better without the prefix
+	. "skeg/internal/voice/standin"
 )
 
 // serveModels starts Whisper and Piper, and returns their base address.

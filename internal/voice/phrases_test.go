@@ -68,8 +68,8 @@ func TestEchoes(t *testing.T) {
 }
 
 func TestDetector(t *testing.T) {
-	tone := func(ms time.Duration, level float64) []byte {
-		return standin.Tone(ms*time.Millisecond, speech.InputRate, level)
+	tone := func(ms int, level float64) []byte {
+		return standin.Tone(time.Duration(ms)*time.Millisecond, speech.InputRate, level)
 	}
 	for name, c := range map[string]struct {
 		sound      [][]byte

@@ -20,7 +20,7 @@ import (
 	"skeg/internal/testkit"
 	"skeg/internal/voice"
 	"skeg/internal/voice/speech"
-	. "skeg/internal/voice/standin" //nolint:staticcheck // scripts read better without the prefix
+	. "skeg/internal/voice/standin"
 )
 
 const microphoneRate = 48_000

@@ -14,7 +14,7 @@ import (
 	"skeg/internal/demo"
 	"skeg/internal/testkit"
 	"skeg/internal/voice/speech"
-	. "skeg/internal/voice/standin" //nolint:staticcheck // scripts read better without the prefix
+	. "skeg/internal/voice/standin"
 )
 
 const (
@@ -181,7 +181,7 @@ func TestThePanelAndTheAudioTab(t *testing.T) {
 
 func TestWithoutKeysOrAMicrophoneTypingStillWorks(t *testing.T) {
 	r := startVoice(t, false, New(t).Env()...)
-	r.then("problem: skeg cannot listen", "problem: skeg cannot speak", "problem: without a model", "problem: no microphone")
+	r.then("problem: skeg cannot listen", "problem: skeg cannot speak", "problem: skeg has no model", "problem: no microphone")
 	site := r.skeg.Open(`<button onclick="note('clicked')">More</button>`)
 	testkit.Must(t, r.panel.Write(t.Context(), websocket.MessageText, []byte(`{"type":"typed","text":"click more"}`)))
 	site.Saw("clicked")

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	attempts     = 4
 	longestPause = 30 * time.Second
 	maxBody      = 32 << 20
+	// shortestKey is the least that counts as a secret. Local servers are given words such as "none".
+	shortestKey = 8
 )
 
 // Service is one vendor's or local server's API.
@@ -94,9 +97,12 @@ func (s *Service) Retry(ctx context.Context, attempt func() error) error {
 		}
 		failure, ok := errors.AsType[*Failure](err)
 		if !ok {
+			if wrapped, ok := errors.AsType[*url.Error](err); ok {
+				err = wrapped.Err // the rest only repeats the address
+			}
 			failure = &Failure{Message: err.Error(), Passing: true}
 		}
-		if s.Key != "" {
+		if len(s.Key) >= shortestKey {
 			failure.Message = strings.ReplaceAll(failure.Message, s.Key, "…")
 		}
 		pause := max(failure.After, backoff)
