@@ -37,9 +37,10 @@ func TestItAsksBeforeWhatIsHardToUndo(t *testing.T) {
 		"logging in": {`<form method="post"` + acts + `><button>Log in</button></form>`, clickIt, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			s, v := scripted(t)
 			try := func(reply string) (out testkit.Output, deeds string) {
-				v.Model = Script(t, append(c.moves[:len(c.moves):len(c.moves)], done)...)
+				v.Model(Script(t, append(c.moves[:len(c.moves):len(c.moves)], done)...))
 				s.Open(c.html + `<script>deeds = 0; deed = () => deeds++</script>`)
 				out = s.WithStdin(reply).Run("do", "go ahead")
 				s.Run("dialog", "dismiss")

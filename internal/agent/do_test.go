@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
 // scripted gives the test a tab, and a model that makes these moves in turn.
 func scripted(t *testing.T, moves ...func(Prompt) Move) (*testkit.Skeg, *Vendors) {
 	v := New(t)
-	v.Model = Script(t, moves...)
+	v.Model(Script(t, moves...))
 	return testkit.New(t).WithEnv(v.Env()...).WithEnv("MISTRAL_API_KEY=" + MistralKey), v
 }
 
@@ -124,7 +124,7 @@ func TestMalformedAndInventedCallsAreAnsweredAndTheTaskGoesOn(t *testing.T) {
 
 func TestALongTaskCostsNoMorePerStepAndEndsAtTheLimit(t *testing.T) {
 	s, v := scripted(t)
-	v.Model = on("click", `button "Next"`, "say", "On to the next.")
+	v.Model(on("click", `button "Next"`, "say", "On to the next."))
 	s.Open(`<h1>Page 0</h1><button onclick="document.querySelector('h1').textContent = 'Page ' + ++n">Next</button><script>n = 0</script>` +
 		strings.Repeat("<p>Words that fill the page, as any page has them.</p>", 300))
 	failure := s.WithEnv("SKEG_MAX_STEPS=50").Fails(fault.Unfinished, "do", "read them all")
@@ -140,7 +140,7 @@ func TestALongTaskCostsNoMorePerStepAndEndsAtTheLimit(t *testing.T) {
 
 func TestItStopsWhenItRepeatsItself(t *testing.T) {
 	s, v := scripted(t)
-	v.Model = on("click", `link "Again"`)
+	v.Model(on("click", `link "Again"`))
 	s.Open(`<a href="/">Again</a>`) // each load gives it a new ref
 	testkit.Contains(t, s.Fails(fault.Unfinished, "do", "go").Error, "repeating itself")
 	if n := len(v.Log(Chat)); n > 4 {

@@ -96,9 +96,10 @@ func (r *room) Clear()      { r.add("speaker", "clear") }
 func newRoom(t *testing.T, moves ...func(Prompt) Move) *room {
 	v := New(t)
 	r := &room{transcript: newTranscript(t), skeg: testkit.New(t), vendors: v}
-	v.Model, v.Partials = Script(t, moves...), true
-	v.Recognize = func([]byte) string { return r.words.Load().(string) }
-	v.Synthesize = func(string) []byte { return Tone(time.Second/10, speech.OutputRate, -20) }
+	v.Model(Script(t, moves...))
+	v.GivePartials()
+	v.Recognize(func([]byte) string { return r.words.Load().(string) })
+	v.Synthesize(func(string) []byte { return Tone(time.Second/10, speech.OutputRate, -20) })
 	keys := map[string]string{"MISTRAL_API_KEY": MistralKey, "ELEVENLABS_API_KEY": ElevenLabsKey}
 	setup := agent.Setup{
 		Agent:  config.Agent{MistralURL: v.MistralURL, ElevenLabsURL: v.ElevenLabsURL, Voice: OwnVoice},

@@ -19,9 +19,9 @@ import (
 func BenchmarkDelay(b *testing.B) {
 	v := New(b)
 	var words atomic.Value
-	v.Recognize = func([]byte) string { return words.Load().(string) }
-	v.Synthesize = func(string) []byte { return Tone(5*time.Second, speech.OutputRate, -20) }
-	v.Model = answer("Here it comes. And more.")
+	v.Recognize(func([]byte) string { return words.Load().(string) })
+	v.Synthesize(func(string) []byte { return Tone(5*time.Second, speech.OutputRate, -20) })
+	v.Model(answer("Here it comes. And more."))
 	r := startVoice(b, true, append(v.Env(), "MISTRAL_API_KEY="+MistralKey, "ELEVENLABS_API_KEY="+ElevenLabsKey, "SKEG_VOICE="+OwnVoice)...)
 	r.then("state: asleep")
 	site := r.skeg.Open(`<script>for (const type of ['pointerdown', 'scroll']) addEventListener(type, () => note(type + ' ' + Date.now()))</script>

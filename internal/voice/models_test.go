@@ -45,7 +45,7 @@ func TestRealModels(t *testing.T) {
 	server := httptest.NewServer(shop)
 	t.Cleanup(server.Close)
 	v := New(t)
-	v.Model = browse(server.URL)
+	v.Model(browse(server.URL))
 	r := startVoice(t, true, append(v.Env(), "SKEG_STT_URL="+models, "SKEG_TTS_URL="+models,
 		"SKEG_MODEL_URL="+v.OpenAIURL, "SKEG_MODEL=scripted", "SKEG_MODEL_API_KEY="+OpenAIKey)...)
 	r.then("state: asleep")

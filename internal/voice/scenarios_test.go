@@ -60,9 +60,9 @@ func TestTheFourScenariosByVoice(t *testing.T) {
 	t.Cleanup(server.Close)
 	v := New(t)
 	prompts := make(chan Prompt, 100)
-	v.Model = func(p Prompt) Move { prompts <- p; return browse(server.URL)(p) }
-	v.Recognize = Sphinx(t, "hey browser "+searchRequest, formRequest, articleRequest, storyRequest, elsewhereRequest, "just stop", "go back", "scroll down")
-	v.Synthesize = func(text string) []byte { return Flite(t, text, speech.OutputRate) }
+	v.Model(func(p Prompt) Move { prompts <- p; return browse(server.URL)(p) })
+	v.Recognize(Sphinx(t, "hey browser "+searchRequest, formRequest, articleRequest, storyRequest, elsewhereRequest, "just stop", "go back", "scroll down"))
+	v.Synthesize(func(text string) []byte { return Flite(t, text, speech.OutputRate) })
 	r := startVoice(t, true, append(v.Env(), "MISTRAL_API_KEY="+MistralKey, "ELEVENLABS_API_KEY="+ElevenLabsKey, "SKEG_DEFAULT_TIMEOUT=60000")...)
 	r.then("state: asleep")
 	card := r.audioTab()
@@ -133,8 +133,9 @@ func soundSpan(pcm []byte) (start, end int) {
 
 func TestThePanelAndTheAudioTab(t *testing.T) {
 	v := New(t)
-	v.Model = answer("<b>Bold</b> stays text.")
-	v.Recognize, v.Synthesize = Sphinx(t, "go back", "hey browser"), func(string) []byte { return make([]byte, 480) }
+	v.Model(answer("<b>Bold</b> stays text."))
+	v.Recognize(Sphinx(t, "go back", "hey browser"))
+	v.Synthesize(func(string) []byte { return make([]byte, 480) })
 	r := startVoice(t, true, append(v.Env(), "MISTRAL_API_KEY="+MistralKey)...) // one key is enough
 	r.then("state: asleep")
 	r.say("go back")

@@ -32,9 +32,9 @@ func complete(ctx context.Context, c *Client) (reply Reply, said []string, err e
 
 func TestBothDialectsGiveTheSameReply(t *testing.T) {
 	v := standin.New(t)
-	v.Model = func(standin.Prompt) standin.Move {
+	v.Model(func(standin.Prompt) standin.Move {
 		return standin.Move{Text: "It is 3.5 km. Clicking now", Calls: []standin.Call{{Name: "click", Arguments: `{"ref":"e1"}`}, {Name: "click", Arguments: `{"ref":"é2"}`}}}
-	}
+	})
 	openAI, disguised := mistral(v), mistral(v)
 	openAI.Service.URL, openAI.Service.Key, openAI.AskForUsage = v.OpenAIURL, standin.OpenAIKey, true
 	disguised.AskForUsage = true
@@ -63,7 +63,7 @@ func TestPassingFailuresAreRetriedWithoutRepeatingASentence(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := standin.New(t)
-			v.Model = func(standin.Prompt) standin.Move { return standin.Answer("One. Two.") }
+			v.Model(func(standin.Prompt) standin.Move { return standin.Answer("One. Two.") })
 			v.Spoil(standin.Chat, mishap)
 			client, retries := mistral(v), 0
 			client.Service.Stall, client.Service.Retrying = time.Second, func(string) { retries++ }

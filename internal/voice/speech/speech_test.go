@@ -45,7 +45,8 @@ func spoken(pcm []byte) *Utterance {
 func TestEveryProviderHearsAndSpeaksRealSpeech(t *testing.T) {
 	v := standin.New(t)
 	sound := standin.Tone(time.Second/2, OutputRate, -10)
-	v.Recognize, v.Synthesize = standin.Sphinx(t, "go back", "scroll down", "just stop"), func(string) []byte { return sound }
+	v.Recognize(standin.Sphinx(t, "go back", "scroll down", "just stop"))
+	v.Synthesize(func(string) []byte { return sound })
 	for name, vars := range map[string]env{
 		"ElevenLabs":                  {"ELEVENLABS_API_KEY": standin.ElevenLabsKey, "MISTRAL_API_KEY": standin.MistralKey},
 		"ElevenLabs, voice withdrawn": {"ELEVENLABS_API_KEY": standin.ElevenLabsKey, "ELEVENLABS_VOICE_ID": "gone"},
@@ -79,7 +80,7 @@ func TestEveryProviderHearsAndSpeaksRealSpeech(t *testing.T) {
 
 func scribe(t *testing.T, key string) (*standin.Vendors, *Scribe) {
 	v := standin.New(t)
-	v.Recognize = func(pcm []byte) string { return fmt.Sprint(len(bytes.Trim(pcm, "\x00")), " bytes") }
+	v.Recognize(func(pcm []byte) string { return fmt.Sprint(len(bytes.Trim(pcm, "\x00")), " bytes") })
 	recognizer, _, _ := NewRecognizer(setup(t, v, env{"ELEVENLABS_API_KEY": key}))
 	s := recognizer.(*Scribe)
 	s.Service.Backoff = time.Millisecond
@@ -89,7 +90,7 @@ func scribe(t *testing.T, key string) (*standin.Vendors, *Scribe) {
 
 func TestScribeLosesNothingWhenTheSocketDrops(t *testing.T) {
 	v, s := scribe(t, standin.ElevenLabsKey)
-	v.Partials = true
+	v.GivePartials()
 	u := &Utterance{}
 	u.Append(bytes.Repeat([]byte{1}, second))
 	dropped := false
@@ -148,7 +149,7 @@ func TestScribeFailures(t *testing.T) {
 
 func TestSpeakingFailures(t *testing.T) {
 	v := standin.New(t)
-	v.Synthesize = func(string) []byte { return []byte{1, 2} }
+	v.Synthesize(func(string) []byte { return []byte{1, 2} })
 	synthesizer, _, _ := NewSynthesizer(setup(t, v, env{"ELEVENLABS_API_KEY": standin.ElevenLabsKey, "SKEG_VOICE": standin.OwnVoice}))
 	service := &synthesizer.(*ElevenLabs).Service
 	service.Backoff, service.Stall = time.Millisecond, time.Second

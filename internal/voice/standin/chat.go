@@ -142,7 +142,7 @@ func (x *exchange) chat() {
 			prompt.Results = append(prompt.Results, content)
 		}
 	}
-	move := x.Model(prompt)
+	move := x.model(prompt)
 	usage := object{"prompt_tokens": len(body) / 4, "completion_tokens": 12}
 	finish := "stop"
 	if len(move.Calls) > 0 {

@@ -62,7 +62,7 @@ func (x *exchange) transcribe() {
 		return
 	}
 	x.hear(wav[44:])
-	text := x.Recognize(wav[44:])
+	text := x.recognize(wav[44:])
 	x.record(Transcript, text)
 	x.reply(object{"text": text})
 }
@@ -130,15 +130,15 @@ func (x *exchange) scribe() {
 		case chunk.Commit:
 			text := ""
 			if total >= 2*second {
-				text = x.Recognize(sound)
+				text = x.recognize(sound)
 			}
 			x.record(Transcript, text)
 			send("committed_transcript", "text", text)
 			send("partial_transcript", "text", text)
 			segment, guessed = nil, 0
-		case x.Partials && len(sound)-guessed > second*8/10:
+		case x.partials && len(sound)-guessed > second*8/10:
 			guessed = len(sound)
-			send("partial_transcript", "text", x.Recognize(sound))
+			send("partial_transcript", "text", x.recognize(sound))
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (x *exchange) openAISpeech() {
 // pour sends the audio in pieces that end inside a sample.
 func (x *exchange) pour(text string) {
 	x.record(Speak, text)
-	for piece := range slices.Chunk(x.Synthesize(text), 4801) {
+	for piece := range slices.Chunk(x.synthesize(text), 4801) {
 		if _, err := x.w.Write(piece); err != nil {
 			return
 		}
@@ -84,7 +84,7 @@ func (x *exchange) mistralSpeech() {
 	}
 	x.record(Speak, request.Input)
 	var floats []byte
-	for sample := range slices.Chunk(x.Synthesize(request.Input), 2) {
+	for sample := range slices.Chunk(x.synthesize(request.Input), 2) {
 		value := float32(int16(binary.LittleEndian.Uint16(sample))) / math.MaxInt16
 		floats = binary.LittleEndian.AppendUint32(floats, math.Float32bits(value))
 	}

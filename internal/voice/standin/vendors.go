@@ -23,26 +23,50 @@ const (
 	ElevenLabsKey = "elevenlabs-test-key"
 )
 
-// Vendors is one server for all three. Set its functions before the first request.
+// Vendors is one server for all three.
 type Vendors struct {
 	// MistralURL, OpenAIURL and ElevenLabsURL are the base addresses.
 	MistralURL, OpenAIURL, ElevenLabsURL string
-	// Model scripts the chat model.
-	Model func(Prompt) Move
-	// Recognize transcribes 16 kHz audio, and Synthesize makes 24 kHz audio.
-	Recognize  func(pcm []byte) string
-	Synthesize func(text string) []byte
-	// Partials makes Scribe guess after every 0.8 s of an utterance.
-	Partials bool
 
-	t  testing.TB
-	mu sync.Mutex
+	t     testing.TB
+	mu    sync.Mutex
+	parts parts
 	// mishaps replace the next replies of a route.
 	mishaps map[Route][]http.HandlerFunc
 	log     []Entry
 	lines   []func()
 	heard   int
 }
+
+// parts are what a test supplies.
+type parts struct {
+	model      func(Prompt) Move
+	recognize  func(pcm []byte) string
+	synthesize func(text string) []byte
+	partials   bool
+}
+
+func (v *Vendors) locked(work func()) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	work()
+}
+
+// Model scripts the chat model.
+func (v *Vendors) Model(model func(Prompt) Move) { v.locked(func() { v.parts.model = model }) }
+
+// Recognize says how 16 kHz audio is transcribed.
+func (v *Vendors) Recognize(with func(pcm []byte) string) {
+	v.locked(func() { v.parts.recognize = with })
+}
+
+// Synthesize says how 24 kHz audio is made.
+func (v *Vendors) Synthesize(with func(text string) []byte) {
+	v.locked(func() { v.parts.synthesize = with })
+}
+
+// GivePartials makes Scribe guess after every 0.8 s of an utterance.
+func (v *Vendors) GivePartials() { v.locked(func() { v.parts.partials = true }) }
 
 // Route names what was asked for or, as Transcript and Sentence, sent.
 type Route string
@@ -70,6 +94,7 @@ func New(t testing.TB) *Vendors {
 	handle := func(pattern string, route Route, serve func(*exchange)) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			x := &exchange{Vendors: v, w: w, r: r, vendor: strings.Split(r.URL.Path, "/")[1]}
+			v.locked(func() { x.parts = v.parts })
 			if mishap := v.nextMishap(route); mishap != nil {
 				_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice a client that leaves
 				mishap(w, r)
@@ -167,6 +192,7 @@ func (v *Vendors) Texts(route Route) (texts []string) {
 // exchange is one request.
 type exchange struct {
 	*Vendors
+	parts
 	w      http.ResponseWriter
 	r      *http.Request
 	vendor string
