@@ -29,6 +29,11 @@ type Browser struct {
 	asked    config.Launch
 	conn     *cdp.Conn
 	flusher  debouncer
+	files    launchFiles
+	setup    *setup
+	tracer   tracer
+	// visits are guarded by the lock of the setup.
+	visits []visit
 
 	mu sync.Mutex
 	// tabs are in order of creation.
@@ -42,6 +47,7 @@ type Browser struct {
 
 type tab struct {
 	*page.Tab
+	setup   *tabSetup
 	opener  *page.Tab
 	label   string
 	lastUse int
@@ -49,8 +55,8 @@ type tab struct {
 	claimed bool
 }
 
-func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked config.Launch) (*Browser, error) {
-	b := &Browser{Instance: instance, manager: m, asked: asked, conn: cdp.Open(instance.Transport), attached: make(chan struct{})}
+func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked config.Launch, files launchFiles) (*Browser, error) {
+	b := &Browser{Instance: instance, manager: m, asked: asked, files: files, setup: &m.setup, conn: cdp.Open(instance.Transport), attached: make(chan struct{})}
 	root := b.conn.Browser()
 	cdp.On(root, "Target.attachedToTarget", b.tabArrived)
 	cdp.On(root, "Target.detachedFromTarget", b.tabLeft)
@@ -94,10 +100,12 @@ func (b *Browser) tabArrived(e page.AttachedEvent) {
 	b.manager.lastTab++
 	id := fmt.Sprintf("t%d", b.manager.lastTab)
 	b.manager.mu.Unlock()
-	t := &tab{}
+	t := &tab{setup: &tabSetup{jar: b.manager.names.jarWithID(e.Target.ContextID), media: Media{ColorScheme: b.asked.ColorScheme}}}
 	t.Tab = page.Attach(b.Session().Child(e.SessionID), e.Target.ID, id, e.Target.URL, page.Host{
-		Attended:  b.Headed(),
-		Configure: b.configure,
+		Attended: b.Headed(),
+		Configure: func(p *page.Tab, session *cdp.Session, kind string) {
+			b.configure(&member{Session: session, kind: kind, tab: p, own: t.setup})
+		},
 		Navigated: func(*page.Tab) { b.manager.names.saveSoon() },
 		Answered:  func(*page.Tab) { b.FlushCookiesSoon() },
 	})
@@ -114,9 +122,10 @@ func (b *Browser) tabArrived(e page.AttachedEvent) {
 }
 
 // configure sets up the session of a tab, frame or worker before any script runs in it. It must not wait.
-func (b *Browser) configure(_ *page.Tab, session *cdp.Session, kind string) {
-	if kind == "page" && !b.Headed() && !b.Instance.Attached {
-		cdp.Post(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+func (b *Browser) configure(m *member) {
+	defer b.enrol(m)
+	if m.kind == "page" && !b.Headed() && !b.Instance.Attached {
+		cdp.Post(m.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 			Width: ViewportWidth, Height: ViewportHeight, DeviceScaleFactor: 1,
 		})
 	}

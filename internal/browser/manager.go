@@ -25,6 +25,7 @@ type Manager struct {
 	// starting lets one caller at a time start or stop the browser.
 	starting chan struct{}
 	names    *names
+	setup    setup
 
 	mu      sync.Mutex
 	current *Browser
@@ -76,14 +77,24 @@ func (m *Manager) Ensure(ctx context.Context, settings config.Launch) (*Browser,
 	// Others may be waiting for this browser, so one caller's giving up does not stop it.
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), startLimit)
 	defer cancel()
+	files, err := readLaunchFiles(settings)
+	if err != nil {
+		return nil, nil, err
+	}
 	instance, err := chrome.Start(limited, settings, m.layout)
 	if err != nil {
 		return nil, nil, err
 	}
-	b, err := m.take(limited, instance, settings)
+	b, err := m.take(limited, instance, settings, files)
 	if err != nil {
 		return nil, nil, err
 	}
+	more, err := b.finishStart(limited)
+	if err != nil {
+		b.stop()
+		return nil, nil, err
+	}
+	notes = append(notes, more...)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.current = b

@@ -187,6 +187,18 @@ func (b *Browser) JarOf(name string) proto.BrowserContextID {
 	return ""
 }
 
+// jarWithID is the isolated name's jar that has this id, or "" for the profile's.
+func (n *names) jarWithID(id string) proto.BrowserContextID {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, bound := range n.bindings {
+		if string(bound.jar) == id {
+			return bound.jar
+		}
+	}
+	return ""
+}
+
 // Bind makes the tab the name's current one. Another name's tab is refused.
 func (b *Browser) Bind(name string, t *page.Tab) error {
 	if err := b.refuseForeign(name, t); err != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"skeg/internal/browser"
+	"skeg/internal/config"
 	"skeg/internal/page"
 	"skeg/internal/selector"
 )
@@ -17,6 +18,8 @@ type Call struct {
 	Tab     *page.Tab
 	// Claim holds the caller's tab name.
 	browser.Claim
+	// Launch is for a command that starts the browser itself.
+	Launch config.Launch
 	// Dir is where relative paths start.
 	Dir string
 	// Wait is how long elements and conditions are waited for.

@@ -20,21 +20,13 @@ func formCommands() []*Command {
 		}, fill),
 		defineOn(Spec{Name: "type", Topic: Act, Summary: "Type into an element key by key, after what it holds."}, typeInto),
 		define(Spec{Name: "press", Aliases: []string{"key"}, Topic: Act, Summary: "Press a key or chord, such as Enter or Control+a.", Examples: []string{"press Tab"}}, press),
-		defineOn(Spec{Name: "focus", Topic: Act, Summary: "Give an element the focus."},
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (focusResult, error) {
-				outcome, err := c.Tab.Focus(ctx, target)
-				return focusResult{true, reportOn(outcome, "Focused")}, err
-			}),
+		defineOn(Spec{Name: "focus", Topic: Act, Summary: "Give an element the focus."}, focus),
 		defineOn(Spec{
 			Name: "select", Topic: Act, Summary: "Choose options by value or label, in a native or a custom dropdown.",
 			Details: "When none matches, the error lists the options.",
 		}, selectOptions),
 		defineOn(Spec{Name: "check", Topic: Act, Summary: "Turn a checkbox, radio button or switch on, unless it is."}, check),
-		defineOn(Spec{Name: "uncheck", Topic: Act, Summary: "Turn a checkbox or switch off, unless it is."},
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (uncheckResult, error) {
-				outcome, changed, err := c.Tab.SetChecked(ctx, target, false)
-				return uncheckResult{true, reportOn(outcome, map[bool]string{true: "Unchecked", false: "Already unchecked:"}[changed])}, err
-			}),
+		defineOn(Spec{Name: "uncheck", Topic: Act, Summary: "Turn a checkbox or switch off, unless it is."}, uncheck),
 	}
 }
 
@@ -154,4 +146,14 @@ func selectOptions(ctx context.Context, c *Call, target page.Target, args select
 func check(ctx context.Context, c *Call, target page.Target, _ Targeted) (checkResult, error) {
 	outcome, changed, err := c.Tab.SetChecked(ctx, target, true)
 	return checkResult{true, reportOn(outcome, map[bool]string{true: "Checked", false: "Already checked:"}[changed])}, err
+}
+
+func uncheck(ctx context.Context, c *Call, target page.Target, _ Targeted) (uncheckResult, error) {
+	outcome, changed, err := c.Tab.SetChecked(ctx, target, false)
+	return uncheckResult{true, reportOn(outcome, map[bool]string{true: "Unchecked", false: "Already unchecked:"}[changed])}, err
+}
+
+func focus(ctx context.Context, c *Call, target page.Target, _ Targeted) (focusResult, error) {
+	outcome, err := c.Tab.Focus(ctx, target)
+	return focusResult{true, reportOn(outcome, "Focused")}, err
 }

@@ -18,6 +18,7 @@ func navigateCommands() []*Command {
 	history := func(name, summary string, move func(context.Context, *page.Tab) (page.Effect, error)) *Command {
 		spec := Spec{Name: name, Topic: Navigate, Summary: summary, Scope: OnTab, Limit: LoadLimit}
 		return define(spec, func(ctx context.Context, c *Call, _ none) (movedResult, error) {
+			c.Browser.SaveErrors(c.Tab)
 			effect, err := move(ctx, c.Tab)
 			result := movedResult{arrivedAt(c.Tab, effect)}
 			c.Notes = append(c.Notes, result.remarks()...)
@@ -35,12 +36,14 @@ func navigateCommands() []*Command {
 		history("back", "Go back one page.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, -1) }),
 		history("forward", "Go forward one page.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, 1) }),
 		history("reload", "Load the page again.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.Reload(ctx) }),
+		define(Spec{Name: "pushstate", Topic: Navigate, Summary: "Go to an address of this origin without loading it, as a single-page app does."}, pushState),
 	}
 }
 
 // OpenArgs are the arguments of open.
 type OpenArgs struct {
-	URL string `json:"url,omitempty" arg:"URL" jsonschema:"the address"`
+	URL     string            `json:"url,omitempty" arg:"URL" jsonschema:"the address"`
+	Headers map[string]string `json:"headers,omitempty" flag:"headers" jsonschema:"headers that this tab sends from now on to that origin, and to no other"`
 }
 
 type pageResult struct {
@@ -85,15 +88,42 @@ func (r movedResult) remarks() []string {
 }
 
 func open(ctx context.Context, c *Call, args OpenArgs) (pageResult, error) {
-	return visit(ctx, c.Tab, args.URL)
+	if args.Headers != nil {
+		origin, err := OriginIn(args.URL)
+		if err = cmp.Or(err, checkHeaders(args.Headers)); err == nil {
+			err = c.Browser.SetHostHeaders(ctx, c.Tab, origin, args.Headers)
+		}
+		if err != nil {
+			return pageResult{}, err
+		}
+	}
+	return visit(ctx, c, c.Tab, args.URL)
+}
+
+type pushArgs struct {
+	URL string `json:"url" arg:"URL" jsonschema:"the address, which may be relative"`
+}
+
+type pushedResult struct {
+	URL string `json:"url"`
+	Report
+}
+
+func pushState(ctx context.Context, c *Call, args pushArgs) (pushedResult, error) {
+	outcome, err := c.Tab.PushState(ctx, args.URL)
+	return pushedResult{c.Tab.URL(), report(outcome, "Pushed "+args.URL)}, err
 }
 
 // visit opens an address as typed, or with none says where the tab is.
-func visit(ctx context.Context, t *page.Tab, typed string) (pageResult, error) {
+func visit(ctx context.Context, c *Call, t *page.Tab, typed string) (pageResult, error) {
 	var effect page.Effect
 	if typed != "" {
 		address, err := page.NormalizeURL(typed)
 		if err == nil {
+			err = c.Browser.Expect(ctx, address)
+		}
+		if err == nil {
+			c.Browser.SaveErrors(t)
 			effect, err = t.Open(ctx, address)
 		}
 		if err != nil {
@@ -110,11 +140,11 @@ func visit(ctx context.Context, t *page.Tab, typed string) (pageResult, error) {
 }
 
 // visitNew is visit for a tab that the caller has just opened, and whose turn it has not taken.
-func visitNew(ctx context.Context, t *page.Tab, typed string) (pageResult, error) {
+func visitNew(ctx context.Context, c *Call, t *page.Tab, typed string) (pageResult, error) {
 	release, err := t.Acquire(ctx)
 	if err != nil {
 		return pageResult{}, err
 	}
 	defer release()
-	return visit(ctx, t, typed)
+	return visit(ctx, c, t, typed)
 }

@@ -18,7 +18,7 @@ func seeCommands() []*Command {
 			Details: "Frames and shadow roots are inline. A ref such as e3 stays with its element, and is written @e3 in other commands. " +
 				"Whatever is left out is counted, with the way to see it.",
 			Examples: []string{"snapshot -i", "snapshot --grep basket", "snapshot --budget 2000"},
-		}, takeSnapshot),
+		}, snapshotOrDelta),
 		define(Spec{
 			Name: "read", Topic: See, ReadOnly: true, PageText: true, Limit: LoadLimit,
 			Summary:  "Read the page, or a part of it, as Markdown.",
@@ -57,6 +57,8 @@ type snapshotArgs struct {
 	All      bool   `json:"all,omitempty" flag:"all" jsonschema:"also what is behind a modal layer"`
 	Viewport bool   `json:"viewport,omitempty" flag:"viewport" jsonschema:"only what is on screen"`
 	Grep     string `json:"grep,omitempty" flag:"grep" jsonschema:"only lines with this text, in their context"`
+	Delta    bool   `json:"delta,omitempty" flag:"delta" jsonschema:"only what differs from the last snapshot with the same flags"`
+	Full     bool   `json:"full,omitempty" flag:"full" jsonschema:"with delta, start again from a whole snapshot"`
 	Windowed
 }
 
@@ -69,7 +71,9 @@ type snapshotResult struct {
 	// Next holds the arguments that continue a snapshot which the budget cut.
 	Next    *snapshot.Window `json:"next,omitempty"`
 	Earlier *page.Events     `json:"earlier,omitempty"`
-	header  string
+	// Delta says what Snapshot holds when only changes were asked for: full, delta or unchanged.
+	Delta  string `json:"delta,omitempty"`
+	header string
 }
 
 func (r snapshotResult) Text() string { return r.header + "\n" + r.Snapshot }
@@ -121,7 +125,7 @@ func takeSnapshot(ctx context.Context, c *Call, args snapshotArgs) (snapshotResu
 	for _, line := range rendering.Shown {
 		refs[snapshot.RefName(line.Ref)] = snapshot.Ref{Role: line.Role, Name: line.Name, Row: line.Row}
 	}
-	return snapshotResult{rendering.Tree, refs, walked.URL, walked.Title, walked.Status, rendering.Next, earlier, rendering.Header}, nil
+	return snapshotResult{rendering.Tree, refs, walked.URL, walked.Title, walked.Status, rendering.Next, earlier, "", rendering.Header}, nil
 }
 
 // ReadArgs are the arguments of read.
@@ -162,7 +166,7 @@ func readPage(ctx context.Context, c *Call, args ReadArgs) (readResult, error) {
 			return readResult{}, err
 		}
 		defer c.Browser.Discard(tab)
-		if _, err := visitNew(ctx, tab, args.URL); err != nil {
+		if _, err := visitNew(ctx, c, tab, args.URL); err != nil {
 			return readResult{}, err
 		}
 	}

@@ -118,7 +118,7 @@ func switchTab(ctx context.Context, c *Call, word string) (tabResult, error) {
 	if err != nil {
 		return tabResult{}, err
 	}
-	at, err := visit(ctx, t, "")
+	at, err := visit(ctx, c, t, "")
 	return describeTab(c, t, at), err
 }
 
@@ -147,7 +147,7 @@ func openTab(ctx context.Context, c *Call, address string, opening browser.Openi
 	if err != nil {
 		return newTabResult{}, err
 	}
-	at, err := visitNew(ctx, t, address)
+	at, err := visitNew(ctx, c, t, address)
 	if err != nil {
 		c.Note("the new tab %s is open, and is now this name's tab", t.ID)
 	}

@@ -62,7 +62,7 @@ func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
 	req.Tab = cmp.Or(req.Tab, DefaultTab)
 	call := &command.Call{
 		Manager: e.manager, Claim: browser.Claim{Name: req.Tab, Isolated: req.Isolated},
-		Dir: req.Dir, Wait: cmp.Or(req.Timeout, req.Wait, DefaultWait), Screens: e.screens,
+		Launch: req.Launch, Dir: req.Dir, Wait: cmp.Or(req.Timeout, req.Wait, DefaultWait), Screens: e.screens,
 	}
 	record := startRecording(req)
 	result, err := e.run(ctx, req, call, record)
@@ -123,6 +123,9 @@ func (e *Engine) run(ctx context.Context, req Request, call *command.Call, recor
 			return nil, err
 		}
 		defer release()
+		if cmd.Scope == command.OnPage && !cmd.ReadOnly {
+			call.Browser.SaveErrorsIfWanted(call.Tab) // the action may leave the page
+		}
 		e.watchers.follow(cmd, req)
 	}
 	return record.around(ctx, req, call, func() (command.Result, error) { return runLimited(ctx, cmd, req, call) })

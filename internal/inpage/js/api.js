@@ -32,6 +32,7 @@ function methods() {
     overlays,
     pageFacts,
     prose,
+    pushAddress,
     readField,
     readValue,
     releaseGuard,
@@ -43,6 +44,8 @@ function methods() {
     snapshot,
     ...{ brief, byCaption, digest, embeddedFrames, recon, records, screenText },
     ...{ submissionSoFar, submitForm, watchSubmission },
+    useClipboard,
+    useStorage,
   };
 }
 

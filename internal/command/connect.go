@@ -1,0 +1,119 @@
+package command
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"skeg/internal/browser"
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+func connectCommands() []*Command {
+	return []*Command{
+		define(Spec{
+			Name: "connect", Topic: Manage, Scope: OnDaemon, ForPeople: true, Summary: "Attach to a running browser, for the commands that follow.",
+			Details: "skeg never closes that browser. If skeg already drives another, end it with skeg kill first.",
+		}, connect),
+		define(Spec{Name: "get cdp-url", Topic: Manage, Scope: OnBrowser, ReadOnly: true, ForPeople: true, Summary: "Print the browser's debugging address, if it has one."},
+			func(_ context.Context, c *Call, _ none) (debugURLResult, error) {
+				if c.Browser.Instance.DebugURL == "" {
+					return debugURLResult{}, fault.New(fault.Refused, "the browser has no debugging port, because it was started without CDP_PORT").
+						WithNext("skeg kill, and start again with CDP_PORT=9222; any local program can then drive the browser")
+				}
+				return debugURLResult{c.Browser.Instance.DebugURL}, nil
+			}),
+		define(Spec{Name: "status", Topic: Manage, Scope: OnDaemon, ReadOnly: true, Summary: "Show the browser, and do not start it."}, status),
+	}
+}
+
+type (
+	connectArgs struct {
+		Address string `json:"address" arg:"PORT|URL" jsonschema:"the browser's debugging port or address"`
+	}
+	debugURLResult struct {
+		URL string `json:"cdpUrl"`
+	}
+	connectedResult struct {
+		debugURLResult
+		tabs int
+	}
+	statusResult struct {
+		Running bool `json:"running"`
+		*browserStatus
+	}
+	browserStatus struct {
+		Product  string   `json:"product"`
+		Headed   bool     `json:"headed"`
+		Attached bool     `json:"attached"`
+		PID      int      `json:"pid,omitempty"`
+		Profile  string   `json:"profile,omitempty"`
+		Tabs     int      `json:"tabs"`
+		Names    []string `json:"tabNames"`
+		// Set names what has been set for the whole browser, without its values.
+		Set []string `json:"set,omitempty"`
+	}
+)
+
+func (r debugURLResult) Text() string { return r.URL }
+
+func (r connectedResult) Text() string {
+	return "✓ Connected to a browser with " + snapshot.Count(r.tabs, "tab")
+}
+
+func (r statusResult) Text() string {
+	if !r.Running {
+		return "browser: not running; the next command starts it"
+	}
+	how := fmt.Sprintf("%s, process %d\nprofile: %s", map[bool]string{true: "headed", false: "headless"}[r.Headed], r.PID, r.Profile)
+	if r.Attached {
+		how = "attached"
+	}
+	text := fmt.Sprintf("browser: %s, %s\ntabs: %d", r.Product, how, r.Tabs)
+	if len(r.Names) > 0 {
+		text += " (" + strings.Join(r.Names, ", ") + ")"
+	}
+	if len(r.Set) > 0 {
+		text += "\nset: " + strings.Join(r.Set, ", ")
+	}
+	return text
+}
+
+func connect(ctx context.Context, c *Call, args connectArgs) (connectedResult, error) {
+	if strings.TrimSpace(args.Address) == "" {
+		return connectedResult{}, fault.New(fault.MissingArguments, "connect needs a port or an address")
+	}
+	c.Launch.CDP = args.Address
+	b, notes, err := c.Manager.Ensure(ctx, c.Launch)
+	if err != nil {
+		return connectedResult{}, err
+	}
+	if b.Instance.Settings.CDP != args.Address {
+		return connectedResult{}, fault.New(fault.Refused, "skeg already drives another browser, which others may be using").
+			WithNext("skeg kill first, or set another SKEG_SOCKET_DIR to have both")
+	}
+	c.Notes = append(c.Notes, notes...)
+	return connectedResult{debugURLResult{b.Instance.DebugURL}, len(b.Tabs())}, nil
+}
+
+func status(ctx context.Context, c *Call, _ none) (statusResult, error) {
+	b := c.Manager.Running()
+	if b == nil {
+		return statusResult{}, nil
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Wait, fault.New(fault.Timeout, "the browser did not answer within %s", c.Wait).WithNext("skeg kill"))
+	defer cancel()
+	product, err := b.Product(ctx)
+	var tabs []browser.TabInfo
+	if err == nil {
+		tabs, err = b.List(ctx)
+	}
+	result := &browserStatus{product, b.Headed(), b.Instance.Attached, b.Instance.PID, b.Instance.ProfileDir, len(tabs), []string{}, b.InForce()}
+	for _, tab := range tabs {
+		if tab.Name != "" && b.Current(tab.Name) == tab.Tab {
+			result.Names = append(result.Names, tab.Name)
+		}
+	}
+	return statusResult{true, result}, err
+}
