@@ -46,32 +46,47 @@ func eachSavedPage(t *testing.T, folders []string, test func(t *testing.T, s *te
 	}
 }
 
-var savedSites = []string{"real", "more"}
-
 type snapshotData struct {
 	Snapshot string
 	Refs     map[string]struct{ Role, Name, Row string }
 	Next     *struct{ From, Until int }
 }
 
-func TestCoreLoopOnSavedPages(t *testing.T) {
-	field := regexp.MustCompile(`(?m)- (?:textbox|searchbox).*?\[ref=(e\d+)\]`)
-	link := regexp.MustCompile(`(?m)- link "[^"]+" \[ref=(e\d+)\](?: \[nth=\d+\])? \[url=http[^#\]]+\]`)
-	eachSavedPage(t, savedSites, func(t *testing.T, s *testkit.Skeg, _ string) {
-		seen := s.OK("snapshot", "-i", "-u")
-		if found := field.FindStringSubmatch(seen); found != nil {
-			s.OK("fill", "@"+found[1], "test@example.com")
-			s.Want("test@example.com", "get", "value", "@"+found[1])
-		}
-		links := link.FindAllStringSubmatch(seen, -1)
-		if effect := s.OK("click", "@"+links[len(links)/2][1]); !strings.Contains(effect, "navigated:") && !strings.Contains(effect, "new tab:") {
-			t.Errorf("the link led nowhere:\n%s", effect)
-		}
-		s.OK("screenshot", "page.png")
-		if picture, _ := os.ReadFile(s.Path("page.png")); !strings.HasPrefix(string(picture), "\x89PNG") {
-			t.Error("page.png is not a PNG")
+func TestSavedPages(t *testing.T) {
+	testkit.Shared(t, "pages")
+	session := oracle(t)
+	total, matched := 0, 0
+	eachSavedPage(t, []string{"wpt/name", "wpt/role", "real", "more"}, func(t *testing.T, s *testkit.Skeg, url string) {
+		var whole snapshotData
+		s.Data(&whole, "snapshot", "--all")
+		theirs := chromesControls(t, session, url)
+		total, matched = total+len(theirs), matched+matchControls(t, whole, theirs)
+		if !strings.Contains(url, "/wpt/") {
+			checkNoTextIsLost(t, s, whole)
+			runCoreLoop(t, s)
 		}
 	})
+	if t.Logf("%d of %d controls match Chrome's", matched, total); total < 5000 {
+		t.Errorf("Chrome listed only %d controls", total)
+	}
+}
+
+func runCoreLoop(t *testing.T, s *testkit.Skeg) {
+	field := regexp.MustCompile(`(?m)- (?:textbox|searchbox).*?\[ref=(e\d+)\](?:$|:| \[(?:required|nth))`)
+	link := regexp.MustCompile(`(?m)- link "[^"]+" \[ref=(e\d+)\](?: \[nth=\d+\])? \[url=http[^#\]]+\]`)
+	seen := s.OK("snapshot", "-i", "-u")
+	if found := field.FindStringSubmatch(seen); found != nil {
+		s.OK("fill", "@"+found[1], "test@example.com")
+		s.Want("test@example.com", "get", "value", "@"+found[1])
+	}
+	links := link.FindAllStringSubmatch(seen, -1)
+	if effect := s.OK("click", "@"+links[len(links)/2][1]); !strings.Contains(effect, "navigated:") && !strings.Contains(effect, "new tab:") {
+		t.Errorf("the link led nowhere:\n%s", effect)
+	}
+	s.OK("screenshot", "page.png")
+	if picture, _ := os.ReadFile(s.Path("page.png")); !strings.HasPrefix(string(picture), "\x89PNG") {
+		t.Error("page.png is not a PNG")
+	}
 }
 
 func squeeze(text string) string {
@@ -83,7 +98,7 @@ func squeeze(text string) string {
 	}, text)
 }
 
-func TestSnapshotsLoseNoVisibleText(t *testing.T) {
+func checkNoTextIsLost(t *testing.T, s *testkit.Skeg, whole snapshotData) {
 	const visibleTexts = `(() => {
 		const texts = [], walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
 		while (walker.nextNode()) {
@@ -98,16 +113,14 @@ func TestSnapshotsLoseNoVisibleText(t *testing.T) {
 		}
 		return texts;
 	})()`
-	eachSavedPage(t, savedSites, func(t *testing.T, s *testkit.Skeg, _ string) {
-		var texts struct{ Result []string }
-		s.Data(&texts, "eval", visibleTexts)
-		shown := squeeze(strings.ReplaceAll(s.OK("snapshot", "--all"), `\n`, ""))
-		for _, text := range texts.Result {
-			if !strings.Contains(shown, squeeze(text)) {
-				t.Errorf("lost: %.80q", text)
-			}
+	var texts struct{ Result []string }
+	s.Data(&texts, "eval", visibleTexts)
+	shown := squeeze(strings.ReplaceAll(whole.Snapshot, `\n`, ""))
+	for _, text := range texts.Result {
+		if !strings.Contains(shown, squeeze(text)) {
+			t.Errorf("lost: %.80q", text)
 		}
-	})
+	}
 }
 
 func TestContinuationsAddUpToTheWhole(t *testing.T) {
@@ -149,7 +162,9 @@ func TestNamesAndRolesFollowTheW3C(t *testing.T) {
 		total, held := 0, 0
 		eachSavedPage(t, []string{kind.folder}, func(t *testing.T, s *testkit.Skeg, _ string) {
 			selector := "[" + kind.attribute + "]"
-			var cases struct{ Data []struct{ Want, Title string } }
+			var cases struct {
+				Data []struct{ Want, Title string }
+			}
 			s.Data(&cases, "extract", "--rows", selector, "want=@"+kind.attribute, "title=@data-testname")
 			for i, c := range cases.Data {
 				var got struct{ Role, Name string }
@@ -239,26 +254,15 @@ func chromesControls(t *testing.T, session *cdp.Session, url string) []string {
 	return controls
 }
 
-func TestControlsMatchChromesOwnTree(t *testing.T) {
-	testkit.Shared(t, "pages")
-	session := oracle(t)
-	total, missed := 0, 0
-	eachSavedPage(t, append([]string{"wpt/name", "wpt/role"}, savedSites...), func(t *testing.T, s *testkit.Skeg, url string) {
-		var ours snapshotData
-		s.Data(&ours, "snapshot", "--all")
-		have := map[string]int{}
-		for _, ref := range ours.Refs {
-			have[ref.Role+" "+strings.Join(strings.Fields(ref.Name), " ")]++
-		}
-		theirs := chromesControls(t, session, url)
-		missing := slices.DeleteFunc(slices.Clone(theirs), func(control string) bool { have[control]--; return have[control] >= 0 })
-		if total, missed = total+len(theirs), missed+len(missing); len(missing)*100 > len(theirs) {
-			t.Errorf("%d of %d controls are missing or differ: %q", len(missing), len(theirs), missing)
-		} else if len(missing) > 0 {
-			t.Logf("%d of %d differ: %q", len(missing), len(theirs), missing)
-		}
-	})
-	if t.Logf("%d of %d controls match", total-missed, total); total < 5000 {
-		t.Errorf("Chrome listed only %d controls", total)
+// matchControls counts Chrome's controls that the snapshot has with the same role and name, which must be 99%.
+func matchControls(t *testing.T, ours snapshotData, theirs []string) int {
+	have := map[string]int{}
+	for _, ref := range ours.Refs {
+		have[ref.Role+" "+strings.Join(strings.Fields(ref.Name), " ")]++
 	}
+	missing := slices.DeleteFunc(slices.Clone(theirs), func(control string) bool { have[control]--; return have[control] >= 0 })
+	if len(missing)*100 > len(theirs) {
+		t.Errorf("%d of %d controls are missing or differ: %q", len(missing), len(theirs), missing)
+	}
+	return len(theirs) - len(missing)
 }

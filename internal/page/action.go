@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -112,7 +113,10 @@ func (t *Tab) surveyedWorlds() []*world {
 // value is about to change. With a zero target, the action is aimed at the scope's frame.
 func (a *action) begin(ctx context.Context, target element, edits bool) error {
 	t := a.tab
-	if a.target = target; !a.startedAt.IsZero() {
+	if a.target = target; target.world != nil {
+		target.world.number(&a.target.Line) // now, because the action may take its document away
+	}
+	if !a.startedAt.IsZero() {
 		return nil // a second attempt at the same action
 	}
 	own := target.world
@@ -166,7 +170,7 @@ func (a *action) mark() {
 }
 
 // bystanderPatience is how long a frame that is not the target's may take to answer.
-const bystanderPatience = 250 * time.Millisecond
+const bystanderPatience = time.Second
 
 // each asks all of the action's worlds at once. Only the first must answer: a busy advert holds nothing up.
 func each[R any](ctx context.Context, a *action, call func(context.Context, *world) (R, error)) ([]R, error) {
@@ -178,13 +182,24 @@ func each[R any](ctx context.Context, a *action, call func(context.Context, *wor
 	defer cancel()
 	var group sync.WaitGroup
 	for i, w := range a.worlds[1:] {
-		group.Go(func() { results[i+1], _ = call(others, w) })
+		group.Go(func() {
+			var err error
+			results[i+1], err = call(others, w)
+			w.ignoreIfSilent(ctx, err)
+		})
 	}
 	var err error
 	results[0], err = call(ctx, a.worlds[0])
 	defer time.AfterFunc(bystanderPatience, cancel).Stop()
 	group.Wait()
 	return results, err
+}
+
+// ignoreIfSilent keeps a frame that has run out of its time from costing later actions too, until it is next walked.
+func (w *world) ignoreIfSilent(command context.Context, err error) {
+	if command.Err() == nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)) {
+		w.tab.update(func() { w.known.surveyed = false })
+	}
 }
 
 // numbered gives the lines of a difference their refs. A removed line keeps the one it had, to pair it with its successor.

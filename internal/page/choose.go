@@ -202,6 +202,11 @@ func (a *action) chooseCustom(ctx context.Context, s spot, values []string) (cho
 		}
 		err = t.persist(ctx, optionPatience, func() error {
 			at, err := t.aim(ctx, option, false)
+			if fault.Is(err, fault.StaleRef) { // a search's later answer has redrawn the list
+				if found, _ := el.findOption(ctx, value, false); found.Match != nil {
+					option = element{*found.Match, el.world}
+				}
+			}
 			if err != nil {
 				return err
 			}

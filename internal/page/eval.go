@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/runtime"
 
 	"skeg/internal/cdp"
@@ -71,7 +72,9 @@ func (t *Tab) evaluate(ctx context.Context, script, finish string) (json.RawMess
 	case len(result.Value) == 0:
 		return json.RawMessage("null"), nil
 	}
-	return json.RawMessage(result.Value), nil
+	// Chrome escapes all that is not ASCII.
+	err = result.Value.Format(jsonv2.AllowInvalidUTF8(true))
+	return json.RawMessage(result.Value), err
 }
 
 func firstLine(text string) string {

@@ -234,6 +234,8 @@ func (t *Tab) watchFrames(session *cdp.Session) {
 		if f.requested = (time.Time{}); f.url != e.URL {
 			f.url = e.URL
 			t.noteMove(f)
+		} else {
+			f.moves++
 		}
 	})
 	cdp.On(session, "Page.frameNavigated", func(e struct {
@@ -268,6 +270,7 @@ func (t *Tab) commit(session *cdp.Session, info frameInfo, restored bool) {
 	t.traffic.abandon(f, t.main)
 	if f == t.main {
 		t.scope, t.crashed = "", false
+		t.allowScripts()
 		t.dialogs.arriveAt(f.url)
 		t.journal.newDocument = true
 	}

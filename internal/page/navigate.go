@@ -73,6 +73,7 @@ func IsLoopback(address string) bool {
 // Open loads an address that NormalizeURL has passed. A network error fails; an HTTP error does not.
 func (t *Tab) Open(ctx context.Context, address string) (Effect, error) {
 	return t.navigate(ctx, func() (bool, error) {
+		commits := read(t, func() int { return t.main.commits })
 		result, err := cdp.Call(ctx, t.session, cdppage.Navigate, cdppage.NavigateParams{URL: address})
 		switch {
 		case cdp.Because(err, cdp.InvalidURL):
@@ -85,8 +86,13 @@ func (t *Tab) Open(ctx context.Context, address string) (Effect, error) {
 		case result.ErrorText == "net::ERR_ABORTED":
 			return false, fault.New(fault.Navigation, "%s gave no page to show, or the current page refused to be left (%s)", address, result.ErrorText)
 		}
-		// The error page of a failed load is still to commit; it is then reported by arrival.
-		return result.LoaderID != "" || t.URL() != address, nil
+		if result.LoaderID == "" { // only the fragment has changed
+			return true, nil
+		}
+		// The page, or the error page of a failed load, is still to commit. A new tab's blank page may do so first.
+		return true, t.waitFor(ctx, func() bool {
+			return t.main.loader == string(result.LoaderID) || (t.main.commits != commits && t.main.url != "about:blank")
+		})
 	})
 }
 
@@ -125,8 +131,8 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	}
 	var pending []string
 	if moving {
-		// A same-document step to the same address gives no event at all.
-		_, err = t.waitUpTo(ctx, time.Second, func() bool { return t.main.navigating || t.main.moves != moves })
+		// A page that refuses to be left gives no event at all.
+		_, err = t.waitUpTo(ctx, actionLoad.commit, func() bool { return t.main.navigating || t.main.moves != moves })
 		if err == nil {
 			_, pending, err = t.followNavigation(ctx, commits, mark, openLoad)
 		}

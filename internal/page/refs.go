@@ -64,7 +64,7 @@ func (w *world) number(lines ...*snapshot.Line) {
 	defer w.tab.mu.Unlock()
 	table := w.tab.refs
 	for _, line := range lines {
-		if line.ID == 0 {
+		if line.ID == 0 || line.Ref > 0 {
 			continue
 		}
 		if line.Ref = w.refs[line.ID]; line.Ref == 0 {

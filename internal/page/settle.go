@@ -179,8 +179,13 @@ func (a *action) look(ctx context.Context, options lookOptions) ([]observed, err
 	}
 	limited, cancel := context.WithTimeout(ctx, bystanderPatience)
 	defer cancel()
-	others, _ := each(limited, &action{worlds: a.worlds[1:]}, func(ctx context.Context, w *world) (observed, error) {
-		return ask[observed](ctx, w, "effect", lookOptions{})
+	others, _ := each(limited, &action{worlds: a.worlds[1:]}, func(limited context.Context, w *world) (observed, error) {
+		if !w.isSurveyed() {
+			return observed{}, nil
+		}
+		seen, err := ask[observed](limited, w, "effect", lookOptions{})
+		w.ignoreIfSilent(ctx, err)
+		return seen, err
 	})
 	return append(own, others...), context.Cause(ctx)
 }

@@ -51,16 +51,43 @@ type traffic struct {
 	inFlight map[string]*request
 	// documents are the latest navigations, for the status of a page that comes back from the cache.
 	documents []*request
-	// unprompted counts how often the page has asked for each address while no action ran.
-	unprompted map[string]int
+	// unprompted has the requests that the page has made while no action ran.
+	unprompted map[string]rhythm
 	acting     bool
 	// answers counts the awaited requests that have ended.
 	answers int
 	quietAt time.Time
 }
 
+// rhythm is when a request was last made, and how long before that.
+type rhythm struct {
+	last time.Time
+	gap  time.Duration
+}
+
+// isPoll records a request, and reports whether it keeps a rhythm that began while no action ran.
+// The body is part of what is compared, because one GraphQL address serves polls and clicks alike.
+func (tr *traffic) isPoll(e networkEvent) bool {
+	key := strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' { // time stamps and counters
+			return -1
+		}
+		return r
+	}, e.Request.Method+e.Request.URL+e.Request.Body[:min(len(e.Request.Body), 300)])
+	was, known := tr.unprompted[key]
+	since := time.Since(was.last)
+	poll := was.gap > 0 && since < 3*was.gap+500*time.Millisecond
+	if !known {
+		since = 0
+	}
+	if poll || (!tr.acting && (known || len(tr.unprompted) < maxUnprompted)) {
+		tr.unprompted[key] = rhythm{time.Now(), since}
+	}
+	return poll
+}
+
 func newTraffic() traffic {
-	return traffic{inFlight: map[string]*request{}, unprompted: map[string]int{}}
+	return traffic{inFlight: map[string]*request{}, unprompted: map[string]rhythm{}}
 }
 
 const (
@@ -77,6 +104,7 @@ type networkEvent struct {
 	Request struct {
 		URL    string `json:"url"`
 		Method string `json:"method"`
+		Body   string `json:"postData"`
 	} `json:"request"`
 	Response struct {
 		Status   int    `json:"status"`
@@ -134,10 +162,10 @@ func (t *Tab) requestStarted(e networkEvent) {
 	if strings.HasPrefix(t.main.url, address.Scheme+"://"+address.Host+"/") {
 		r.URL = address.Path
 	}
-	if key := r.Method + r.URL; e.Type == "Document" {
+	if e.Type == "Document" {
 		traffic.documents = append(traffic.documents[max(0, len(traffic.documents)-maxDocuments):], r)
-	} else if r.background = traffic.unprompted[key] >= 2; !traffic.acting && len(traffic.unprompted) < maxUnprompted {
-		traffic.unprompted[key]++
+	} else if e.Type == "Fetch" || e.Type == "XHR" {
+		r.background = traffic.isPoll(e)
 	}
 	traffic.inFlight[e.ID] = r
 }

@@ -57,16 +57,19 @@ func isCell(role string) bool {
 	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"
 }
 
-// keepInFull drops the wrappers that say nothing: an item around one link, a list of one item, a separator.
+// keepInFull drops the wrappers that say nothing: an item around one link, a list of one item, or the lone comma or bar between two links.
 func keepInFull(n *node) bool {
 	if n.isText() {
-		return strings.ContainsFunc(n.Text, func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune("|·•", r) })
+		return strings.ContainsFunc(n.Text, func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune("|·•,;.", r) })
 	}
 	n.absorbText()
 	if !n.isBare() || n.Text != "" {
 		return true
 	}
-	if n.Role == "list" || n.Role == "listitem" || n.Role == "paragraph" {
+	if n.Role == "paragraph" {
+		return false
+	}
+	if n.Role == "list" || n.Role == "listitem" {
 		return len(n.children) > 1
 	}
 	return len(n.children) > 1 || (isCell(n.Role) != (len(n.children) == 1)) || n.Role == "progressbar"
@@ -94,7 +97,7 @@ func keepInteractive(n *node) bool {
 	case slices.Contains(contextRoles, n.Role):
 		n.absorbText()
 		n.children = limitText(n.children)
-		return len(n.children) > 0 || n.Text != "" || n.Role == "iframe" || strings.HasSuffix(n.Role, "dialog")
+		return len(n.children) > 0 || n.Text != "" || n.Hint != "" || n.Name != "" && n.Role == "iframe" || strings.HasSuffix(n.Role, "dialog")
 	}
 	return n.Has("scrollable") || n.Role == "progressbar" || (n.Role == "group" && n.Name != "" && len(n.children) > 0)
 }

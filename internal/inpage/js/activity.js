@@ -40,9 +40,10 @@ function watchInput() {
   const mark = (event) => {
     if (!event.isTrusted || !activity.acting || activity.inInput) return;
     activity.inInput = true;
-    setTimeout(() => {
+    const over = () => {
       activity.inInput = false;
-    });
+    };
+    scheduler.postTask(over, { priority: 'user-blocking' }); // ahead of any timer that is due
   };
   for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop'])
     addEventListener(type, mark, true);

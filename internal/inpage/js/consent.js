@@ -9,7 +9,7 @@ function wholeLabel(labels) {
 }
 
 // Labels match whole, so "Accept invitation" and "Reject and subscribe" are never pressed.
-const ALL = String.raw`(?: (?:all|alle|alla|alles|tout|tous|todo|todas|todos|tutto|tutti|tudo|kaikki|wszystkie|vše|все|les|las|os|i|the|additional|optional|non essential|optionale|analytics|unnecessary))*(?: (?:cookies?|kakor|evästeet|informasjonskapsler))?`;
+const ALL = `(?: (?:all|alle|alla|alles|tout|tous|todo|todas|todos|tutto|tutti|tudo|kaikki|wszystkie|vše|все|les|las|os|i|the|additional|optional|non essential|optionale|analytics|unnecessary))*(?: (?:cookies?|kakor|evästeet|informasjonskapsler))?`;
 const REJECT =
   wholeLabel(String.raw`(?:i )?(?:reject|decline|deny|refuse|disagree|do not (?:accept|agree|consent)|don t (?:accept|agree))${ALL}
   (?:(?:accept|allow|use|keep|save) )?(?:only )?(?:strictly )?(?:necessary|essential|required)(?: cookies)?(?: only)?
@@ -27,7 +27,7 @@ const ACCEPT =
   (?:aceptar|acepto|accetta|accetto|aceitar|aceito|godta|godkjenn|tillat|godkänn|acceptera|tillad|hyväksy|akceptuję|zaakceptuj|přijmout|souhlasím|принять|прийняти)${ALL}
   (?:tümünü )?kabul et|elfogad\p{L}*|αποδοχή.{0,8}|(?:すべて|全て)?に?(?:同意|許可)(?:する)?|(?:全部)?接受(?:全部|所有)?|(?:모두 )?(?:동의|허용|수락)|قبول(?: الكل)?`);
 const CLOSE =
-  wholeLabel(String.raw`(?:close|dismiss)(?: (?:this |the )?(?:dialog|modal|popup|pop up|window|banner|message|overlay|notice))?|x|×|✕|✖|╳|xmark|times|cross
+  wholeLabel(`(?:close|dismiss)(?: (?:this |the )?(?:dialog|modal|popup|pop up|window|banner|message|overlay|notice))?|x|×|✕|✖|╳|xmark|times|cross
   no thanks?(?: you)?|not now|maybe later|later|skip|schlie(?:ß|ss)en|nein danke|später|fermer|non merci|plus tard|cerrar|no gracias|ahora no
   chiudi|no grazie|fechar|sluiten|lukk|stäng|luk|sulje|zamknij|zavřít|kapat|закрыть|閉じる|关闭|關閉|닫기`);
 

@@ -81,6 +81,13 @@ function partition(entries, others) {
   return parts;
 }
 
+/** Whether a line is a message, which is sent however many other lines have changed. @param {Line} line @param {Line} previous */
+function isTelling(line, previous) {
+  return (
+    LIVE_ROLES.has(line.role) || line.role.endsWith('dialog') || (line.role === 'text' && LIVE_ROLES.has(previous.role))
+  );
+}
+
 /** The difference without tickers, ready for Go. @param {Baseline | null} old */
 function changesSince(old) {
   const { added, removed, moved } = old ? difference(old) : { added: [], removed: [], moved: [] };
@@ -101,7 +108,10 @@ function changesSince(old) {
   const [fresh, gone] = [added, removed].map((entries) => entries.filter((entry) => !dropped.has(entry)));
   const order = moved.filter(({ line }) => !isNoise(line));
   const send = (/** @type {Entry[]} */ entries) =>
-    entries.slice(0, MAX_DIFF_LINES).map(({ line, id }) => ({ ...wireLine(line), i: id }));
+    entries
+      .filter(({ line }, i) => i < MAX_DIFF_LINES || isTelling(line, entries[i - 1].line))
+      .slice(0, 2 * MAX_DIFF_LINES)
+      .map(({ line, id }) => ({ ...wireLine(line), i: id }));
   return {
     added: send(fresh),
     removed: send(gone),
@@ -141,7 +151,7 @@ function begin({ id, edits = false }) {
 }
 
 /** The finite animations that the action started and that show, hide or move content. */
-function telling() {
+function revealingAnimations() {
   const animations = [document, ...activity.roots].flatMap((root) => root.getAnimations());
   return animations.filter((animation) => {
     const { effect } = animation;
@@ -163,7 +173,7 @@ function telling() {
 /** Waits until a frame passes without a change or an animation of the action's. */
 async function quiet() {
   const deadline = performance.now() + SETTLE_CAP_MS;
-  for (let stirs = -1; (stirs !== activity.stirs || telling().length) && performance.now() < deadline; ) {
+  for (let stirs = -1; (stirs !== activity.stirs || revealingAnimations().length) && performance.now() < deadline; ) {
     stirs = activity.stirs;
     await nextFrame();
   }

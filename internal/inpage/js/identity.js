@@ -109,7 +109,7 @@ function sight(lines) {
     if (line.identity) line.identity.pass = pass;
     // A real link is known by its address, so only other controls need a row.
     if (line.control && (line.role !== 'link' || isScripted(line))) {
-      const key = `${line.role} ${line.name} ${line.name ? '' : line.hint.replace(/^field: .*/, '')}`;
+      const key = `${line.role} ${captionOf(line)} ${line.name ? '' : line.hint.replace(/^field: .*/, '')}`;
       const family = families.get(key);
       if (family) family.push(line);
       else families.set(key, [line]);
@@ -148,7 +148,7 @@ function stillSame(old, { line, row, pieces }, formerNames) {
       serialsOf(old.name) === serialsOf(line.name) &&
       (line.role === 'heading' || skeleton(old.name) === skeleton(line.name))
     );
-  if (old.name !== line.name && !sameName(old, line, own, formerNames)) return false;
+  if (old.name !== captionOf(line) && !sameName(old, line, own, formerNames)) return false;
   if (!row) return true;
   // Rows are drawn wider or narrower as twins come and go, so compare the box that was read before.
   const resized = old.rowEl && old.rowEl !== row.el && encloses(old.rowEl, line.el);
@@ -174,7 +174,8 @@ function orphan(identity, recycled) {
 
 /** Hands an orphan to a newcomer when each is the other's only match. @param {Sighting[]} newcomers */
 function inherit(newcomers) {
-  const kind = (/** @type {Line | Identity} */ thing) => `${thing.role} ${steady(thing.name)} ${thing.href}`;
+  const kind = (/** @type {Line | Identity} */ thing) =>
+    `${thing.role} ${steady(thing instanceof Line ? captionOf(thing) : thing.name)} ${thing.href}`;
   const waiting = Map.groupBy(orphans, kind);
   for (const [key, heirs] of Map.groupBy(newcomers, ({ line }) => kind(line))) {
     const olds = Map.groupBy(waiting.get(key) ?? [], (old) => old.pieces.join('\n'));
@@ -213,7 +214,7 @@ function remember({ line, row, pieces, family }) {
   line.identity ??= new Identity(/** @type {Element} */ (line.el));
   const { identity } = line;
   identity.role = line.role;
-  identity.name = line.name;
+  identity.name = captionOf(line);
   identity.href = line.href;
   identity.label = line.row;
   identity.pieces = pieces;

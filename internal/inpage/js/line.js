@@ -111,6 +111,11 @@ function wordsOf(lines, limit) {
   return tidy(words);
 }
 
+/** What to call a line: its name, or the words of a link or button that the rules leave nameless. @param {Line} line */
+function captionOf(line) {
+  return line.name || (line.role === 'link' || (line.role === 'button' && !line.hint) ? line.text : '');
+}
+
 /** @param {Line} line */
 function anchorOf(line) {
   return line.el ?? (line.source && parentOf(line.source));

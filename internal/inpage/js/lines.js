@@ -148,7 +148,9 @@ function controlLine(el, role, look, context, walk) {
 
   const complex = el.firstElementChild && (holdsListener.has(el) || el.querySelector(NESTED_CONTROLS));
   const relabelled = el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || !line.name;
-  if (!complex && !relabelled && !walk.prose && !shadowOf(el) && role !== 'listbox') return line;
+  const partlyNamed =
+    el.firstElementChild && el.querySelector('article,figure,aside,[aria-hidden=true]:not(svg,i,:empty)');
+  if (!complex && !relabelled && !partlyNamed && !walk.prose && !shadowOf(el) && role !== 'listbox') return line;
   const children = fold(visitChildren(el, inner | IN_CONTROL, true, walk), Boolean(context & PREFORMATTED), walk.prose);
   if (walk.prose || role === 'listbox') {
     line.children = children;
@@ -164,7 +166,10 @@ function controlLine(el, role, look, context, walk) {
         4000,
       );
   const squeeze = (/** @type {string} */ text) => text.toLowerCase().replace(/\s/g, '');
-  if (words && !squeeze(line.name).includes(squeeze(words))) line.text = words;
+  if (words && !squeeze(line.name).includes(squeeze(words))) {
+    line.text = words;
+    if (!line.name && /\p{L}/u.test(words)) line.hint = '';
+  }
   return line;
 }
 

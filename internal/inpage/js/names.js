@@ -4,6 +4,8 @@ const NAMED_BY_CONTENT = wordSet(`button cell checkbox columnheader gridcell hea
   menuitemradio option radio row rowheader switch tab tooltip treeitem term`);
 const LABELABLE = wordSet('button input meter output progress select textarea');
 const UNSPOKEN = wordSet('script style noscript template head title desc datalist');
+/** As in Chrome, the content of these is no part of the name of a link or tree item around them. */
+const STANDS_ALONE = wordSet('article complementary dialog figure form group main menu navigation toolbar tree');
 const CAPTIONS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption', svg: 'title' }));
 
 /**
@@ -142,10 +144,9 @@ function descendantText(el, naming) {
   const { display } = style;
   if (!naming.hiddenToo && (display === 'none' || el.getAttribute('aria-hidden') === 'true')) return '';
   const role = roleOf(el, tag);
-  // A tree item or menu item does not take in the names of its submenu.
-  if (/^(menu|tree|group)$/.test(role) && el.hasAttribute('role') && !naming.referenced) return '';
+  const standsAlone = STANDS_ALONE.has(role) && (role !== 'group' || el.hasAttribute('role')) && !naming.referenced;
   const seen = naming.hiddenToo || style.visibility === 'visible';
-  const text = seen ? alternative(el, naming, role, true) : contentText(el, naming, style);
+  const text = seen ? alternative(el, naming, role, !standsAlone) : contentText(el, naming, style);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 

@@ -111,7 +111,7 @@ function byXPath(scope, path) {
 function byRole(scope, step) {
   refresh(true);
   const named = model.lines.filter(
-    (line) => line.el && line.role === step.source && (step.text === undefined || textMatches(line.name, step)),
+    (line) => line.el && line.role === step.source && (step.text === undefined || textMatches(captionOf(line), step)),
   );
   const inScope = named.filter((line) => !(scope instanceof Element) || encloses(scope, line.el));
   if (!step.row || !inScope.length) return inScope.flatMap((line) => line.el ?? []);

@@ -7,6 +7,8 @@ const PASSING_TIME = new RegExp(
 );
 const COUNT_WORD =
   /(quantity|qty|count|total|amount|items?:|likes?|votes?|score|stock|page|of|showing|[x×:($€£¥])\s*$/i;
+const RECORD_WORD =
+  /#|\p{L}-\d|\b(order|invoice|ticket|case|request|id|no|delete|remove|approve|reject|refund|archive|pay)\b/iu;
 const STEPPER =
   /^[+\-−–▲▼]|\b(more|less|fewer|increase|decrease|increment|decrement|add|plus|minus|like|upvote|vote)\b/i;
 
@@ -64,7 +66,9 @@ function sameRow(old, pieces, own) {
   const lost = before.filter((piece) => !pieces.includes(piece));
   const successor = (/** @type {string} */ piece) =>
     pieces.find((p) => skeleton(p) === skeleton(piece) && !before.includes(p));
-  if (lost.some((piece) => serialsOf(piece) !== serialsOf(successor(piece) ?? piece))) return false;
+  // Beside a lone control, its own click may count a number up; only one that uses a record up is suspect.
+  const counter = (/** @type {string} */ piece) => own && old.loose && !RECORD_WORD.test(`${piece} ${lastAction.name}`);
+  if (lost.some((piece) => serialsOf(piece) !== serialsOf(successor(piece) ?? piece) && !counter(piece))) return false;
   if (old.loose) return true;
   if (old.family?.had(pieces)) return false; // another row has moved here
   if (own && lastAction.edits) return true;
@@ -88,7 +92,7 @@ function sameRow(old, pieces, own) {
 
 /** @param {Identity} old @param {Line} line @param {boolean} own @param {() => Set<string>} formerNames */
 function sameName(old, line, own, formerNames) {
-  const [was, is] = [steady(old.name), steady(line.name)];
+  const [was, is] = [steady(old.name), steady(captionOf(line))];
   if (was === is) return true;
   if (serialsOf(was) && serialsOf(is) && serialsOf(was) !== serialsOf(is)) return false;
   const anchored = !old.loose && old.pieces.length > 0;

@@ -67,7 +67,7 @@ function rowsOfTwins(twins) {
   }
   /** @type {Map<Element, Map<Line, string[]>>} */
   const flatRows = new Map();
-  return twins.map((twin) => {
+  const rows = twins.map((twin) => {
     let el = /** @type {Element} */ (twin.el);
     const others = () => piecesOf(el).filter((piece) => piece !== twin.name);
     let up = parentOf(el);
@@ -80,6 +80,12 @@ function rowsOfTwins(twins) {
     if (!flatRows.has(up)) flatRows.set(up, splitBetween(up, new Set(twins)));
     return { el: up, pieces: flatRows.get(up)?.get(twin) ?? NOTHING, loose: false };
   });
+  // Twins in unlike parts of the page, such as a header and a footer, are no records: each goes by what is near it.
+  const build = (/** @type {Element} */ el) => `${el.localName}.${el.classList[0]}`;
+  const builds = tally(rows.map(({ el }) => build(el)));
+  const isRecord = (/** @type {Element} */ el) =>
+    builds.get(build(el)) !== 1 || el.matches(ROW_SELECTOR) || piecesOf(el).length < 8;
+  return rows.map((row, index) => (isRecord(row.el) ? row : rowOfSingle(twins[index])));
 }
 
 /** Rows with no box of their own, as in a CSS grid: the text between one twin and the next.

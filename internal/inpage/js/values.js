@@ -48,7 +48,7 @@ const READERS = {
   },
   /** @param {Element} el */
   facts: (el) => {
-    const role = identityOfElement.get(el)?.role || roleOf(el);
+    const role = isEditorRoot(el) && !CONTROL_ROLES.has(roleOf(el)) ? 'textbox' : roleOf(el);
     const form = 'form' in el && el.form instanceof HTMLFormElement ? el.form : el.closest('form');
     const submit = form?.querySelector('button:not([type=button],[type=reset]),input[type=submit],input[type=image]');
     const link = climb(el, (e) => e instanceof HTMLAnchorElement);

@@ -159,7 +159,7 @@ function isMessage(lines, index) {
 
 /** Links of one name that lead to different places need their rows too. @param {Line[]} lines */
 function labelTwinLinks(lines) {
-  const links = lines.filter((line) => line.role === 'link' && line.name && !isScripted(line));
+  const links = lines.filter((line) => line.role === 'link' && line.name.length > 1 && !isScripted(line));
   for (const twins of Map.groupBy(links, (line) => line.name).values()) {
     if (twins.length > 2 && new Set(twins.map((twin) => twin.href)).size > twins.length / 2)
       labelTwins(twins, rowsOfTwins(twins));

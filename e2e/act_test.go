@@ -1,0 +1,201 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"skeg/internal/testkit"
+)
+
+func TestPointer(t *testing.T) {
+	const pay = `<div style="height:90px"></div><button style="margin-left:150px" onclick="note('paid'); innerText = 'Paid'">Pay</button>`
+	play(t, []scenario{
+		{name: "scaled and rotated frames", pages: testkit.Pages{"/pay": pay},
+			html: `<iframe id=a src=/pay style="transform:scale(.5) rotate(30deg);border:9px solid"></iframe><div style="height:900px"></div><div style="zoom:1.4"><iframe id=b src={{OTHER}}/pay style="scale:.7"></iframe></div>`, script: `
+			$ click '#a >> button'
+			saw paid
+			$ click '#b >> button'
+			+ changed: button "Paid"`},
+		{name: "a frame covered by its parent", pages: testkit.Pages{"/pay": pay},
+			html: `<iframe src={{OTHER}}/pay></iframe><div role=dialog aria-label=Offer style="position:fixed;inset:0;background:#fff"><button>Close</button></div>`, script: `
+			$! click 'iframe >> button'
+			+ blocked by another element: dialog "Offer"
+			+ click button "Close"
+			unseen paid`},
+		{name: "a spinner is waited out", html: `<button onclick="note('go')">Go</button><div id=s style="position:fixed;inset:0"></div>`, script: `
+			$ eval 'setTimeout(() => s.remove(), 1200)'
+			$ click button
+			saw go`},
+		{name: "a sliding target", html: `<button id=b onclick="note(getBoundingClientRect().x > 500)">Go</button>`, script: `
+			$ eval 'b.animate({translate: ["0px", "600px"]}, {duration: 900, fill: "forwards"}); 0'
+			$ click button
+			saw true`},
+		{name: "a blur error pushes the button away mid-click", html: `<input autofocus onblur="e.style.height = '80px'"><div id=e></div><button onclick="note('sent')">Send</button>`, script: `
+			$ focus input
+			$ click button
+			saw sent`},
+		{name: "a card is not clicked through its delete button", html: `<div id=c style="cursor:pointer;width:200px;padding:20px;text-align:center" onclick="note(event.target.localName)">Card<br><button>Delete</button><br>end</div>`, script: `
+			$ click '#c'
+			saw div`},
+		{name: "wrapped, zero-size and mapped links", html: `<p style="width:120px">Some words and <a href=# onclick="note('wrapped')">a wrapped link</a> here and more</p>
+			<a id=z href=# onclick="note('zero')"><span style="float:left">Floated</span></a><br><img usemap=#m width=99 height=99 src="data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="><map name=m><area alt=North coords=0,0,40,40 href=# onclick="note('north')"></map>`, script: `
+			$ click 'text=wrapped link'
+			saw wrapped
+			$ click '#z'
+			saw zero
+			$ click '@link "North"'
+			saw north`},
+		{name: "a CSS menu opens on hover", html: `<style>ul{display:none}div:hover ul{display:block}</style><div><span>Products</span><ul><li><a href=# onclick="note('tea')">Tea</a></ul></div>`, script: `
+			$ hover text=Products
+			~ new: link "Tea" \[ref=(?P<tea>e\d+)
+			$ click @{tea}
+			saw tea`},
+		{name: "coordinates, buttons and a canvas", html: `<body style="margin:0"><canvas tabindex=0 width=300 height=200 onclick="note(event.x + ',' + event.y)" ondblclick="note('twice')" oncontextmenu="note('menu'); return false" onkeydown="note(event.key + event.shiftKey)"></canvas>`, script: `
+			$ click 40,50
+			+ canvas
+			saw 40,50
+			$ dblclick canvas
+			saw twice
+			$ click canvas --button right
+			saw menu
+			$ type canvas 'Aé'
+			saw Atrue
+			saw éfalse
+			$! click 9000,5`},
+		{name: "a pointer-driven board", html: `<div id=card style="cursor:grab;width:80px">Card</div><div style="height:1200px"></div><div id=done style="height:80px">Done</div><script>let held;
+			card.onpointerdown = () => { held = true }; onpointerup = (e) => { if (held && document.elementFromPoint(e.x, e.y) == done) done.append(card) }</script>`, script: `
+			$ drag '#card' '#done'
+			$ eval card.parentNode.id
+			+ "done"`},
+		{name: "HTML5 drag reports the new order", html: `<ul><li draggable=true id=a>Wash<li draggable=true>Chop<li draggable=true id=c>Fry</ul><script>let held;
+			ondragstart = (e) => { held = e.target }; ondragover = (e) => e.preventDefault(); ondrop = (e) => e.target.before(held)</script>`, script: `
+			$ drag '#c' '#a'
+			+ order now: Fry | Wash | Chop`},
+		{name: "scroll moves the top layer and says how far", html: `<div style="height:3000px"><button onclick="d.showModal()">Terms</button></div><dialog id=d><div id=p style="height:100px;overflow:auto"><p style="height:500px;margin:0">Long</p></div></dialog>`, script: `
+			$ scroll 120
+			+ the page down 120 px
+			$ click button
+			$ scroll down 900
+			+ 400 px, to 400 of 400
+			$ scroll
+			+ Did not move
+			$ scroll up 50 -s '#p'
+			+ to 350`},
+		{name: "bad input leaves the tab usable", html: `<button>A</button><button>A</button><button hidden id=h>H</button>`, script: `
+			$! click 'button:visible'
+			+ matched 2 elements
+			$! click 'a['
+			+ bad_selector
+			$! click 'p:nope'
+			+ bad_selector
+			$! click role=button
+			+ role= engine
+			$! click '#none' --timeout 100
+			+ not found
+			$! click '#h' --timeout 100
+			+ is not visible
+			$! press Entr
+			+ bad_key
+			$! open 'two words'
+			+ bad_url
+			$! fill 'button >> nth=0' x
+			+ not a text field
+			$ click 'button >> nth=1'`},
+	})
+}
+
+func TestFields(t *testing.T) {
+	var options strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&options, "<div role=option>Level %d</div>", i+1)
+	}
+	play(t, []scenario{
+		{name: "any Unicode, and text that looks like a flag", html: `<textarea id=t>old</textarea><input id=e type=email value=a@b>`, script: `
+			$ fill '#t' '👩‍👩‍👧 שלום e⏎- milk'
+			$ eval 't.value == "👩‍👩‍👧 שלום e\n- milk"'
+			+ true
+			$ type '#e' .no
+			+ "a@b.no"
+			$ type '#t' '😀日'
+			+ milk😀日`},
+		{name: "the page changes or refuses the text", html: `<input id=u oninput="value = value.replace(/\D/g, '')"><input id=n type=number><input id=s onfocus="o.focus()"><input id=o value=kept>`, script: `
+			$ fill '#u' a1b2
+			+ the page changed the text: it holds "12"
+			$! fill '#u' abc
+			+ refused
+			$! fill '#n' abc
+			$! type '#n' xyz
+			$! fill '#s' secret
+			+ would not take the focus
+			$ get value '#o'
+			+ kept`},
+		{name: "pickers", html: `<input id=d type=date value=2030-01-02><input id=t type=time><input id=r type=range step=10 onchange="note(value)"><input id=c type=color>`, script: `
+			$! fill '#d' 19/07/2031
+			+ YYYY-MM-DD
+			$ get value '#d'
+			+ 2030-01-02
+			$ fill '#t' 09:30
+			$ fill '#r' 74
+			+ it holds "70"
+			saw 70
+			$ fill '#c' '#FF8800'`},
+		{name: "code boxes that pass the focus on", html: strings.Repeat(`<input maxlength=1 oninput="nextElementSibling?.focus()">`, 4), script: `
+			$ type 'input >> nth=0' 4821
+			$ eval '[...document.querySelectorAll("input")].map((i) => i.value).join("")'
+			+ 4821`},
+		{name: "editors", pages: testkit.Pages{"/doc": `<body contenteditable>old</body>`},
+			html: `<div id=r contenteditable><p>Old</p><p>draft</p></div><iframe src=/doc></iframe>
+			<div class=CodeMirror style="position:relative;height:60px"><div style="position:absolute;width:3px;height:0;overflow:hidden"><textarea aria-label=Code style="position:absolute" oninput="code.innerText = value"></textarea></div><pre id=code class=CodeMirror-code>x = 1</pre></div>`, script: `
+			$ fill '#r' 'One⏎Two'
+			+ "One\nTwo"
+			$ fill '#r' ''
+			$ fill 'iframe >> body' fresh
+			+ "fresh"
+			$ fill '@textbox "Code"' 'y = 2'
+			+ "y = 2"`},
+		{name: "a floating label and a label as target", html: `<div style="position:relative"><input id=i><span style="position:absolute;inset:0">Town</span></div><label>City <input id=j></label>`, script: `
+			$ fill '#i' Ghent
+			$ fill label Oslo
+			$ get value '#j'
+			+ Oslo`},
+		{name: "checks", html: `<label><input id=h type=checkbox style="display:none"> News</label><input id=no type=checkbox onclick="return false"><input id=r type=radio checked>
+			<div id=s role=switch aria-checked=false onclick="setTimeout(() => { ariaChecked = true }, 100)">Dark</div>`, script: `
+			$ check '@checkbox "News"'
+			$ uncheck '#h'
+			$ is checked '#h'
+			+ false
+			$! check '#no'
+			+ still unchecked
+			$! uncheck '#r'
+			$ check '#s'`},
+		{name: "a custom dropdown", html: `<button id=b role=combobox aria-label=Floor aria-expanded=false onclick="ariaExpanded = !(l.hidden = !l.hidden)">Choose</button>
+			<div id=l role=listbox hidden style="height:90px;overflow:auto" onclick="b.innerText = event.target.innerText; b.click()">` + options.String() + `</div><script>onkeydown = () => b.click()</script>`, script: `
+			$ select '#b' 'level 31'
+			~ changed: combobox "Floor".*"Level 31"
+			$! select '#b' Roof
+			+ "Level 1", "Level 2"
+			$ is visible '#l'
+			+ false`},
+		{name: "a dropdown that must be searched", html: `<input id=q role=combobox aria-label=Country oninput="setTimeout(() => { l.innerHTML = ['Norway', 'Nepal'].filter((c) => c.startsWith(value)).map((c) => '<li role=option>' + c).join('') }, 150)"><ul id=l role=listbox onclick="note(event.target.innerText); innerHTML = ''"></ul>`, script: `
+			$ select '#q' Nepal
+			saw Nepal`},
+		{name: "native selects", html: `<select id=m multiple><option>x<option>y<option>z</select><select id=back onchange="value = 'a'"><option>a<option>b</select><select id=go onchange="location = '/' + value"><option>a<option>next</select>`,
+			pages: testkit.Pages{"/next": "<title>Next</title>"}, script: `
+			$ select '#m' x z
+			$! select '#back' b
+			+ the page set
+			$ select '#go' next
+			+ navigated: "Next"`},
+		{name: "uploads", html: `<input id=f type=file onchange="note(files[0].name)"><button onclick="g.click()">Attach</button><input id=g type=file hidden onchange="note('chooser')">`, script: `
+			$! upload '#f' missing.png
+			$ screenshot a.png
+			$! upload '#f' a.png a.png
+			$ upload '#f' a.png
+			saw a.png
+			$ click button
+			+ skeg upload
+			$ upload button a.png
+			saw chooser`},
+	})
+}
