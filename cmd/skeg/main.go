@@ -14,6 +14,7 @@ import (
 func locals() []*cli.Local {
 	return []*cli.Local{
 		demoCommand(),
+		mcpCommand(),
 		startCommand(),
 		apiCommand(),
 		chromeCommand(),

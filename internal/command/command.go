@@ -71,6 +71,8 @@ type Spec struct {
 	ForPeople bool
 	// Hidden commands serve one face, and no help or schema lists them.
 	Hidden bool
+	// Unlogged commands only look around for a face, on its way to a command that is logged.
+	Unlogged bool
 	// Limit, if set, is the time limit when the request gives none. By default it is a little more than the wait for elements.
 	Limit time.Duration
 }

@@ -20,6 +20,11 @@ func (Bare[T]) Text() string { return "" }
 // MarshalJSON writes the value alone.
 func (b Bare[T]) MarshalJSON() ([]byte, error) { return json.Marshal(b.Value) }
 
+func (b Bare[T]) facts() Facts {
+	result, _ := any(b.Value).(Result) // any other value has no facts
+	return FactsOf(result)
+}
+
 // helper defines a hidden command. Faces do all that they can with the public ones, where the user's guards apply by name.
 func helper[A, R any](spec Spec, run func(context.Context, *Call, A) (R, error)) *Command {
 	spec.Hidden = true
@@ -62,13 +67,13 @@ type BlankArgs struct {
 // faceCommands look after tabs for the HTTP API and MCP.
 func faceCommands() []*Command {
 	return []*Command{
-		helper(Spec{Name: "face-health", Scope: OnDaemon, ReadOnly: true}, func(_ context.Context, c *Call, _ none) (Health, error) {
+		helper(Spec{Name: "face-health", Scope: OnDaemon, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) (Health, error) {
 			if b := c.Manager.Running(); b != nil {
 				return Health{true, len(b.Tabs())}, nil
 			}
 			return Health{}, nil
 		}),
-		helper(Spec{Name: "face-tabs", Scope: OnBrowser, ReadOnly: true}, tabsByRecency),
+		helper(Spec{Name: "face-tabs", Scope: OnBrowser, ReadOnly: true, Unlogged: true}, tabsByRecency),
 		helper(Spec{Name: "face-blank", Scope: OnBrowser, ReadOnly: true}, func(ctx context.Context, c *Call, args BlankArgs) (OpenTab, error) {
 			t, err := c.Browser.OpenTab(ctx, browser.Opening{Background: args.Background})
 			if err != nil {
@@ -79,10 +84,10 @@ func faceCommands() []*Command {
 		helper(Spec{Name: "face-discard", Scope: BesideTab, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
 			return none{}, cmp.Or(c.Browser.KeepOpen(ctx), c.Browser.CloseTab(ctx, c.Tab))
 		}),
-		helper(Spec{Name: "face-front", Scope: BesideTab, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
+		helper(Spec{Name: "face-front", Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
 			return none{}, c.Browser.Activate(ctx, c.Tab)
 		}),
-		helper(Spec{Name: "face-dialogs", Scope: BesideTab, ReadOnly: true}, func(_ context.Context, c *Call, _ none) ([]page.Dialog, error) {
+		helper(Spec{Name: "face-dialogs", Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) ([]page.Dialog, error) {
 			return c.Tab.TakeDialogs(), nil
 		}),
 		helper(Spec{Name: "face-leave", Scope: OnDaemon, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {

@@ -65,18 +65,19 @@ type (
 
 func routeCommands() []*Command {
 	reads := func(name string) Spec { return Spec{Name: name, ReadOnly: true, PageText: true, Limit: LoadLimit} }
+	peeks := func(name string) Spec { return Spec{Name: name, ReadOnly: true, PageText: true, Unlogged: true} }
 	return []*Command{
 		helper(reads("route-map"), func(ctx context.Context, c *Call, args MapArgs) (page.Map, error) { return c.Tab.Map(ctx, args.Slim) }),
 		helper(reads("route-digest"), func(ctx context.Context, c *Call, _ none) (json.RawMessage, error) { return c.Tab.Digest(ctx) }),
-		helper(reads("route-screen"), func(ctx context.Context, c *Call, _ none) (Screen, error) { return c.Tab.Screen(ctx) }),
-		helper(reads("route-pick"), pick),
+		helper(peeks("route-screen"), func(ctx context.Context, c *Call, _ none) (Screen, error) { return c.Tab.Screen(ctx) }),
+		helper(peeks("route-pick"), pick),
 		helper(reads("route-records"), records),
-		helper(reads("route-holds"), holds),
-		helper(reads("route-captchas"), captchas),
+		helper(peeks("route-holds"), holds),
+		helper(peeks("route-captchas"), captchas),
 		helper(reads("route-widget"), widget),
-		helper(reads("route-watch"), onTarget((*page.Tab).WatchSubmission)),
+		helper(peeks("route-watch"), onTarget((*page.Tab).WatchSubmission)),
 		helper(reads("route-handlers"), onTarget((*page.Tab).ReactHandlers)),
-		helper(reads("route-submission"), onTarget(func(t *page.Tab, ctx context.Context, target page.Target) (Submission, error) {
+		helper(peeks("route-submission"), onTarget(func(t *page.Tab, ctx context.Context, target page.Target) (Submission, error) {
 			return t.Submission(ctx, target.Ref)
 		})),
 		helper(Spec{Name: "route-submit"}, onTarget(func(t *page.Tab, ctx context.Context, target page.Target) (Report, error) {

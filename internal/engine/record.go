@@ -86,6 +86,9 @@ func recorded(el *page.Element) *actionlog.Element {
 
 // finish writes the call's one record.
 func (e *Engine) finish(r *recording, args json.RawMessage, err error) {
+	if cmd := command.Find(r.Command); cmd != nil && cmd.Unlogged && err == nil {
+		return
+	}
 	r.Ms = float64(time.Since(r.Time).Microseconds()) / 1000
 	if err != nil {
 		failure := fault.From(err)

@@ -1,0 +1,157 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"skeg/internal/command"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+)
+
+// defaultTools is short because a model pays for every definition on every turn.
+var defaultTools = []string{"open", "snapshot", "read", "click", "fill", "select", "press", "scroll", "dismiss", "wait", "screenshot", "tab", "dialog"}
+
+const (
+	// defaultBudget is the most tokens of a snapshot or a reading, unless the call says otherwise.
+	defaultBudget = 4000
+	maxTimeout    = time.Hour
+)
+
+// tool is a command as a model sees it.
+type tool struct {
+	name    string
+	command *command.Command
+	// help and params differ from the command's where the command line's way does not suit a model.
+	help   string
+	params []command.Param
+	// adapt completes the request, and takes out of args what is not for the command.
+	adapt func(args map[string]json.RawMessage, req *engine.Request) error
+}
+
+func toolName(commandName string) string {
+	return strings.NewReplacer(" ", "_", "-", "_").Replace(commandName)
+}
+
+// chooseTools returns the default tools and those named, or every one for "all".
+func chooseTools(more []string) ([]tool, error) {
+	every := []tool{dialogTool()}
+	for _, c := range command.Offered() {
+		every = append(every, toolFor(c))
+	}
+	names := make([]string, len(every))
+	for i, t := range every {
+		names[i] = t.name
+	}
+	wanted := slices.Clone(defaultTools)
+	for _, given := range more {
+		name := toolName(strings.ToLower(strings.TrimSpace(given)))
+		if name != "" && name != "all" && !slices.Contains(names, name) {
+			return nil, fault.New(fault.BadArgument, "there is no tool %q", given).WithNext("give --tools all, or commands such as eval,upload,get_text")
+		}
+		wanted = append(wanted, name)
+	}
+	return slices.DeleteFunc(every, func(t tool) bool { return !slices.Contains(wanted, t.name) && !slices.Contains(wanted, "all") }), nil
+}
+
+func toolFor(c *command.Command) tool {
+	t := tool{name: toolName(c.Name), command: c, help: strings.TrimSpace(c.Summary + " " + c.Details), params: slices.Clone(c.Params())}
+	without := func(names ...string) {
+		t.params = slices.DeleteFunc(t.params, func(p command.Param) bool { return slices.Contains(names, p.Name) })
+	}
+	without("stdin")
+	switch c.Name {
+	case "snapshot", "read":
+		t.adapt = func(args map[string]json.RawMessage, _ *engine.Request) (err error) {
+			var budget float64
+			if given := args["budget"]; given == nil || json.Unmarshal(given, &budget) == nil && budget == 0 {
+				args["budget"], err = json.Marshal(defaultBudget)
+			}
+			return err
+		}
+	case "screenshot":
+		without("path", "dir", "inline")
+		t.help = "Take a picture of the viewport, the whole page or one element. A snapshot is cheaper, and has the refs."
+		t.adapt = func(args map[string]json.RawMessage, _ *engine.Request) error {
+			args["inline"] = json.RawMessage("true")
+			return nil
+		}
+	case "wait":
+		without("fn", "download") // clients run a read-only tool without asking, so it must not run scripts or write files
+		t.help = "Wait for one of: an element or milliseconds, a text, an address, a load state. Actions already wait for what they start."
+		t.params[slices.IndexFunc(t.params, func(p command.Param) bool { return p.Name == "target" })].Help = "a ref or selector, or milliseconds"
+		t.params = append(t.params, command.Param{Name: "timeout", Type: reflect.TypeFor[int](), Help: "in milliseconds; by default 10000"})
+		t.adapt = takeTimeout
+	}
+	return t
+}
+
+func takeTimeout(args map[string]json.RawMessage, req *engine.Request) error {
+	var ms int64
+	if given := args["timeout"]; given != nil && (json.Unmarshal(given, &ms) != nil || ms < 0 || ms > maxTimeout.Milliseconds()) {
+		return fault.New(fault.BadArgument, `"timeout" must be from 0 to %d milliseconds`, maxTimeout.Milliseconds()).WithNext("call wait again")
+	}
+	req.Timeout = cmp.Or(time.Duration(ms)*time.Millisecond, req.Timeout)
+	delete(args, "timeout")
+	return nil
+}
+
+// dialogTool is two commands in one definition.
+func dialogTool() tool {
+	return tool{
+		name: "dialog", command: command.Find("dialog accept"), help: "Answer the open confirm or prompt dialog.",
+		params: command.ParamsOf(reflect.TypeFor[struct {
+			Accept bool   `json:"accept" jsonschema:"false dismisses it"`
+			Text   string `json:"text,omitempty" jsonschema:"the answer to a prompt"`
+		}]()),
+		adapt: func(args map[string]json.RawMessage, req *engine.Request) error {
+			switch string(args["accept"]) {
+			case "true":
+			case "false":
+				req.Command = "dialog dismiss"
+				delete(args, "text")
+			default:
+				return fault.New(fault.BadArgument, `"accept" must be true or false`).WithNext("call dialog again")
+			}
+			delete(args, "accept")
+			return nil
+		},
+	}
+}
+
+func (t tool) definition() *sdk.Tool {
+	writes := slices.ContainsFunc(t.params, func(p command.Param) bool { return p.Path == "write" })
+	return &sdk.Tool{
+		Name: t.name, Description: t.help, InputSchema: command.SchemaOf(t.params),
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.command.ReadOnly && !writes},
+	}
+}
+
+// bind turns a call's arguments into the request's.
+func (t tool) bind(raw json.RawMessage, req *engine.Request) (err error) {
+	var args map[string]json.RawMessage
+	if len(raw) > 0 && json.Unmarshal(raw, &args) != nil {
+		return fault.New(fault.BadArgument, "the arguments of %s must be a JSON object", t.name).WithNext("see the tool's input schema")
+	}
+	if args == nil {
+		args = map[string]json.RawMessage{}
+	}
+	for name := range args {
+		if !slices.ContainsFunc(t.params, func(p command.Param) bool { return p.Name == name }) {
+			return fault.New(fault.BadArgument, "%s has no field %q", t.name, name).WithNext("see the tool's input schema")
+		}
+	}
+	if req.Command = t.command.Name; t.adapt != nil {
+		err = t.adapt(args, req)
+	}
+	if err == nil {
+		req.Args, err = json.Marshal(args)
+	}
+	return err
+}
