@@ -62,7 +62,7 @@ func checkSelectors(t *testing.T, a api) []mapped {
 
 func TestReconSelectorsOnSavedPages(t *testing.T) {
 	server, listed, positional := startAPI(t, testkit.New(t)), 0, 0
-	eachSavedPage(t, append([]string{"wpt/name", "wpt/role"}, savedSites...), func(t *testing.T, s *testkit.Skeg, _ string) {
+	eachSavedPage(t, []string{"wpt/name", "wpt/role", "real", "more"}, func(t *testing.T, s *testkit.Skeg, _ string) {
 		for _, element := range checkSelectors(t, api{s, server.url}) {
 			if listed++; element.Positional {
 				positional++

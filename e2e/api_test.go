@@ -72,7 +72,7 @@ func testFill(t *testing.T, a api) {
 
 func testSubmit(t *testing.T, a api) {
 	site := a.Open(`<form onsubmit="event.preventDefault(); note('sent ' + mail.value)"><input id=mail type=email aria-label=Mail><textarea id=area></textarea>
-		<button id=send>Send</button></form><input id=alone><input id=chat onkeydown="if (event.key == 'Enter') after('said')">`)
+		<button id=send>Send</button></form><input id=alone><input id=chat onkeydown="if (event.key == 'Enter') this.after('said')">`)
 	for _, how := range []string{"enter", "form", "auto", "#send"} {
 		refused := a.post("/fill", body{"fields": fields("#mail", "nobody"), "submit": how}).has("submitted", false)
 		testkit.Contains(t, refused.at("submitError"), "Mail: ")
@@ -88,7 +88,7 @@ func testSubmit(t *testing.T, a api) {
 }
 
 func testClick(t *testing.T, a api) {
-	site := a.Open(`<button onclick="note('first')">Save all</button><button onclick="note('second'); after('Done')">Save</button><button disabled>Off</button>
+	site := a.Open(`<button onclick="note('first')">Save all</button><button onclick="note('second'); this.after('Done')">Save</button><button disabled>Off</button>
 		<button id=ask onclick="note('answer ' + confirm('Sure?'))">Ask</button><a href=/next target=_blank>Next</a>
 		<iframe srcdoc="<button onclick=&quot;parent.note('inner')&quot;>Inside</button>"></iframe>`)
 	site.Page("/next", "<title>Next</title>")
@@ -106,7 +106,7 @@ func testClick(t *testing.T, a api) {
 }
 
 func testHover(_ *testing.T, a api) {
-	site := a.Open(`<body style="margin:0"><div style="height:40px" onmouseenter="note('bar')">Bar</div><button onmouseenter="note('menu'); after('Open')">Menu</button>`)
+	site := a.Open(`<body style="margin:0"><div style="height:40px" onmouseenter="note('bar')">Bar</div><button onmouseenter="note('menu'); this.after('Open')">Menu</button>`)
 	a.post("/hover", body{"text": "Menu"}).has("hovered", "BUTTON: Menu")
 	a.post("/hover", body{"x": 0, "y": 5}).has("hovered", "DIV: Bar", "x", 0)
 	site.Saw("menu", "bar")
@@ -174,7 +174,7 @@ func testCaptcha(_ *testing.T, a api) {
 	site := testkit.Serve(a.T, testkit.Pages{
 		"/":                `<iframe id=gate src="{{OTHER}}/funcaptcha/gate"></iframe><iframe hidden src="{{OTHER}}/captcha"></iframe>`,
 		"/funcaptcha/gate": `<iframe src="{{URL}}/game"></iframe>`,
-		"/game":            `<p>Turn the boat</p><button aria-label="Navigate to next image" onclick="note('next'); before('2')"></button><button>Submit</button>`,
+		"/game":            `<p>Turn the boat</p><button aria-label="Navigate to next image" onclick="note('next'); this.before('2')"></button><button>Submit</button>`,
 	})
 	a.OK("open", site.URL)
 	a.post("/captcha", body{"action": "detect"}).has("captchas.0.type", "arkose", "captchas.0.id", "gate", "captchas.1.type", "unknown-captcha", "captchas.1.visible", false)
@@ -220,8 +220,8 @@ func testExtract(t *testing.T, a api) {
 }
 
 func testTabs(_ *testing.T, a api) {
-	site := a.Open(`<title>Harbour Office</title><iframe src="{{OTHER}}/card"></iframe>`)
-	site.Page("/card", `<input id=number>`)
+	site := testkit.Serve(a.T, testkit.Pages{"/": `<title>Harbour Office</title><iframe src="{{OTHER}}/card"></iframe>`, "/card": `<input id=number>`})
+	a.OK("open", site.URL)
 	id := a.post("/focus", body{"tab": "harbour OFF"}).at("id")
 	a.send(http.MethodGet, "/tabs", "").has("tabs.0.id", id, "tabs.0.name", a.Tab, "tabs.0.index", 0)
 	a.send(http.MethodGet, "/health", "").has("status", "ok", "cdpConnected", true)
@@ -267,7 +267,7 @@ func testBadInput(_ *testing.T, a api) {
 }
 
 func testV1(t *testing.T, a api) {
-	site := testkit.Serve(t, testkit.Pages{"/": `<button onclick="after('Paid')">Pay</button>`})
+	site := testkit.Serve(t, testkit.Pages{"/": `<button onclick="this.after('Paid')">Pay</button>`})
 	a.post("/v1/open", body{"url": site.URL}).has("data.status", 200)
 	ref := testkit.Ref(t, a.post("/v1/snapshot", body{"interactive": true}).at("text"), "button", "Pay")
 	testkit.Contains(t, a.post("/v1/click", body{"target": ref}).at("data.effect.added"), "Paid")

@@ -19,7 +19,7 @@ func TestMCP(t *testing.T) {
 	testkit.Contains(t, s.Fails(fault.BadArgument, "mcp", "--tools", "eval,kill").Error, `"kill"`)
 	address, _ := serving(t, s, "mcp", "--port", "0", "--tools", "Eval, get text")
 	site := testkit.Serve(t, testkit.Pages{
-		"/":     `<title>Till</title><input aria-label=Name><button onclick="after(confirm('Sure?') ? 'Paid' : 'Kept')">Pay</button>`,
+		"/":     `<title>Till</title><input aria-label=Name><button onclick="this.after(confirm('Sure?') ? 'Paid' : 'Kept')">Pay</button>`,
 		"/long": `<script>for (let i = 0; i < 3000; i++) document.write('<p><button>Row ' + i + '</button>')</script>`,
 	})
 	cmd := exec.CommandContext(t.Context(), "node", "mcp.test.mjs", s.Binary, address, site.URL)

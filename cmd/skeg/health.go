@@ -64,7 +64,7 @@ type versionResult struct {
 func (r versionResult) Text() string { return r.Version }
 
 func versionCommand() *cli.Local {
-	return cli.Define(command.Spec{Name: "version", Aliases: []string{"-v"}, Hidden: true, Summary: "Print the version number."},
+	return cli.Define(command.Spec{Name: "version", Hidden: true, Summary: "Print the version number."},
 		func(context.Context, *cli.App, struct{}) (command.Result, error) {
 			return versionResult{version.Version}, nil
 		})

@@ -27,12 +27,13 @@ func (b *Browser) Leave(ctx context.Context, name string) error {
 	return nil
 }
 
-// KeepOpen adds a spare tab if only one is open, because a window closes with its last tab.
+// KeepOpen adds a spare tab unless two are open, because a window closes with its last tab.
 func (b *Browser) KeepOpen(ctx context.Context) error {
-	if len(b.Tabs()) > 1 {
+	open := len(b.Tabs())
+	if open > 1 {
 		return nil
 	}
-	spare, err := b.OpenTab(ctx, Opening{Background: true})
+	spare, err := b.OpenTab(ctx, Opening{Background: open > 0})
 	b.edit(spare, func(t *tab) { t.claimed = false })
 	return err
 }

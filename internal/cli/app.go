@@ -101,6 +101,9 @@ func (a *App) Run(ctx context.Context, words []string) int {
 	if len(words) > 0 && words[0] == "help" {
 		words = append([]string{"--help"}, words[1:]...)
 	}
+	if len(words) == 1 && words[0] == "-v" { // surfagent's spelling
+		words = []string{"version"}
+	}
 	line, err := Parse(a.Commands(), words)
 	settings, settingsErr := config.Load(line.Flags, a.Getenv)
 	a.Settings, a.flags, a.notes = settings, line.Flags, line.Notes

@@ -101,6 +101,11 @@ func faceCommands() []*Command {
 
 // tabsByRecency puts the tab that was last opened or brought to the front first.
 func tabsByRecency(ctx context.Context, c *Call, _ none) ([]OpenTab, error) {
+	if len(c.Browser.Tabs()) == 0 { // a new browser has no window yet, and clients count on a tab 0
+		if err := c.Browser.KeepOpen(ctx); err != nil {
+			return nil, err
+		}
+	}
 	infos, err := c.Browser.List(ctx)
 	slices.SortFunc(infos, func(a, b browser.TabInfo) int { return b.Recency - a.Recency })
 	tabs := make([]OpenTab, len(infos))

@@ -90,12 +90,6 @@ func routeCommands() []*Command {
 			}
 			return reported(c.Tab.Dispatch(ctx, target, page.Synthetic{Event: args.Event, Init: args.Init}))
 		}),
-		helper(Spec{Name: "route-keys", Limit: LoadLimit}, func(ctx context.Context, c *Call, args Condition) (Report, error) {
-			return reported(c.Tab.TypeKeys(ctx, args.Text))
-		}),
-		helper(Spec{Name: "route-point"}, func(ctx context.Context, c *Call, at page.Point) (Report, error) {
-			return reported(c.Tab.MoveMouse(ctx, at))
-		}),
 	}
 }
 

@@ -44,7 +44,7 @@ var (
 func typedField(name string, fields map[string]json.RawMessage) string {
 	verb, _, _ := strings.Cut(name, " ")
 	switch verb {
-	case "fill", "type", "keyboard", "find", "route-keys":
+	case "fill", "type", "keyboard", "find":
 		if text := fields["text"]; text != nil && string(text) != `""` {
 			return "text"
 		}

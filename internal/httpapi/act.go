@@ -140,7 +140,7 @@ func hoverAt(j *job, x, y float64) (fields, error) {
 		return nil, fault.New(fault.BadArgument, `"x" and "y" must be a point of the viewport`).WithNext(seeReference)
 	}
 	var done acted
-	if err := j.call("route-point", fields{"x": x, "y": y}, &done); err != nil {
+	if err := j.call("mouse move", fields{"x": x, "y": y}, &done); err != nil {
 		return nil, err
 	}
 	if done.Element.Ref == "" {
@@ -162,7 +162,7 @@ func typeKeys(j *job, body typeBody) (fields, error) {
 	}
 	var done acted
 	keys := body.Keys + map[string]string{"enter": "\n", "tab": "\t"}[body.Submit]
-	if err := j.call("route-keys", fields{"text": keys}, &done); err != nil {
+	if err := j.call("keyboard type", fields{"text": keys}, &done); err != nil {
 		return nil, err
 	}
 	reply := fields{"typed": len(utf16.Encode([]rune(body.Keys))), "submitted": body.Submit != "", "effect": done.Effect}

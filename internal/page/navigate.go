@@ -113,7 +113,13 @@ func (t *Tab) GoBy(ctx context.Context, delta int) (Effect, error) {
 		return Effect{}, fault.New(fault.NotApplied, "this tab's history has no %s page", which).WithNext("skeg open URL")
 	}
 	return t.navigate(ctx, func() (bool, error) {
-		return true, cdp.Do(ctx, t.session, cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+		moves := read(t, func() int { return t.main.moves })
+		err := cdp.Do(ctx, t.session, cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: history.Entries[index].ID})
+		if err == nil {
+			// A page that comes back from the cache says that loading has stopped before it says that it is there.
+			_, err = t.waitUpTo(ctx, 2*time.Second, func() bool { return t.main.moves != moves })
+		}
+		return true, err
 	})
 }
 
