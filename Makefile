@@ -6,6 +6,7 @@ GORELEASER_VERSION := 2.11.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 SPEECH_MODELS := .tools/speech-models/installed
+GRID := .tools/selenium-grid
 NODE_TOOLS := node_modules/.package-lock.json
 BENCH_TOOLS := bench/node_modules/.package-lock.json
 # Where the Homebrew definition looks for the archives.
@@ -13,13 +14,17 @@ RELEASE_URL ?= file://$(CURDIR)/dist
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: build demo test test-models lint fmt unit contracts bench release clean help browser test-programs
+.PHONY: build demo test test-grid test-models lint fmt unit contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
 
 demo: browser build ## Tour the practice site
 	bin/skeg demo
+
+test-grid: browser $(GRID) ## Test on a real Selenium Grid: a hub and two nodes on loopback
+	@scripts/install-system.sh grid
+	SKEG_TEST_GRID_JARS='$(CURDIR)/$(GRID)' go test -count=1 -timeout 15m -tags grid ./e2e/grid
 
 test: test-programs lint unit contracts ## Run every check and test
 
@@ -30,6 +35,7 @@ lint: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Lint and type-check Go, JavaScript, CSS 
 	$(GOLANGCI_LINT) run ./...
 	node_modules/.bin/biome ci --error-on-warnings .
 	node_modules/.bin/tsc --project tsconfig.json
+	node_modules/.bin/tsc --project internal/viewer/tsconfig.json
 
 fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
 	$(GOLANGCI_LINT) fmt ./...
@@ -72,6 +78,13 @@ $(SPEECH_MODELS): scripts/speech-models/requirements.txt
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
+
+$(GRID): e2e/grid/pom.xml
+	@scripts/install-system.sh grid
+	@echo "Installing Selenium Grid from Maven Central into $@"
+	@rm -rf $@ $@.part
+	@mvn --batch-mode --quiet --file $< dependency:copy-dependencies -DoutputDirectory='$(CURDIR)/$@.part'
+	@mv $@.part $@
 
 $(NODE_TOOLS): package-lock.json
 	@scripts/install-node-packages.sh .

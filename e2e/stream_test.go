@@ -46,6 +46,7 @@ type streamed struct {
 	Type          string
 	Data          []byte
 	ViewportWidth int
+	Tabs          []struct{ Asked string }
 }
 
 func (s socket) await(what string, wanted func(streamed) bool) {
@@ -63,18 +64,20 @@ func (s socket) await(what string, wanted func(streamed) bool) {
 	}
 }
 
-// awaitColour waits for a frame whose middle is pure red, green or blue: channel 0, 1 or 2.
+// hasColour reports whether the middle of a JPEG is pure red, green or blue: channel 0, 1 or 2.
+func hasColour(data []byte, channel int) bool {
+	picture, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return false
+	}
+	r, g, b, _ := picture.At(picture.Bounds().Dx()/2, picture.Bounds().Dy()/2).RGBA()
+	own := []uint32{r, g, b}[channel]
+	return own > 0xe000 && r+g+b-own < 0x2000
+}
+
 func (s socket) awaitColour(channel int) {
 	s.t.Helper()
-	s.await(fmt.Sprint("colour ", channel), func(m streamed) bool {
-		picture, err := jpeg.Decode(bytes.NewReader(m.Data))
-		if err != nil {
-			return false
-		}
-		r, g, b, _ := picture.At(picture.Bounds().Dx()/2, picture.Bounds().Dy()/2).RGBA()
-		own := []uint32{r, g, b}[channel]
-		return own > 0xe000 && r+g+b-own < 0x2000
-	})
+	s.await(fmt.Sprint("colour ", channel), func(m streamed) bool { return hasColour(m.Data, channel) })
 }
 
 func TestStream(t *testing.T) {

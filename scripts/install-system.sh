@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs, with the system's package manager, whichever of the named needs is missing.
-# usage: install-system.sh [browser] [xvfb] [speech]
+# usage: install-system.sh [browser] [xvfb] [speech] [grid]
 set -eu
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -15,7 +15,12 @@ for need in "$@"; do
 		has sox || missing="$missing sox"
 		has pocketsphinx_continuous || has pocketsphinx || missing="$missing pocketsphinx"
 		;;
-	*) echo "install-system.sh: unknown need '$need'; choose from browser, xvfb and speech" >&2 && exit 2 ;;
+	grid)
+		has java || missing="$missing java"
+		has mvn || missing="$missing maven"
+		has chromedriver || missing="$missing chromedriver"
+		;;
+	*) echo "install-system.sh: unknown need '$need'; choose from browser, xvfb, speech and grid" >&2 && exit 2 ;;
 	esac
 done
 [ -n "$missing" ] || exit 0
@@ -34,6 +39,9 @@ for program in $missing; do
 	case $manager:$program in
 	apt-get:xvfb) names="xvfb xauth" ;;
 	apt-get:pocketsphinx) names="pocketsphinx pocketsphinx-en-us" ;;
+	apt-get:java) names="default-jre-headless" ;;
+	apt-get:chromedriver) names="chromium-driver" ;;
+	brew:java) names="openjdk" ;;
 	dnf:xvfb) names="xorg-x11-server-Xvfb" ;;
 	dnf:pocketsphinx) names="pocketsphinx pocketsphinx-models" ;;
 	brew:pocketsphinx) names="cmu-pocketsphinx" ;;

@@ -34,6 +34,7 @@ var tools = sync.OnceValue(func() []*tool {
 		define("tabs", "List, open, close or switch tabs.", tabs),
 		define("dismiss", "Close a cookie banner or pop-up.", dismiss),
 		define("dialog", "Answer a JavaScript dialog.", dialog),
+		define("handoff", "Let the person do a login, a code or a captcha.", handOver),
 	}
 })
 

@@ -17,3 +17,9 @@ func (b *Browser) HasTab(name string) bool {
 	bound := n.bindings[name]
 	return bound != nil && slices.ContainsFunc(bound.tabs, func(t *page.Tab) bool { return !t.Closed() && !t.Crashed() })
 }
+
+// Elsewhere reports whether the browser may be on another machine. Even a loopback port may lead to a container or a tunnel.
+func (b *Browser) Elsewhere() bool { return b.Instance.Attached && !b.Instance.Settings.AutoConnect }
+
+// HasWindow reports whether a person at this machine is sure to see the browser.
+func (b *Browser) HasWindow() bool { return b.Headed() && !b.Elsewhere() }

@@ -63,10 +63,7 @@ func attach(ctx context.Context, address string, settings config.Launch) (*Insta
 	}
 	transport, debugURL, err := at.connect(ctx)
 	if err != nil {
-		if wrapped, ok := errors.AsType[*url.Error](err); ok {
-			err = wrapped.Err // its own message has the query, where services put tokens
-		}
-		return nil, fault.New(fault.NoBrowser, "no browser answers at %s: %w", at.url.Host, err).
+		return nil, fault.New(fault.NoBrowser, "no browser answers at %s: %w", at.url.Host, withoutAddress(err)).
 			WithNext("start one there with --remote-debugging-port and a --user-data-dir of its own, or let skeg start one")
 	}
 	return &Instance{Transport: transport, Settings: settings, Attached: true, DebugURL: debugURL}, nil

@@ -46,6 +46,8 @@ func Start(ctx context.Context, settings config.Launch, layout config.Layout) (*
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	switch {
+	case settings.Grid != "":
+		return askGrid(ctx, settings)
 	case settings.CDP != "":
 		return attach(ctx, settings.CDP, settings)
 	case settings.AutoConnect:

@@ -25,13 +25,15 @@ const (
 	Tabs     Topic = "Tabs, frames and dialogs"
 	State    Topic = "Cookies and storage"
 	Network  Topic = "Network and emulation"
+	People   Topic = "Watch and hand over"
+	Flows    Topic = "Flows"
 	Debug    Topic = "Debug"
 	Converse Topic = "Browse by conversation"
 	Manage   Topic = "Manage"
 )
 
 // Topics lists the topics in order.
-var Topics = []Topic{Navigate, See, Act, Wait, Tabs, State, Network, Debug, Converse, Manage}
+var Topics = []Topic{Navigate, See, Act, Wait, Tabs, State, Network, People, Flows, Debug, Converse, Manage}
 
 // Scope says what a command needs before it can run.
 type Scope int

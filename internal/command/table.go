@@ -31,6 +31,7 @@ var All = sync.OnceValue(func() []*Command {
 		debugCommands(),
 		connectCommands(),
 		watchCommands(),
+		peopleCommands(),
 		audioCommands(),
 	)
 })

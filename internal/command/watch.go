@@ -9,10 +9,13 @@ import (
 
 // Screens serves the browser's tabs to people.
 type Screens interface {
-	// EnableStream takes 0 for any port.
+	// EnableStream and Viewer take 0 for any port.
 	EnableStream(port int) error
 	DisableStream()
 	StreamStatus() StreamStatus
+	// Viewer returns the link of the viewer's page, and Watched reports whether that is open anywhere.
+	Viewer(port int) (link string, err error)
+	Watched() bool
 }
 
 // StreamStatus is the result of the stream commands.

@@ -23,6 +23,8 @@ type Launch struct {
 	// CDP is the port or address of a running browser to attach to, in place of starting one.
 	CDP         string `json:"cdp,omitempty"`
 	AutoConnect bool   `json:"autoConnect,omitempty"`
+	// Grid is the address of a Selenium Grid to ask for a browser.
+	Grid string `json:"grid,omitempty"`
 
 	// The rest is applied over the connection, once the browser runs.
 	State        string   `json:"state,omitempty"`
@@ -51,6 +53,7 @@ func (l Launch) Differences(running Launch) []string {
 		{"--ignore-https-errors", differs(l.IgnoreHTTPSErrors, running.IgnoreHTTPSErrors)},
 		{"--allow-file-access", differs(l.AllowFileAccess, running.AllowFileAccess)},
 		{"--cdp", differs(l.CDP, running.CDP)},
+		{"--grid", differs(l.Grid, running.Grid)},
 		{"--auto-connect", differs(l.AutoConnect, running.AutoConnect)},
 		{"--state", differs(l.State, running.State)},
 		{"--init-script", listDiffers(l.InitScripts, running.InitScripts)},

@@ -87,6 +87,10 @@ func Load(flags []Flag, getenv func(string) string) (Settings, error) {
 		first = fault.New(fault.BadArgument, "--extension cannot be used with --cdp or --auto-connect").
 			WithNext("load the extension in that browser yourself, or let skeg start one")
 	}
+	if launch := settings.Launch; first == nil && launch.Grid != "" && (launch.CDP != "" || launch.AutoConnect || launch.Profile != "" || len(launch.Extensions) > 0) {
+		first = fault.New(fault.BadArgument, "--grid cannot be used with --cdp, --auto-connect, --profile or --extension").
+			WithNext("leave one out; --state brings logins to a grid's browser")
+	}
 	return settings, first
 }
 

@@ -67,6 +67,8 @@ func launchSettings() []Setting {
 			Set: add(path, func(s *Settings) *[]string { return &s.Launch.Extensions })},
 		{Flag: "cdp", Env: "CDP", Value: "PORT|URL", Help: "Attach to a running browser, which skeg never closes.",
 			Set: to(endpoint, func(s *Settings) *string { return &s.Launch.CDP })},
+		{Flag: "grid", Env: "GRID", Value: "URL", Help: "Ask a Selenium Grid for the browser, and release it at the end.",
+			Set: to(text, func(s *Settings) *string { return &s.Launch.Grid })},
 		{Flag: "auto-connect", Env: "AUTO_CONNECT", Help: "Attach to a running browser that has remote debugging on.",
 			Set: to(boolean, func(s *Settings) *bool { return &s.Launch.AutoConnect })},
 		{Env: "CDP_PORT", Aliases: []string{"CDP_PORT"}, Value: "PORT", Help: "Attach to the browser on this port, or else start one that listens there.",

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skeg/internal/fault"
+	"skeg/internal/selector"
 	"skeg/internal/snapshot"
 )
 
@@ -127,9 +128,15 @@ func (a *action) begin(ctx context.Context, target element, edits bool) error {
 	if err != nil {
 		return err
 	}
+	rowless := target.world != nil && !own.isSurveyed()
 	for _, w := range []*world{own, main} {
 		if err := w.survey(ctx); err != nil {
 			return err
+		}
+	}
+	if rowless { // rows come from the model, which did not exist when the target was found
+		if found, err := t.matchIn(ctx, own, selector.Selector{}, target.ID); err == nil && found.Count == 1 {
+			a.target.Row = found.Lines[0].Row
 		}
 	}
 	a.worlds = append([]*world{own}, slices.DeleteFunc(t.surveyedWorlds(), func(w *world) bool { return w == own })...)

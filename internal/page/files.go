@@ -18,6 +18,7 @@ import (
 type chooser struct {
 	Mode    string              `json:"mode"`
 	Node    proto.BackendNodeID `json:"backendNodeId"`
+	Frame   string              `json:"frameId"`
 	session *cdp.Session
 }
 
@@ -64,7 +65,7 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 		if len(paths) > 1 && c.Mode != "selectMultiple" {
 			return oneFileOnly(a.target, paths)
 		}
-		return cdp.Do(ctx, c.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: c.Node})
+		return t.answerChooser(ctx, c, paths)
 	})
 }
 
@@ -92,7 +93,7 @@ func (a *action) uploadTo(ctx context.Context, input element, paths []string) er
 		return err
 	}
 	a.sent = true
-	return cdp.Do(ctx, input.world.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, ObjectID: object.ObjectID})
+	return input.world.setFiles(ctx, dom.SetFileInputFilesParams{Files: paths, ObjectID: object.ObjectID})
 }
 
 func oneFileOnly(el element, paths []string) error {

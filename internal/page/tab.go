@@ -14,6 +14,8 @@ import (
 type Host struct {
 	// Attended is set when a person may be using the window too.
 	Attended bool
+	// Elsewhere is set when the browser may be unable to read this machine's files.
+	Elsewhere bool
 	// Configure is called for the tab's session and for each frame's or worker's, before any script runs in it.
 	// Like the other functions here it runs on the connection's reader, and must not wait.
 	Configure func(tab *Tab, session *cdp.Session, kind string)

@@ -28,7 +28,7 @@ func Arguments(record actionlog.Record) string {
 		case el != nil && el.Name+el.Row != "":
 			value = strings.TrimPrefix(selector.Locator(el.Role, el.Name, el.Row), "@")
 		case json.Unmarshal(fields[param.Name], &text) != nil:
-		case text == "" || strings.ContainsAny(text, " \n"):
+		case text == "" || (strings.ContainsAny(text, " \n") && !strings.Contains(text, `"`)):
 			value = `"` + text + `"`
 		default:
 			value = text

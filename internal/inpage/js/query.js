@@ -19,8 +19,11 @@
  */
 
 /** @param {string} text @param {Step} step */
-function textMatches(text, { text: wanted = '', exact }) {
+function textMatches(text, { text: wanted = '', exact, kind }) {
   const normal = (/** @type {string} */ words) => words.replace(/\s+/g, ' ').trim();
+  if (exact && wanted.length > 1 && wanted.endsWith('…') && kind === 'role') {
+    return normal(text).startsWith(normal(wanted.slice(0, -1)));
+  }
   return exact ? normal(text) === normal(wanted) : normal(text).toLowerCase().includes(normal(wanted).toLowerCase());
 }
 

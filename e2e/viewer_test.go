@@ -1,0 +1,149 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"skeg/internal/command"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+	"skeg/internal/testkit"
+)
+
+// onlooker is a person with the viewer open in a browser of their own.
+type onlooker struct{ *testkit.Skeg }
+
+func (p onlooker) until(condition string) { p.OK("wait", "--fn", condition, "--timeout", "60000") }
+
+func (p onlooker) sees(text string) { p.OK("wait", "--text", text, "--timeout", "60000") }
+
+func (p onlooker) presses(button string) { p.OK("click", `@button "`+button+`"`) }
+
+// clicksInPage clicks where the live picture shows a point of the watched page.
+func (p onlooker) clicksInPage(x, y int) {
+	p.until(`screen_ = document.querySelector('#screen'), screen_.naturalWidth === 1280`)
+	p.OK("click", p.Eval(fmt.Sprintf(`(() => {
+		const box = screen_.getBoundingClientRect(), scale = Math.min(box.width / 1280, box.height / 720);
+		return [box.x + (box.width - 1280 * scale) / 2 + %d * scale, box.y + (box.height - 720 * scale) / 2 + %d * scale].join();
+	})()`, x, y)))
+}
+
+func (p onlooker) showsColour(image string, channel int) {
+	testkit.Eventually(p.T, fmt.Sprint(image, " has colour ", channel), func() bool {
+		_, encoded, _ := strings.Cut(p.OK("get", "attr", image+" >> nth=0", "src"), ",")
+		data, err := base64.StdEncoding.DecodeString(encoded)
+		return err == nil && hasColour(data, channel)
+	})
+}
+
+func inBackground(s *testkit.Skeg, args ...string) <-chan testkit.Output {
+	ended := make(chan testkit.Output, 1)
+	go func() { ended <- s.Run(args...) }()
+	return ended
+}
+
+const codeForm = `<title>&lt;img src=x onerror=alert(1)&gt;</title><body style="background:red">
+	<form action=/welcome><input name=code aria-label=Code oninput="note(value)" style="position:fixed;left:1000px;top:600px;width:100px;height:30px"></form>
+	<button onclick="note(prompt('<b>Who?</b>'))" style="position:fixed;left:0;top:0;width:100px;height:50px">Ask</button>`
+
+func TestViewer(t *testing.T) {
+	agent := testkit.Private(t).WithTab("buyer")
+	other := agent.WithTab("reader")
+	other.Open(`<body style="background:blue">`)
+	site := agent.Open(codeForm)
+	site.Page("/welcome", "<title>Welcome</title><h1>You are in</h1>")
+
+	// With nobody to see the browser, a caller that cannot print gets the link to pass on.
+	reply, err := agent.Client().Call(t.Context(), engine.Request{Command: "handoff", Args: json.RawMessage(`{"message":"Hello"}`), Tab: "buyer"})
+	testkit.Must(t, err)
+	link := agent.OK("view")
+	testkit.Contains(t, reply.Text, "Not handed over yet", link)
+
+	person := onlooker{testkit.New(t)}
+	person.OK("open", link)
+	// These run in order, as each leaves the page where the next begins.
+	t.Run("every tab is live, and page text stays text", func(t *testing.T) {
+		person, other := onlooker{person.For(t)}, other.For(t)
+		person.showsColour("#screen", 0)
+		person.showsColour(".tab img", 2)
+		agent.For(t).Fails(fault.NotFound, "click", "text=<i>nothing</i>", "--timeout", "50")
+		person.sees("Element not found: text=<i>nothing</i>")
+		testkit.Contains(t, person.OK("snapshot"), "buyer", "reader", "navigated: ", "<img src=x onerror=alert(1)>")
+		person.Want("0", "get", "count", "img[src=x], #timeline i:has-text('nothing')")
+		testkit.Lacks(t, person.OK("get", "url"), "token")
+		other.Eval(`document.body.style.background = 'lime'`)
+		person.showsColour("#screen", 1)
+		person.OK("click", ".tab:has-text('buyer')")
+		person.showsColour("#screen", 0)
+	})
+
+	t.Run("a person pauses, takes over and hands back", func(t *testing.T) {
+		person, agent := onlooker{person.For(t)}, agent.For(t)
+		person.clicksInPage(50, 25) // only watching, so this goes nowhere
+		person.presses("Pause")
+		person.sees("Commands for this tab wait")
+		waiting := inBackground(agent, "get", "value", "input")
+		other.For(t).OK("get", "title")
+
+		person.presses("Take over")
+		person.clicksInPage(1050, 615)
+		person.OK("keyboard", "type", "Abx")
+		person.OK("press", "Backspace")
+		person.OK("clipboard", "write", " ø 42")
+		person.OK("press", "Control+v")
+		site.Saw("A", "Ab", "Abx", "Ab", "Ab ø 42")
+
+		person.clicksInPage(50, 25)
+		person.sees("<b>Who?</b>")
+		person.OK("fill", "#answer", "Ann")
+		person.presses("OK")
+		site.Saw("Ann")
+
+		person.presses("Hand back")
+		if out := <-waiting; out.Stdout != "Ab ø 42" || !strings.Contains(out.Stderr, "a person acted") {
+			t.Errorf("the command that waited: %s", out)
+		}
+		testkit.Contains(t, agent.OK("fill", "input", ""), "a person acted")
+		testkit.Contains(t, agent.OK("log"), "viewer buyer", "took over", "handed back")
+	})
+
+	t.Run("a handoff shows its message and reports what changed", func(t *testing.T) {
+		person, agent := onlooker{person.For(t)}, agent.For(t)
+		person.OK("click", ".tab:has-text('reader')")
+		waiting := inBackground(agent, "handoff", "Please enter <the> code")
+		person.sees("Please enter <the> code")
+		person.OK("set", "viewport", "390", "800")
+		if person.Eval("document.documentElement.scrollWidth <= innerWidth") != "true" {
+			t.Error("the page is wider than a phone")
+		}
+		person.clicksInPage(1050, 615)
+		person.OK("keyboard", "type", "77\n")
+		person.sees("/welcome?code=77")
+		person.presses("Done")
+		out := <-waiting
+		testkit.Contains(t, out.Stderr, link, "Please enter <the> code")
+		testkit.Contains(t, out.Stdout, "The person is done", `navigated: "Welcome"`)
+	})
+
+	t.Run("only its own page with the token gets in", func(t *testing.T) {
+		address, err := url.Parse(link)
+		testkit.Must(t, err)
+		live := "ws://" + address.Host + "/live?"
+		for _, refused := range [][2]string{{live, ""}, {live + "token=wrong", ""}, {live + address.Fragment, site.URL}} {
+			if _, err := dialSocket(t, refused[0], refused[1]); err == nil {
+				t.Errorf("%q got in", refused)
+			}
+		}
+	})
+
+	person.OK("open", "about:blank")
+	testkit.Eventually(t, "nobody is watching", func() bool {
+		var viewer command.ViewResult
+		agent.Data(&viewer, "view")
+		return !viewer.Watched
+	})
+}

@@ -1,0 +1,66 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"skeg/internal/command"
+)
+
+// handOver asks the person, aloud if they listen, and waits until they say done: to the agent, in the page or in the viewer.
+func handOver(ctx context.Context, a *action, in struct {
+	Message string `json:"message" jsonschema:"what they should do"`
+}) (string, error) {
+	a.title = "hand over: " + clip(in.Message, 100)
+	var viewer command.ViewResult
+	if a.query(ctx, "view", args{}, &viewer) == nil && !viewer.Window && !viewer.Watched {
+		// The link goes to the person alone, not to the model.
+		a.person.Show(Step{Tool: "handoff", Title: "see the browser at " + viewer.URL})
+	}
+	waiting, stop := context.WithCancel(ctx)
+	var refusal *declined
+	var asker sync.WaitGroup
+	asker.Go(func() {
+		reply, err := a.person.Ask(waiting, strings.TrimRight(in.Message, ". ")+". Say yes when you are done.")
+		switch {
+		case err != nil: // nobody is at the keyboard, but they may be at the browser
+		case saysDone(reply):
+			a.sayDone(waiting)
+		default:
+			refusal = &declined{"wait for the person", reply}
+			stop()
+		}
+	})
+	reply, err := a.call(waiting, "handoff", command.HandoffArgs{Message: in.Message, Wait: true})
+	a.sent = true
+	stop()
+	if asker.Wait(); refusal != nil {
+		return "", refusal
+	}
+	return replyText(reply), err
+}
+
+func saysDone(reply string) bool {
+	words := strings.FieldsFunc(strings.ToLower(reply), func(r rune) bool { return strings.ContainsRune(" ,.!", r) })
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	return isYes(reply) || has("done", "finished", "ready", "continue") && !has("not", "no", "don't", "isn't", "haven't")
+}
+
+// sayDone tries until the handoff has ended, because a quick answer may come before it has begun.
+func (a *action) sayDone(ctx context.Context) {
+	for {
+		if _, err := a.call(ctx, "handoff done", args{}); err == nil {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package command
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"skeg/internal/fault"
+	"skeg/internal/page"
+	"skeg/internal/snapshot"
+)
+
+// handoffLimit is how long a person is waited for, unless the caller says otherwise.
+const handoffLimit = 10 * time.Minute
+
+// Effect lets a face decode the effect in a result.
+type Effect = page.Effect
+
+func peopleCommands() []*Command {
+	return []*Command{
+		define(Spec{
+			Name: "view", Topic: People, Scope: OnDaemon, ReadOnly: true, ForPeople: true,
+			Summary: "Watch every tab live in a web page, and pause or take over.",
+			Details: "It prints the page's link, and at a terminal opens it. Whoever has the link can use your logins until the daemon ends.",
+		}, view),
+		define(Spec{
+			Name: "handoff", Topic: People, Scope: OnTab, Limit: handoffLimit,
+			Summary: "Ask a person to do something in the tab, such as a login, a code or a captcha, and report what changed.",
+			Details: "It brings the tab forward, or gives the viewer's link, and waits up to 10 minutes until the person says done " +
+				"or the address or text appears.",
+		}, handoff),
+		define(Spec{
+			Name: "handoff done", Topic: People, Scope: BesideTab, ReadOnly: true, ForPeople: true,
+			Summary: "Tell this tab's waiting handoff that the person is done.",
+		}, func(_ context.Context, c *Call, _ none) (handedBack, error) {
+			if !c.Tab.EndHandoff() {
+				return handedBack{}, fault.New(fault.NotFound, "no handoff is waiting in this tab").WithNext("give the --tabname that the handoff has")
+			}
+			return handedBack{true}, nil
+		}),
+		define(Spec{
+			Name: "flow start", Topic: Flows, Scope: BesideTab, ReadOnly: true,
+			Summary: "Mark where the next flow save in this tab begins.", Examples: []string{"flow start"},
+		}, func(context.Context, *Call, none) (flowStarted, error) { return flowStarted{true}, nil }), // its record in the log is the mark
+	}
+}
+
+type (
+	handedBack struct {
+		Done bool `json:"done"`
+	}
+	flowStarted struct {
+		Started bool `json:"started"`
+	}
+	// ViewResult is the result of view.
+	ViewResult struct {
+		URL string `json:"url"`
+		// Watched is set while the page is open somewhere, and Window when the browser has one on this machine.
+		Watched bool `json:"watched"`
+		Window  bool `json:"window"`
+	}
+)
+
+func (handedBack) Text() string { return "✓ Handed back" }
+
+func (flowStarted) Text() string {
+	return "✓ skeg flow save FILE will write what is done in this tab from now on"
+}
+
+// Text is the link alone.
+func (r ViewResult) Text() string { return r.URL }
+
+func view(_ context.Context, c *Call, args PortArgs) (ViewResult, error) {
+	if c.Screens == nil {
+		return ViewResult{}, noScreens()
+	}
+	link, err := c.Screens.Viewer(args.Port)
+	b := c.Manager.Running()
+	return ViewResult{link, c.Screens.Watched(), b != nil && b.HasWindow()}, err
+}
+
+// HandoffArgs are the arguments of handoff.
+type HandoffArgs struct {
+	Message string `json:"message" arg:"MESSAGE…" jsonschema:"what the person should do"`
+	URL     string `json:"url,omitempty" flag:"url,u" jsonschema:"also end when the address matches: * stops at a slash, ** does not"`
+	Text    string `json:"text,omitempty" flag:"text,t" jsonschema:"also end when this text shows"`
+	// Wait is for a caller that has a way to show the viewer's link before the call ends.
+	Wait bool `json:"wait,omitempty" jsonschema:"set it once you have given the person the viewer's link"`
+}
+
+type handoffResult struct {
+	// Done is false if nobody could see the browser. Viewer then has the link to give them.
+	Done   bool   `json:"done"`
+	Viewer string `json:"viewer,omitempty"`
+	// Until is what ended the wait: person, url or text.
+	Until string `json:"until,omitempty"`
+	URL   string `json:"url"`
+	Report
+}
+
+func (r handoffResult) Text() string {
+	if !r.Done {
+		return "Not handed over yet: nobody can see this browser. Ask the person to open " + r.Viewer + "\n  next: call handoff again with wait set to true"
+	}
+	return r.Report.Text()
+}
+
+func handoff(ctx context.Context, c *Call, args HandoffArgs) (handoffResult, error) {
+	h := page.Handover{Message: snapshot.Shorten(strings.TrimSpace(args.Message), 500), Text: args.Text, Banner: c.Browser.HasWindow()}
+	switch {
+	case h.Message == "":
+		return handoffResult{}, fault.New(fault.MissingArguments, "handoff needs a message for the person").WithNext(`skeg handoff "Please log in"`)
+	case h.Banner:
+		if err := c.Browser.Activate(ctx, c.Tab); err != nil {
+			return handoffResult{}, err
+		}
+	case c.Screens == nil:
+		return handoffResult{}, noScreens()
+	case !args.Wait && !c.Screens.Watched():
+		link, err := c.Screens.Viewer(0)
+		return handoffResult{Viewer: link, URL: c.Tab.URL()}, err
+	}
+	if args.URL != "" {
+		h.URL = Glob(args.URL).MatchString
+	}
+	started := time.Now()
+	effect, until, err := c.Tab.HandOver(ctx, h)
+	if fault.Is(err, fault.Timeout) {
+		err = fault.New(fault.Timeout, "the person had not finished after %s", time.Since(started).Round(time.Second)).
+			WithNext("skeg snapshot -i shows how far they came; --timeout MS waits longer")
+	}
+	headline := map[string]string{"person": "The person is done", "url": "The address matches", "text": "The text is showing"}[until]
+	return handoffResult{Done: true, Until: until, URL: c.Tab.URL(), Report: report(page.Outcome{Effect: effect}, headline)}, err
+}

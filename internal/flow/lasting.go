@@ -1,0 +1,204 @@
+package flow
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"skeg/internal/actionlog"
+	"skeg/internal/command"
+	"skeg/internal/selector"
+)
+
+// This file tells what will be the same in the next run from what rightly differs.
+
+func pattern(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
+
+const timeWords = `(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow|mon|tue|wed|thu|fri|sat|sun|` +
+	`january|february|march|april|may|june|july|august|september|october|november|december|` +
+	`jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|am|pm|ago|just now|(?:sec|second|min|minute|hour|day|week|month|year)s?`
+
+var (
+	// changeable finds a word with a digit in it and the noun that it counts, and the words of dates and times.
+	changeable = pattern(`(?i)\S*\d\S*(?: (?:items?|results?|rows?|files?)\b)?|\b(?:` + timeWords + `)\b|…|•••|\\.`)
+	// measure finds the words that go with a quantity, a price or a time.
+	measure = pattern(`(?i)\b(?:` + timeWords + `|qty|quantity|x|pcs|items?|in stock|left|total|each|eur|usd|gbp|kr|at)\b`)
+	number  = pattern(`\d{3,}`)
+	// shown reads a line of an effect: its kind, role, name and text.
+	shown   = pattern(`^(new|changed): ([a-z]+)(?: "((?:[^"\\]|\\.)*)")?(?: \[[^\]]*\])*(?:: (.*))?`)
+	renamed = pattern(`changed: ([a-z]+ )"([^"]*)".* \(was "([^"]*)"`)
+	// refused finds a page that did not load, or a write to the page's own host that failed.
+	refused = pattern(`^(?:navigation failed: |navigated: .* \([45]\d\d\)$|(?:POST|PUT|PATCH|DELETE) /\S* → [45]\d\d$)`)
+	consent = pattern(`(?i)^gone: (?:\w*dialog|region|heading|text).*(?:cookie|consent)`)
+)
+
+// memory is what the history tells of its own run.
+type memory struct {
+	// typed are the texts that were entered, which the author may turn into variables.
+	typed []string
+	// issued are the numbers that pages gave out in answer to an action, such as that of a new order.
+	issued []string
+	// counters are the controls whose name holds a count, each as its role and the words before the count.
+	counters []string
+}
+
+func newMemory(history []actionlog.Record) (m memory) {
+	for _, r := range history {
+		for _, line := range r.Effect {
+			if found := renamed().FindStringSubmatch(line); found != nil && stem(found[2]) == stem(found[3]) {
+				m.counters = append(m.counters, found[1]+stem(found[2]))
+			}
+		}
+	}
+	return m
+}
+
+// stem is what stands before a text's first number.
+func stem(text string) string {
+	if at := strings.IndexFunc(text, unicode.IsDigit); at >= 0 {
+		text = text[:at]
+	}
+	return strings.TrimRight(text, " (:[")
+}
+
+func (m *memory) remember(r actionlog.Record) {
+	if slices.ContainsFunc(r.Effect, func(line string) bool { return strings.HasPrefix(line, "POST ") }) {
+		told := strings.Join(slices.DeleteFunc(slices.Clone(r.Effect), func(line string) bool { return strings.HasPrefix(line, "gone: ") }), " ")
+		m.issued = append(m.issued, number().FindAllString(told, -1)...)
+	}
+	m.noteTyped(r)
+}
+
+func (m *memory) noteTyped(r actionlog.Record) {
+	var args struct{ Text string }
+	if json.Unmarshal(r.Args, &args) == nil && r.Element != nil && len(args.Text) > 2 && !slices.Contains(m.typed, args.Text) {
+		m.typed = append(m.typed, args.Text)
+	}
+}
+
+// prefersLocator says whether an element is better named by what it shows than as the caller named it.
+func prefersLocator(commandName, source string, parsed selector.Selector, el actionlog.Element) bool {
+	if parsed.Ref > 0 {
+		return true
+	}
+	controls := "button link textbox searchbox checkbox radio switch combobox listbox option menuitem menuitemcheckbox menuitemradio slider spinbutton tab treeitem"
+	byWords := len(parsed.Steps) > 0 && parsed.Steps[0].Kind == selector.Role
+	isPoint := strings.Trim(source, "0123456789,. ") == ""
+	// A file input is often hidden, and a wait may be for any of several matches.
+	return !byWords && !isPoint && commandName != "upload" && commandName != "wait" && el.Name != "" && slices.Contains(strings.Fields(controls), el.Role)
+}
+
+func (m *memory) locator(el actionlog.Element) string {
+	if start := stem(el.Name); start != "" && slices.Contains(m.counters, el.Role+" "+start) {
+		el.Name = start + "…"
+	}
+	lasting := slices.DeleteFunc(strings.Split(el.Row, " · "), func(piece string) bool {
+		isMeasure := strings.ContainsFunc(piece, unicode.IsDigit) && !strings.ContainsFunc(measure().ReplaceAllString(piece, ""), unicode.IsLetter)
+		return isMeasure || slices.ContainsFunc(number().FindAllString(piece, -1), func(n string) bool { return slices.Contains(m.issued, n) })
+	})
+	// With nothing else to go by, failing to find the row is better than finding another.
+	return selector.Locator(el.Role, el.Name, cmp.Or(strings.Join(lasting, " · "), el.Row))
+}
+
+// checksOf makes the waits that hold an action to the effect that it had.
+func (m *memory) checksOf(cmd *command.Command, r actionlog.Record) (checks [][]string) {
+	if cmd.ReadOnly || cmd.Leaves || r.Now != "" {
+		return nil
+	}
+	m.noteTyped(r)
+	if r.To != "" && m.urlPattern(r.To) != m.urlPattern(r.URL) {
+		checks = append(checks, []string{"wait", "--url", m.urlPattern(r.To)})
+	}
+	roles := []string{"alert", "status", "alertdialog", "dialog", "heading", "text"}
+	if cmd.Name == "fill" || cmd.Name == "type" || cmd.Name == "handoff" {
+		roles = nil // a fill reads its text back, what a person does varies, and what shows meanwhile is incidental
+	}
+	for _, role := range roles {
+		for _, line := range r.Effect {
+			found := shown().FindStringSubmatch(line)
+			if found == nil || found[2] != role || (role == "text" && len(r.Effect) > 4) {
+				continue
+			}
+			// A dialog's name need not be showing, but its heading is.
+			words := found[4]
+			if role == "heading" {
+				words = found[3]
+			}
+			if words = m.lastingWords(words); words != "" {
+				return append(checks, []string{"wait", "--text", escape(words)})
+			}
+		}
+	}
+	return checks
+}
+
+// lastingWords is the longest part of a message that has no number, date or typed text in it, or "".
+func (m *memory) lastingWords(message string) string {
+	message, _, _ = strings.Cut(message, " (was ")
+	for _, typed := range m.typed {
+		message = strings.ReplaceAll(message, typed, "…")
+	}
+	best := ""
+	for _, part := range changeable().Split(message, -1) {
+		if part = strings.TrimFunc(part, func(r rune) bool { return !isWordly(r) }); len(part) > len(best) {
+			best = part
+		}
+	}
+	lower := strings.ToLower(best)
+	if utf8.RuneCountInString(best) < 4 || strings.HasSuffix(lower, "ing") && !strings.Contains(lower, " ") { // "Saving" does not stay
+		return ""
+	}
+	return best
+}
+
+// urlPattern keeps the words of an address's path, and leaves the host, ids and query open.
+func (m *memory) urlPattern(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return "**"
+	}
+	open := func(path string) string {
+		segments := strings.Split(path, "/")
+		for i, segment := range segments {
+			plain, _ := url.PathUnescape(segment) // "" if it is not escaped properly
+			if len(segment) > 24 || strings.ContainsAny(segment, "0123456789*=") || slices.Contains(m.typed, plain) {
+				segments[i] = "*"
+			}
+		}
+		return escape(strings.Join(segments, "/"))
+	}
+	glob := "**" + open(parsed.EscapedPath())
+	if glob == "**/" {
+		glob = "*://*/"
+	}
+	switch route, _, asks := strings.Cut(parsed.EscapedFragment(), "?"); {
+	case parsed.RawQuery != "":
+		return glob + "?**"
+	case asks:
+		return glob + "#" + open(route) + "?**"
+	case route != "":
+		return glob + "#" + open(route)
+	}
+	return glob
+}
+
+// answersCookieBanner spots the click that the next run will not need, since the site remembers it.
+func answersCookieBanner(cmd *command.Command, r actionlog.Record) bool {
+	return cmd.Name == "click" && r.To == "" && slices.ContainsFunc(r.Effect, consent().MatchString)
+}
+
+// refusal is the first line of an effect that says that the page's own server turned the action down, or "".
+func refusal(effect []string) string {
+	if at := slices.IndexFunc(effect, refused().MatchString); at >= 0 {
+		return effect[at]
+	}
+	return ""
+}

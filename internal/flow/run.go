@@ -1,0 +1,241 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"skeg/internal/command"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+)
+
+const (
+	// optionalWait is how long a step that may fail waits for its target.
+	optionalWait = 1500 * time.Millisecond
+	// tidyLimit bounds what is done after a run, which an interruption must not prevent.
+	tidyLimit = 10 * time.Second
+)
+
+// Runner replays flows in one tab name.
+type Runner struct {
+	Caller engine.Caller
+	// Base holds what every request has: the tab name, the directory, limits, guards and launch settings.
+	Base engine.Request
+	// Screenshot is where the page is pictured if a step fails.
+	Screenshot string
+	// Progress, if set, takes a line as each step ends. Ask takes what a handoff wants of the person.
+	Progress, Ask func(line string)
+}
+
+// Outcome is what came of one run.
+type Outcome struct {
+	// Steps counts those that were run to their end.
+	Steps   int      `json:"steps"`
+	Outputs []Output `json:"outputs,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+}
+
+// Output is the value that a step fetched.
+type Output struct {
+	Line  int    `json:"line"`
+	Value string `json:"value"`
+}
+
+// Failure is the step at which a run stopped.
+type Failure struct {
+	Line       int          `json:"line"`
+	Step       string       `json:"step"`
+	Reason     *fault.Error `json:"reason"`
+	Screenshot string       `json:"screenshot,omitempty"`
+}
+
+// Err gives the failure as the error of a command.
+func (f *Failure) Err(flow *Flow) *fault.Error {
+	err := *f.Reason
+	err.Message = fmt.Sprintf("%s:%d: %s\n  %s", flow.Path, f.Line, f.Step, f.Reason.Message)
+	if f.Screenshot != "" {
+		err.Message += "\n  screenshot: " + f.Screenshot
+	}
+	return &err
+}
+
+// cutOff reports whether the run lost its tab or was interrupted, so that nobody knows how its last step ended.
+func cutOff(err error) bool {
+	return slices.Contains([]fault.Code{fault.BrowserGone, fault.TabGone, fault.Daemon, fault.Canceled}, fault.From(err).Code)
+}
+
+// run is one replay.
+type run struct {
+	Runner
+	values Values
+	// tabs are the ids of the run's tabs in order of appearance.
+	tabs []string
+}
+
+// Start opens the tab, so that a browser that cannot be had is told apart from a step that fails.
+func (r Runner) Start(ctx context.Context) error {
+	req := r.Base
+	req.Face, req.Command = "flow", "tab list"
+	_, err := r.Caller.Call(ctx, req)
+	return err
+}
+
+// Run replays the flow in a tab that Start has opened, up to the first step that fails.
+func (r Runner) Run(ctx context.Context, flow *Flow, values Values) (outcome Outcome) {
+	state := &run{Runner: r, values: values}
+	state.findOwnTab(ctx)
+	for i, step := range flow.Steps {
+		checked := i+1 < len(flow.Steps) && flow.Steps[i+1].command.Name == "wait"
+		started, mark := time.Now(), "✓"
+		reply, err := state.do(ctx, step, checked)
+		switch {
+		case err != nil && (!step.Optional || cutOff(err)):
+			outcome.Failure = &Failure{step.Line, step.Text, fault.From(err), state.picture(ctx, err)}
+			return outcome
+		case err != nil:
+			mark = "–"
+		case step.command.Topic == command.See || step.command.Name == "eval":
+			outcome.Outputs = append(outcome.Outputs, Output{step.Line, reply.Text})
+		}
+		outcome.Steps++
+		if r.Progress != nil {
+			r.Progress(fmt.Sprintf("%s %d/%d %s (%d ms)", mark, i+1, len(flow.Steps), step.Text, time.Since(started).Milliseconds()))
+		}
+	}
+	return outcome
+}
+
+// call never lets the engine replace a lost tab: the rest of a flow makes no sense without its beginning.
+func (r Runner) call(ctx context.Context, name string, args json.RawMessage) (engine.Reply, error) {
+	req := r.Base
+	req.Face, req.Command, req.Args, req.Continues = "flow", name, args, true
+	return r.Caller.Call(ctx, req)
+}
+
+func (r *run) do(ctx context.Context, step Step, checked bool) (engine.Reply, error) {
+	args, err := step.expand(r.valueOf)
+	if err != nil {
+		return engine.Reply{}, err
+	}
+	runner := r.Runner
+	if runner.Base.Timeout = cmp.Or(step.timeout, r.Base.Timeout); step.Optional {
+		runner.Base.Wait = optionalWait
+	}
+	if step.command.Name == "handoff" {
+		args = r.invite(ctx, args)
+	}
+	reply, err := runner.call(ctx, step.command.Name, args)
+	if err != nil {
+		return reply, err
+	}
+	var result struct {
+		TabID  string
+		Effect command.Effect
+	}
+	_ = json.Unmarshal(reply.Data, &result) // not every result has these
+	if result.Effect.Earlier != nil {
+		result.Effect.NewTabs = append(result.Effect.Earlier.NewTabs, result.Effect.NewTabs...)
+	}
+	for _, tab := range result.Effect.NewTabs {
+		r.meet(tab.TabID)
+	}
+	r.meet(result.TabID)
+	if line := refusal(result.Effect.Lines()); line != "" && !checked {
+		failure := fault.New(fault.NotApplied, "the server turned it down: %s", line).
+			WithNext("if that is expected, put a wait after the step, or try before it")
+		failure.Acted = true
+		return reply, failure
+	}
+	return reply, nil
+}
+
+// invite tells the person where to act, and makes the handoff wait for them.
+func (r *run) invite(ctx context.Context, raw json.RawMessage) json.RawMessage {
+	var args command.HandoffArgs
+	_ = json.Unmarshal(raw, &args) // it was bound to this very struct
+	line := "Over to you: " + args.Message
+	if reply, err := r.call(ctx, "view", nil); err == nil {
+		line += "\n  " + reply.Text
+	}
+	r.Ask(line)
+	args.Wait = true
+	raw, _ = json.Marshal(args) // strings and a bool always encode
+	return raw
+}
+
+func (r *run) meet(id string) {
+	if id != "" && !slices.Contains(r.tabs, id) {
+		r.tabs = append(r.tabs, id)
+	}
+}
+
+func (r *run) findOwnTab(ctx context.Context) {
+	var list struct {
+		Tabs []struct {
+			TabID  string
+			Active bool
+		}
+	}
+	reply, _ := r.call(ctx, "tab list", nil) // the first step reports a tab that has gone
+	_ = json.Unmarshal(reply.Data, &list)
+	for _, tab := range list.Tabs {
+		if tab.Active {
+			r.meet(tab.TabID)
+		}
+	}
+}
+
+func (r *run) valueOf(name string) (string, error) {
+	number, isTab := tabNumber(name)
+	if !isTab {
+		return r.values[name], nil
+	}
+	if number > len(r.tabs) {
+		return "", fault.New(fault.TabNotFound, "Tab not found: the flow has had %d so far, so there is no %s", len(r.tabs), name)
+	}
+	return r.tabs[number-1], nil
+}
+
+// picture returns the screenshot's path, or "" if none could be taken.
+func (r *run) picture(ctx context.Context, cause error) string {
+	if cutOff(cause) {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, tidyLimit)
+	defer cancel()
+	args, _ := json.Marshal(map[string]string{"path": r.Screenshot}) // strings always encode
+	r.Base.Timeout = 0
+	if _, err := r.call(ctx, "screenshot", args); err != nil {
+		return ""
+	}
+	return r.Screenshot
+}
+
+// closeTabs closes the tabs of the runner's name.
+func (r Runner) closeTabs(ctx context.Context) {
+	if ctx.Err() != nil {
+		ctx = context.WithoutCancel(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, tidyLimit)
+	defer cancel()
+	for {
+		// It fails once the name has no tab left, and for the browser's last.
+		if _, err := r.call(ctx, "tab close", nil); err != nil {
+			return
+		}
+	}
+}
+
+// Text gives the values that the run fetched, a line each.
+func (o Outcome) Text() string {
+	lines := make([]string, len(o.Outputs))
+	for i, output := range o.Outputs {
+		lines[i] = output.Value
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,258 @@
+package flow
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"skeg/internal/actionlog"
+	"skeg/internal/cli"
+	"skeg/internal/command"
+	"skeg/internal/engine"
+	"skeg/internal/fault"
+	"skeg/internal/selector"
+	"skeg/internal/snapshot"
+)
+
+// StartCommand is the command that marks where a flow begins.
+const StartCommand = "flow start"
+
+// History picks what was done under a tab name, and in its tabs by any face, since flow start or else
+// since the name got its tab. whole is false if the log has lost records of that time.
+func History(log []actionlog.Record, name string) (history []actionlog.Record, whole bool) {
+	var run string
+	for _, r := range log {
+		if r.Tab == name && r.TabID != "" {
+			run = r.Run
+		}
+	}
+	log = slices.DeleteFunc(slices.Clone(log), func(r actionlog.Record) bool { return r.Run != run })
+	// A tab that the HTTP API opened has no name until one goes to it.
+	own := map[string]bool{}
+	for _, r := range log {
+		if r.Tab == name {
+			own[r.TabID], own[r.Now] = true, true
+		}
+	}
+	whole, closed := true, false
+	for i, r := range log {
+		if (i == 0 && r.Seq != 1) || (i > 0 && r.Seq != log[i-1].Seq+1) {
+			whole = false
+		}
+		if r.TabID == "" || !own[r.TabID] || (r.Tab != name && r.Tab != "") {
+			continue
+		}
+		if closed || r.Command == StartCommand {
+			history, whole = nil, true
+		}
+		if closed = r.Now == actionlog.NoTab; !closed {
+			history = append(history, r)
+		}
+	}
+	return history, whole
+}
+
+// Draft is a flow as it was written from a history.
+type Draft struct {
+	Text          string
+	Steps, Checks int
+	Variables     []string
+	// Warnings name what could not be saved. The text has them as comments too.
+	Warnings []string
+}
+
+type writer struct {
+	Draft
+	lines []string
+	// tabs are the ids of the tabs in order of appearance, and current the one that the steps have reached.
+	tabs    []string
+	current string
+	// at is the last address that a step or check has accounted for.
+	at string
+	memory
+}
+
+// Write turns a history into a flow.
+func Write(history []actionlog.Record) (Draft, error) {
+	w := &writer{memory: newMemory(history)}
+	for _, r := range history {
+		w.add(r)
+		w.remember(r)
+	}
+	if w.Steps == 0 {
+		return Draft{}, fault.New(fault.NotFound, "nothing has been done in this tab that a flow could repeat").
+			WithNext("do the task first, under the same --tabname; skeg log shows what was done where")
+	}
+	head := []string{"skeg flow " + strconv.Itoa(Version)}
+	for _, name := range w.Variables {
+		head = append(head, "var "+name)
+	}
+	w.Text = strings.Join(slices.Concat(head, []string{""}, w.lines), "\n") + "\n"
+	return w.Draft, nil
+}
+
+func (w *writer) warn(format string, args ...any) {
+	warning := snapshot.Plain(fmt.Sprintf(format, args...))
+	w.Warnings, w.lines = append(w.Warnings, warning), append(w.lines, "# "+warning)
+}
+
+// repeats reports whether a command belongs in a flow: what acts or waits does, and what fetches a value, but no mere look.
+func repeats(cmd *command.Command, r actionlog.Record) bool {
+	verb, _, _ := strings.Cut(cmd.Name, " ")
+	switch {
+	case cmd.ForPeople || cmd.Scope == command.OnDaemon || cmd.Name == StartCommand || cmd.Name == "connect":
+		return false
+	case cmd.Name == "open":
+		return len(r.Args) > 0
+	case cmd.Name == "screenshot" || cmd.Name == "pdf":
+		return strings.Contains(string(r.Args), ".") // it names a file
+	case cmd.ReadOnly && cmd.Hidden:
+		return false
+	}
+	return !cmd.ReadOnly || cmd.Topic == command.Act || slices.Contains([]string{"wait", "frame", "get", "extract"}, verb)
+}
+
+func (w *writer) add(r actionlog.Record) {
+	cmd := command.Find(r.Command)
+	switch {
+	case r.Command == actionlog.TookOver:
+		w.warn("A person took over here, and what they did is not saved. A handoff step would ask them again.")
+		return
+	case cmd == nil || !repeats(cmd, r):
+		return
+	case r.Error != nil:
+		if r.Error.Acted {
+			w.warn("Left out: a %s that failed, though it may have changed the page.", r.Command)
+		}
+		return
+	case cmd.Hidden:
+		w.warn("Left out: %s, which has no command line.", r.Command)
+		return
+	}
+	w.reach(cmd, r)
+	words, err := w.wordsOf(cmd, r)
+	if err != nil {
+		w.warn("Left out: %s, because %s.", r.Command, err)
+		return
+	}
+	checks := w.checksOf(cmd, r)
+	if answersCookieBanner(cmd, r) || (len(checks) == 0 && refusal(r.Effect) != "") {
+		words, checks = append([]string{"try"}, words...), nil
+	}
+	w.step(words...)
+	for _, check := range checks {
+		w.check(check...)
+	}
+	if r.Now != "" {
+		w.meet(r.Now)
+		w.current, w.at = r.Now, ""
+	}
+}
+
+func (w *writer) step(words ...string) {
+	w.lines = append(w.lines, cli.Join(words))
+	w.Steps++
+}
+
+func (w *writer) check(words ...string) {
+	w.lines = append(w.lines, "  "+cli.Join(words))
+	w.Checks++
+}
+
+func (w *writer) meet(ids ...string) {
+	for _, id := range ids {
+		if !slices.Contains(w.tabs, id) {
+			w.tabs = append(w.tabs, id)
+		}
+	}
+}
+
+// reach writes what it takes to be where the command ran: in its tab, at its address.
+func (w *writer) reach(cmd *command.Command, r actionlog.Record) {
+	known := slices.Contains(w.tabs, r.TabID)
+	w.meet(r.TabID)
+	if w.current != "" && r.TabID != w.current {
+		w.step("tab", fmt.Sprintf("${tab%d}", slices.Index(w.tabs, r.TabID)+1))
+		if w.at = ""; !known {
+			w.lines = slices.Insert(w.lines, len(w.lines)-1, "# No step was seen to open this tab.")
+		}
+	}
+	w.meet(r.Opened...)
+	switch {
+	case cmd.Leaves || cmd.Name == "wait" || r.URL == "" || r.URL == "about:blank":
+	case w.Steps == 0 && strings.Contains(r.URL, actionlog.Mask):
+		w.step("open", w.variable("url"))
+	case w.Steps == 0:
+		w.step("open", escape(r.URL))
+	case w.at != "" && w.urlPattern(r.URL) != w.urlPattern(w.at): // the page moved on after the last report
+		w.check("wait", "--url", w.urlPattern(r.URL))
+	}
+	w.current, w.at = r.TabID, cmp.Or(r.To, r.URL)
+}
+
+func (w *writer) variable(about string) string {
+	base := Name(snapshot.Shorten(about, 30))
+	name := base
+	for n := 2; slices.Contains(w.Variables, name) || isBuiltIn(name); n++ {
+		name = base + "_" + strconv.Itoa(n)
+	}
+	w.Variables = append(w.Variables, name)
+	return "${" + name + "}"
+}
+
+func (w *writer) wordsOf(cmd *command.Command, r actionlog.Record) ([]string, error) {
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(r.Args, &given) // a command without arguments has none in the log
+	fields := map[string]json.RawMessage{}
+	for _, param := range cmd.Params() {
+		if given[param.Name] == nil || (param.Arg == "" && len(param.Flags) == 0) {
+			continue
+		}
+		var err error
+		fields[param.Name], err = mapStrings(given[param.Name], func(text string) (string, error) { return w.argument(r, param.Name, text) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	args, err := json.Marshal(fields)
+	if err != nil {
+		return nil, err
+	}
+	req := engine.Request{Command: cmd.Name, Args: args}
+	if limit := time.Duration(r.TimeoutMs) * time.Millisecond; limit > engine.DefaultWait {
+		req.Timeout = limit
+	}
+	words, err := cli.Words(req)
+	if err == nil && req.Timeout > 0 && !slices.Contains(words, "--") {
+		words = slices.Concat(words[2:], words[:2]) // a step reads better with its command first
+	}
+	return words, err
+}
+
+func (w *writer) argument(r actionlog.Record, field, text string) (string, error) {
+	switch {
+	case slices.Contains(r.Masked, field) && r.Element != nil && Name(r.Element.Name) != "":
+		return w.variable(r.Element.Name), nil
+	case slices.Contains(r.Masked, field):
+		return w.variable(field), nil
+	case field == "tab" && slices.Contains(w.tabs, text):
+		return fmt.Sprintf("${tab%d}", slices.Index(w.tabs, text)+1), nil
+	case field == "tab":
+		return "", fault.New(fault.BadArgument, "the tab %s is not one of the flow's", text)
+	case field != "target" && field != "onto" && field != "selector":
+		return escape(text), nil
+	}
+	parsed, _ := selector.Parse(text) // a point or a pause has no ref
+	el := map[string]*actionlog.Element{"target": r.Element, "onto": r.Onto}[field]
+	if el != nil && prefersLocator(r.Command, text, parsed, *el) {
+		return escape(w.locator(*el)), nil
+	}
+	if parsed.Ref > 0 {
+		return "", fault.New(fault.BadArgument, "its ref %s means nothing in another run; use a selector", text)
+	}
+	return escape(text), nil
+}

@@ -1,0 +1,234 @@
+package flow
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"skeg/internal/fault"
+)
+
+// newline is the built-in variable that lets a text of several lines stand on one.
+const newline = "newline"
+
+// Values maps the names of variables to their values.
+type Values map[string]string
+
+// Name gives "Card number", "card-number" and "CARD_NUMBER" one spelling.
+func Name(written string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(written), func(r rune) bool { return !isWordly(r) }), "_")
+}
+
+func isWordly(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+
+// tabNumber reads the built-in variables tab1, tab2 and so on: the run's tabs in order of appearance.
+func tabNumber(name string) (int, bool) {
+	digits, named := strings.CutPrefix(name, "tab")
+	number, err := strconv.Atoi(digits)
+	return number, named && err == nil && number > 0
+}
+
+func isBuiltIn(name string) bool {
+	_, isTab := tabNumber(name)
+	return isTab || name == newline
+}
+
+// Resolve gives the variables their values: from NAME=VALUE pairs, else from SKEG_VAR_NAME, else the
+// defaults. Those that a table's columns will give may stay without.
+func (f *Flow) Resolve(pairs []string, getenv func(string) string, columns []string) (Values, error) {
+	values := Values(maps.Clone(f.Defaults))
+	for _, name := range f.Variables {
+		if value := getenv("SKEG_VAR_" + strings.ToUpper(name)); value != "" {
+			values[name] = value
+		}
+	}
+	for _, pair := range pairs {
+		written, value, paired := strings.Cut(pair, "=")
+		switch name := Name(written); {
+		case !paired: // it may be a password, so it is not repeated
+			return nil, fault.New(fault.BadArgument, "--var takes NAME=VALUE").WithNext("skeg flow run --help")
+		case !slices.Contains(f.Variables, name):
+			return nil, fault.New(fault.BadArgument, "%s has no variable %q", f.Path, written).WithNext("%s", f.listVariables())
+		case slices.Contains(columns, name):
+			return nil, fault.New(fault.BadArgument, "%s is given both by --var and by a column", name).WithNext("leave one out")
+		default:
+			values[name] = value
+		}
+	}
+	missing := slices.DeleteFunc(slices.Clone(f.Variables), func(name string) bool {
+		_, has := values[name]
+		return has || slices.Contains(columns, name)
+	})
+	if len(missing) > 0 {
+		return nil, fault.New(fault.MissingArguments, "%s needs a value for: %s", f.Path, strings.Join(missing, ", ")).
+			WithNext("give --var %s=VALUE, set SKEG_VAR_%s, or add a column to --data", missing[0], strings.ToUpper(missing[0]))
+	}
+	return values, nil
+}
+
+func (f *Flow) listVariables() string {
+	if len(f.Variables) == 0 {
+		return "write ${name} in the flow where the value belongs"
+	}
+	return "use its variables: " + strings.Join(f.Variables, ", ")
+}
+
+// escape makes a text stand for itself on one line of a flow.
+func escape(text string) string {
+	return strings.NewReplacer("$", "$$", "\r\n", "${newline}", "\n", "${newline}", "\r", "${newline}").Replace(text)
+}
+
+// expand puts values into the step's arguments. They are bound already, so no value can become a flag or another word.
+func (s Step) expand(valueOf func(name string) (string, error)) (json.RawMessage, error) {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(s.args, &fields)
+	for _, param := range s.command.Params() {
+		if err == nil && fields[param.Name] != nil {
+			quote := quoterFor(s.command.Name, param.Name)
+			fields[param.Name], err = mapStrings(fields[param.Name], func(text string) (string, error) { return interpolate(text, valueOf, quote) })
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(fields)
+}
+
+// mapStrings changes a string, or the strings in a list or a map. It leaves other values as they are.
+func mapStrings(value json.RawMessage, change func(string) (string, error)) (json.RawMessage, error) {
+	var decoded any
+	err := json.Unmarshal(value, &decoded)
+	changed := func(item any) any {
+		if text, isText := item.(string); isText && err == nil {
+			item, err = change(text)
+		}
+		return item
+	}
+	switch items := decoded.(type) {
+	case []any:
+		for i, item := range items {
+			items[i] = changed(item)
+		}
+	case map[string]any:
+		for key, item := range items {
+			items[key] = changed(item)
+		}
+	case string:
+		decoded = changed(items)
+	default:
+		return value, err
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(decoded)
+}
+
+// quoter makes a value stay text where it stands, which is after before. It reports whether it could.
+type quoter func(before, value string) (string, bool)
+
+// interpolate replaces ${name} by its value, and $$ by a dollar sign.
+func interpolate(text string, valueOf func(string) (string, error), quote quoter) (string, error) {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "$")
+		if out.WriteString(before); !found {
+			return out.String(), nil
+		}
+		if !strings.HasPrefix(rest, "{") {
+			out.WriteByte('$')
+			text = strings.TrimPrefix(rest, "$")
+			continue
+		}
+		written, after, closed := strings.Cut(rest[1:], "}")
+		name := Name(written)
+		if text = after; !closed || name == "" {
+			return "", fault.New(fault.BadArgument, "a ${ is not followed by a name and }").WithNext("write ${name} for a variable, and $${ for the two signs themselves")
+		}
+		if name == newline {
+			out.WriteByte('\n')
+			continue
+		}
+		value, err := valueOf(name)
+		if err != nil {
+			return "", err
+		}
+		quoted, fits := quote(out.String(), value)
+		if !fits {
+			return "", fault.New(fault.BadArgument, "the value of %s would change the meaning of what stands around it", name).
+				WithNext(`put the variable in double quotes, as in text="${%s}"`, name)
+		}
+		out.WriteString(quoted)
+	}
+}
+
+func quoterFor(commandName, field string) quoter {
+	switch {
+	case commandName == "eval" || field == "fn":
+		return quoteForScript
+	case field == "target" || field == "onto" || field == "selector":
+		return quoteForSelector
+	case field == "url" && (commandName == "open" || commandName == "read" || strings.HasSuffix(commandName, " new")):
+		return quoteForURL
+	}
+	return func(_, value string) (string, bool) { return value, true }
+}
+
+// quoteForScript gives a string literal, or inside one its content. All but letters and digits are
+// escaped, so even where the script's quotes mislead, the value cannot become code that does anything.
+func quoteForScript(before, value string) (string, bool) {
+	var content strings.Builder
+	for _, r := range value {
+		if isWordly(r) {
+			content.WriteRune(r)
+		} else {
+			fmt.Fprintf(&content, `\u{%x}`, r)
+		}
+	}
+	if openQuote(before, "\"'`") != 0 {
+		return content.String(), true
+	}
+	return `"` + content.String() + `"`, true
+}
+
+func quoteForSelector(before, value string) (string, bool) {
+	if open := openQuote(before, `"'`); open != 0 {
+		return strings.NewReplacer(`\`, `\\`, string(open), `\`+string(open)).Replace(value), true
+	}
+	plain := !strings.ContainsFunc(value, func(r rune) bool { return !isWordly(r) && r != '-' && r != '_' })
+	prose := strings.HasPrefix(before, "text=") && !strings.Contains(value, ">>") && strings.TrimLeft(value, `"'/`) == value
+	return value, before == "" || plain || prose
+}
+
+func quoteForURL(before, value string) (string, bool) {
+	switch {
+	case before == "": // the address itself, or its beginning
+		return value, true
+	case strings.ContainsAny(before, "?#"):
+		return url.QueryEscape(value), true
+	}
+	return url.PathEscape(value), value != ".."
+}
+
+// openQuote is the quote that the text leaves open, or 0.
+func openQuote(text, quotes string) (open rune) {
+	escaped := false
+	for _, r := range text {
+		switch {
+		case escaped:
+			escaped = false
+		case r == '\\':
+			escaped = true
+		case r == open:
+			open = 0
+		case open == 0 && strings.ContainsRune(quotes, r):
+			open = r
+		}
+	}
+	return open
+}
