@@ -76,6 +76,7 @@ linters:
           allow:
             [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
@@ -86,6 +87,7 @@ linters:
           allow:
             [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
@@ -96,6 +98,7 @@ linters:
           allow:
             [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
              skeg/internal/actionlog]
           deny:
@@ -107,6 +110,7 @@ linters:
           allow:
             [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+             skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
              skeg/internal/engine]
           deny:

@@ -60,7 +60,11 @@ func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked con
 	root := b.conn.Browser()
 	cdp.On(root, "Target.attachedToTarget", b.tabArrived)
 	cdp.On(root, "Target.detachedFromTarget", b.tabLeft)
+	cdp.On(root, "Fetch.requestPaused", b.judgeRequest)
 	err := b.watchDownloads()
+	if err == nil {
+		err = b.confine(ctx)
+	}
 	if err == nil {
 		// Each new tab waits until it is set up, so that not even a popup's first dialog is missed.
 		err = cdp.Do(ctx, root, target.SetAutoAttach, target.SetAutoAttachParams{

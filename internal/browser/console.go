@@ -29,6 +29,7 @@ type Message struct {
 	// Timestamp is in milliseconds since 1970.
 	Timestamp int64 `json:"timestamp"`
 
+	// from is nil once the objects in the text have been written out.
 	from   *member
 	number int
 }
@@ -89,6 +90,7 @@ func (b *Browser) SaveErrors(t *page.Tab) {
 	for _, m := range b.membersOf(t) {
 		cdp.Post(m.Session, runtime.Enable, cdp.None{})
 		cdp.Post(m.Session, runtime.Disable, cdp.None{})
+		releaseRepeated(m)
 	}
 }
 
@@ -106,35 +108,65 @@ func (b *Browser) catchUp(ctx context.Context, t *page.Tab) {
 	ctx, cancel := context.WithTimeout(ctx, changePatience)
 	defer cancel()
 	for _, m := range b.membersOf(t) {
-		// The calls that are repeated are the session's latest, so they line up from the end.
-		var logged int
-		stop := cdp.On(m.Session, "Runtime.consoleAPICalled", func(struct{}) {
-			b.setup.mu.Lock()
-			defer b.setup.mu.Unlock()
-			logged = m.logged
-		})
-		calls, err := page.Replay[struct {
-			Args []*runtime.RemoteObject `json:"args"`
-		}](ctx, m.Session, "Runtime.consoleAPICalled")
-		if stop(); err != nil {
-			continue // what was recorded as it happened is still true
+		b.spellOut(ctx, m)
+		releaseRepeated(m)
+	}
+}
+
+// releaseRepeated lets go of the objects that Chrome has pinned for the repeated messages.
+func releaseRepeated(m *member) {
+	cdp.Post(m.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
+}
+
+func (b *Browser) spellOut(ctx context.Context, m *member) {
+	// The calls that are repeated are the session's latest, so they line up from the end.
+	var logged int
+	stop := cdp.On(m.Session, "Runtime.consoleAPICalled", func(struct{}) {
+		b.setup.mu.Lock()
+		defer b.setup.mu.Unlock()
+		logged = m.logged
+	})
+	calls, err := page.Replay[struct {
+		Args []*runtime.RemoteObject `json:"args"`
+	}](ctx, m.Session, "Runtime.consoleAPICalled")
+	if stop(); err != nil {
+		return // what was recorded as it happened is still true
+	}
+	words := map[*Message][]func() string{}
+	b.setup.mu.Lock()
+	for _, message := range m.own.messages {
+		if at := len(calls) - 1 - (logged - message.number); message.from == m && at >= 0 && at < len(calls) {
+			for _, arg := range calls[at].Args {
+				words[message] = append(words[message], describeSoon(ctx, m, arg))
+			}
+		}
+	}
+	b.setup.mu.Unlock()
+	for message, pending := range words {
+		parts := make([]string, len(pending))
+		for i, word := range pending {
+			parts[i] = word()
 		}
 		b.setup.mu.Lock()
-		for _, message := range m.own.messages {
-			if at := len(calls) - 1 - (logged - message.number); message.from == m && at >= 0 && at < len(calls) {
-				message.Text = cmp.Or(snapshot.Shorten(describeCall(calls[at].Args), maxMessage), message.Text)
-			}
+		if ctx.Err() == nil {
+			message.Text, message.from = snapshot.Shorten(strings.Join(parts, " "), maxMessage), nil
 		}
 		b.setup.mu.Unlock()
 	}
 }
 
-func describeCall(args []*runtime.RemoteObject) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = describeValue(arg)
+// describeSoon asks for an object's preview, which a repeated call lacks. The function waits for it.
+func describeSoon(ctx context.Context, m *member, value *runtime.RemoteObject) func() string {
+	if value.Type != "object" || value.ObjectID == "" {
+		return func() string { return describeValue(value) }
 	}
-	return strings.Join(words, " ")
+	pending := cdp.Send(m.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		FunctionDeclaration: page.Itself, ObjectID: value.ObjectID, GeneratePreview: new(true),
+	})
+	return func() string {
+		reply, _ := pending.Wait(ctx) // without a preview it is named by its class
+		return describeValue(cmp.Or(reply.Result, value))
+	}
 }
 
 func describeValue(value *runtime.RemoteObject) string {

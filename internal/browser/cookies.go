@@ -49,11 +49,13 @@ type cookieList struct {
 
 // Cookies lists the cookies of the tab's jar: those sent to the address, or with "" all.
 func (b *Browser) Cookies(ctx context.Context, t *page.Tab, address string) ([]Cookie, error) {
-	method, params := storage.CommandGetCookies, network.GetCookiesParams{}
-	if address != "" {
-		method, params.URLs = network.CommandGetCookies, []string{address}
+	var pending cdp.Pending[cookieList]
+	if address == "" {
+		pending = cdp.Send(b.Session(), cdp.Method[storage.GetCookiesParams, cookieList](storage.CommandGetCookies), storage.GetCookiesParams{BrowserContextID: b.setupOf(t).jar})
+	} else {
+		pending = cdp.Send(t.Session(), cdp.Method[network.GetCookiesParams, cookieList](network.CommandGetCookies), network.GetCookiesParams{URLs: []string{address}})
 	}
-	list, err := cdp.Call(ctx, t.Session(), cdp.Method[network.GetCookiesParams, cookieList](method), params)
+	list, err := pending.Wait(ctx)
 	cookies := []Cookie{}
 	for _, c := range list.Cookies {
 		if c.SameSite = cmp.Or(c.SameSite, "Lax"); c.Key != nil {

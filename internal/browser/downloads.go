@@ -21,8 +21,12 @@ func (b *Browser) downloadDir() string {
 
 // directDownloads has files named by their ids, because under their own names a second would overwrite the first.
 func (b *Browser) directDownloads(jar proto.BrowserContextID) {
+	behavior := cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName
+	if b.manager.Confinement().NoDownloads {
+		behavior = cdpbrowser.SetDownloadBehaviorBehaviorDeny
+	}
 	cdp.Post(b.Session(), cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: "allowAndName", DownloadPath: b.downloadDir(), EventsEnabled: new(true), BrowserContextID: jar,
+		Behavior: behavior, DownloadPath: b.downloadDir(), EventsEnabled: new(true), BrowserContextID: jar,
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"skeg/internal/chrome"
 	"skeg/internal/config"
 	"skeg/internal/fault"
 )
@@ -81,7 +80,7 @@ func (m *Manager) Ensure(ctx context.Context, settings config.Launch) (*Browser,
 	if err != nil {
 		return nil, nil, err
 	}
-	instance, err := chrome.Start(limited, settings, m.layout)
+	instance, err := m.start(limited, settings)
 	if err != nil {
 		return nil, nil, err
 	}

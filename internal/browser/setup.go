@@ -25,6 +25,8 @@ type setup struct {
 	headers  map[string]string
 	position *Position
 	logins   logins
+
+	confinement Confinement
 }
 
 // tabSetup is what callers have set for one tab, and what has been recorded of it.
@@ -38,6 +40,8 @@ type tabSetup struct {
 	// hostHeaders are sent to one origin each.
 	hostHeaders map[string]map[string]string
 
+	// blocked are origins outside the allowed domains that have not been reported yet.
+	blocked      []string
 	requests     requestLog
 	messages     recent[*Message]
 	errors       recent[PageError]

@@ -194,12 +194,12 @@ func request(settings config.Settings, name string, args json.RawMessage) engine
 func newRequest(settings config.Settings, name string, args json.RawMessage) engine.Request {
 	return engine.Request{
 		Command: name, Args: args, Tab: cmp.Or(settings.Tab, settings.Session), Isolated: settings.Isolated,
-		Timeout: settings.Timeout, Wait: settings.Wait, Launch: settings.Launch,
+		Timeout: settings.Timeout, Wait: settings.Wait, Launch: settings.Launch, Guards: settings.Guards,
 	}
 }
 
-// input reads standard input, without the mark that some editors put first.
-func (a *App) input(ctx context.Context) (string, error) {
+// Input reads standard input, without the mark that some editors put first.
+func (a *App) Input(ctx context.Context) (string, error) {
 	var data []byte
 	var err error
 	read := make(chan struct{})
@@ -225,7 +225,7 @@ func (a *App) readStdin(ctx context.Context, line *Line) error {
 	if line.Stdin == "" {
 		return nil
 	}
-	text, err := a.input(ctx)
+	text, err := a.Input(ctx)
 	if err != nil {
 		return err
 	}

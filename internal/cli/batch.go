@@ -81,7 +81,7 @@ func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, er
 func (a *App) batchLines(ctx context.Context, commands []string) ([][]string, error) {
 	var lines [][]string
 	if len(commands) == 0 && !IsTerminal(a.Stdin) {
-		text, err := a.input(ctx)
+		text, err := a.Input(ctx)
 		if err != nil {
 			return nil, err
 		}

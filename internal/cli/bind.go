@@ -143,7 +143,8 @@ func (p *parser) bind() {
 	}
 	p.bindStdin()
 	for _, param := range p.params {
-		if param.Required && p.fields[param.Name] == nil && param.Name != p.line.Stdin {
+		needed := param.Required || (param.Unless != "" && p.fields[param.Unless] == nil)
+		if needed && p.fields[param.Name] == nil && param.Name != p.line.Stdin {
 			p.fail(p.withUsage(fault.New(fault.MissingArguments, "Missing arguments for: %s", p.line.Command.Name)))
 		}
 	}

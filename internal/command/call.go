@@ -6,7 +6,9 @@ import (
 
 	"skeg/internal/browser"
 	"skeg/internal/config"
+	"skeg/internal/guard"
 	"skeg/internal/page"
+	"skeg/internal/secret"
 	"skeg/internal/selector"
 )
 
@@ -26,6 +28,10 @@ type Call struct {
 	Wait time.Duration
 	// Screens is nil outside the daemon.
 	Screens Screens
+	// Guards have already admitted the call.
+	Guards        guard.Rules
+	Secrets       *secret.Vault
+	Confirmations Confirmations
 	// Notes go to the caller beside the result.
 	Notes []string
 }

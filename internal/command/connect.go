@@ -40,7 +40,8 @@ type (
 		tabs int
 	}
 	statusResult struct {
-		Running bool `json:"running"`
+		Running bool     `json:"running"`
+		Guards  []string `json:"guards,omitempty"`
 		*browserStatus
 	}
 	browserStatus struct {
@@ -63,6 +64,13 @@ func (r connectedResult) Text() string {
 }
 
 func (r statusResult) Text() string {
+	if len(r.Guards) == 0 {
+		return r.browserText()
+	}
+	return r.browserText() + "\nguards: " + strings.Join(r.Guards, ", ")
+}
+
+func (r statusResult) browserText() string {
 	if !r.Running {
 		return "browser: not running; the next command starts it"
 	}
@@ -100,7 +108,7 @@ func connect(ctx context.Context, c *Call, args connectArgs) (connectedResult, e
 func status(ctx context.Context, c *Call, _ none) (statusResult, error) {
 	b := c.Manager.Running()
 	if b == nil {
-		return statusResult{}, nil
+		return statusResult{Guards: c.Guards.Names()}, nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Wait, fault.New(fault.Timeout, "the browser did not answer within %s", c.Wait).WithNext("skeg kill"))
 	defer cancel()
@@ -115,5 +123,5 @@ func status(ctx context.Context, c *Call, _ none) (statusResult, error) {
 			result.Names = append(result.Names, tab.Name)
 		}
 	}
-	return statusResult{true, result}, err
+	return statusResult{true, c.Guards.Names(), result}, err
 }

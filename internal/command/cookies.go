@@ -13,6 +13,7 @@ import (
 	"skeg/internal/browser"
 	"skeg/internal/fault"
 	"skeg/internal/page"
+	"skeg/internal/secret"
 	"skeg/internal/snapshot"
 )
 
@@ -117,7 +118,12 @@ func listCookies(ctx context.Context, c *Call, args cookiesArgs) (cookiesResult,
 		return cookiesResult{}, err
 	}
 	cookies, err := c.Browser.Cookies(ctx, c.Tab, address)
-	return cookiesResult{cookies}, err
+	return cookiesResult{c.allowedCookies(cookies)}, err
+}
+
+// allowedCookies leaves out the logins of sites that the caller may not visit.
+func (c *Call) allowedCookies(cookies []browser.Cookie) []browser.Cookie {
+	return slices.DeleteFunc(cookies, func(cookie browser.Cookie) bool { return !c.Guards.Domains.AllowsCookie(cookie.Domain) })
 }
 
 func setCookie(ctx context.Context, c *Call, args setCookieArgs) (setResult, error) {
@@ -153,15 +159,17 @@ func saveState(ctx context.Context, c *Call, args writeArgs) (fileResult, error)
 	if err != nil {
 		return fileResult{}, err
 	}
-	return fileResult{c.path(args.Path), "Saved " + summaryOf(state) + " to"}, writePrivateJSON(c.path(args.Path), state)
+	state.Cookies = c.allowedCookies(state.Cookies)
+	state.Origins = slices.DeleteFunc(state.Origins, func(o browser.OriginState) bool { return !c.Guards.Domains.Allows(o.Origin) })
+	return fileResult{c.path(args.Path), "Saved " + summaryOf(state) + " to"}, writePrivateJSON(c.path(args.Path), state, nil)
 }
 
-func writePrivateJSON(path string, value any) error {
+func writePrivateJSON(path string, value any, mask *secret.Masker) error {
 	data, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
-	return writeFile(path, bytes.NewReader(append(data, '\n')), private)
+	return writeFile(path, bytes.NewReader(append(mask.JSON(data), '\n')), private)
 }
 
 func loadState(ctx context.Context, c *Call, args loadArgs) (fileResult, error) {

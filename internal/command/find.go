@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -93,7 +92,7 @@ func findNth(ctx context.Context, c *Call, args findNthArgs) (Result, error) {
 }
 
 func (d Deed) on(ctx context.Context, c *Call, found selector.Selector) (Result, error) {
-	action, target := cmp.Or(d.Action, "click"), page.Target{Selector: found, Wait: c.Wait}
+	action, target := d.deed(), page.Target{Selector: found, Wait: c.Wait}
 	switch takesText := action == "fill" || action == "type"; {
 	case takesText && d.Text == nil:
 		return nil, fault.New(fault.MissingArguments, "Missing arguments for: find … %s, which needs a text", action)
@@ -103,8 +102,7 @@ func (d Deed) on(ctx context.Context, c *Call, found selector.Selector) (Result,
 	}
 	switch action {
 	case "fill":
-		entry, err := c.Tab.Fill(ctx, target, *d.Text, false)
-		return fillResult{true, entered(entry, "Filled")}, err
+		return fill(ctx, c, target, fillArgs{Text: d.Text})
 	case "type":
 		return typeInto(ctx, c, target, TextArgs{Text: *d.Text})
 	case "check":

@@ -37,8 +37,10 @@ type TextArgs struct {
 }
 
 type fillArgs struct {
-	TextArgs
-	Keys bool `json:"keys,omitempty" flag:"keys" jsonschema:"type it key by key; a newline is then Enter"`
+	Targeted
+	Text   *string `json:"text,omitempty" arg:"TEXT…" unless:"secret" jsonschema:"the text"`
+	Secret string  `json:"secret,omitempty" flag:"secret" jsonschema:"the name of a stored secret to type instead"`
+	Keys   bool    `json:"keys,omitempty" flag:"keys" jsonschema:"type it key by key; a newline is then Enter"`
 }
 
 // Entered is what a field holds after fill or type.
@@ -96,7 +98,12 @@ type (
 )
 
 func fill(ctx context.Context, c *Call, target page.Target, args fillArgs) (fillResult, error) {
-	entry, err := c.Tab.Fill(ctx, target, args.Text, args.Keys)
+	if args.Secret != "" {
+		return fillSecret(ctx, c, target, args)
+	} else if args.Text == nil {
+		return fillResult{}, fault.New(fault.MissingArguments, `fill needs the field "text"`).WithNext("skeg fill --help")
+	}
+	entry, err := c.Tab.Fill(ctx, target, *args.Text, args.Keys)
 	return fillResult{true, entered(entry, "Filled")}, err
 }
 

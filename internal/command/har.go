@@ -64,7 +64,7 @@ func stopHAR(ctx context.Context, c *Call, args harArgs) (harResult, error) {
 		c.Note("the first %s no longer in the log, which keeps %d", snapshot.Count(lost, "request")+" were", browser.MaxLog)
 	}
 	path := c.path(cmp.Or(args.Path, filepath.Join(os.TempDir(), fmt.Sprintf("requests-%d.har", time.Now().UnixNano()))))
-	if err := writePrivateJSON(path, map[string]harLog{"log": log}); err != nil {
+	if err := writePrivateJSON(path, map[string]harLog{"log": log}, c.Secrets.Masker()); err != nil {
 		return harResult{}, err
 	}
 	c.Browser.Memo(c.Tab).Delete(harStart{})

@@ -17,6 +17,7 @@ import (
 //	arg:"NAME"               positional on the CLI, in field order. "NAME…" takes the remaining words:
 //	                         one each for a slice, else joined by spaces as free text
 //	flag:"long[,s]"          a CLI flag, with other spellings; a single letter takes one dash
+//	unless:"other"           required after all, unless that other field is given
 //	enum:"a,b"               the allowed values
 //	path:"read|write"        a local file, relative to the caller's directory
 //	jsonschema:"…"           its help
@@ -27,6 +28,7 @@ type Param struct {
 	Name     string
 	Type     reflect.Type
 	Required bool
+	Unless   string
 	Arg      string
 	Rest     bool
 	Flags    []string
@@ -47,7 +49,7 @@ func ParamsOf(args reflect.Type) []Param {
 		params = append(params, Param{
 			Name: name, Type: field.Type, Required: options == "", Arg: arg, Rest: rest,
 			Flags: commaList(field.Tag.Get("flag")), Enum: commaList(field.Tag.Get("enum")),
-			Path: field.Tag.Get("path"), Help: field.Tag.Get("jsonschema"),
+			Unless: field.Tag.Get("unless"), Path: field.Tag.Get("path"), Help: field.Tag.Get("jsonschema"),
 		})
 	}
 	return params

@@ -20,6 +20,9 @@ func (c *Call) path(given string) string {
 	return filepath.Join(c.Dir, given)
 }
 
+// Resolve is the file that a command will use for this path.
+func (c *Call) Resolve(given string) string { return c.path(given) }
+
 // The modes of new files.
 const (
 	shareable fs.FileMode = 0o644

@@ -69,8 +69,12 @@ func isImagePath(word string) bool {
 		(filepath.IsAbs(word) && !strings.HasPrefix(word, "//")) || strings.HasPrefix(word, "./")
 }
 
+func (a screenshotArgs) targetIsPath() bool {
+	return a.Path == "" && !a.Inline && isImagePath(a.Target)
+}
+
 func screenshot(ctx context.Context, c *Call, args screenshotArgs) (result screenshotResult, err error) {
-	if args.Path == "" && !args.Inline && isImagePath(args.Target) {
+	if args.targetIsPath() {
 		args.Target, args.Path = "", args.Target
 	}
 	if extension := strings.ToLower(filepath.Ext(args.Path)); args.Format == "" && (extension == ".jpg" || extension == ".jpeg") {

@@ -138,6 +138,8 @@ type ReadArgs struct {
 	Windowed
 }
 
+func (a ReadArgs) namesRef() bool { return strings.HasPrefix(a.URL, "@") && a.Selector == "" }
+
 type readResult struct {
 	Content   string           `json:"content"`
 	URL       string           `json:"url"`
@@ -154,7 +156,7 @@ func readPage(ctx context.Context, c *Call, args ReadArgs) (readResult, error) {
 		return readResult{}, err
 	}
 	tab := c.Tab
-	if strings.HasPrefix(args.URL, "@") && args.Selector == "" {
+	if args.namesRef() {
 		args.URL, args.Selector = "", args.URL
 	}
 	scope, err := c.optionalTarget(args.Selector)

@@ -30,6 +30,7 @@ var All = sync.OnceValue(func() []*Command {
 		emulateCommands(),
 		debugCommands(),
 		connectCommands(),
+		confirmCommands(),
 		watchCommands(),
 		peopleCommands(),
 		audioCommands(),

@@ -18,16 +18,16 @@ type Layout struct {
 func DefaultLayout() Layout {
 	const name = "agent-browser"
 	if base := cmp.Or(os.Getenv("SKEG_SOCKET_DIR"), os.Getenv("AGENT_BROWSER_SOCKET_DIR")); base != "" {
-		return Layout{Base: absolute(base)}
+		return Layout{Base: Absolute(base)}
 	}
 	lasting := filepath.Join(os.TempDir(), name)
 	if home, err := os.UserHomeDir(); err == nil {
 		lasting = filepath.Join(home, "."+name)
 	}
 	if runtimeDir := os.Getenv("XDG_RUNTIME_DIR"); runtimeDir != "" {
-		return Layout{Base: absolute(filepath.Join(runtimeDir, name)), Lasting: absolute(lasting)}
+		return Layout{Base: Absolute(filepath.Join(runtimeDir, name)), Lasting: Absolute(lasting)}
 	}
-	return Layout{Base: absolute(lasting)}
+	return Layout{Base: Absolute(lasting)}
 }
 
 // Data is the directory of everything that is kept: profiles, downloads and browsers.

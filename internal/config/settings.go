@@ -19,6 +19,7 @@ type Settings struct {
 	MaxOutput         int
 	ContentBoundaries bool
 	Launch            Launch
+	Guards            Guards
 
 	IdleTimeout time.Duration
 	StreamPort  int
@@ -44,6 +45,8 @@ type Setting struct {
 	Value string
 	// List settings add every flag to the variable's entries, which commas separate.
 	List bool
+	// Guard settings take every variable and flag that is given, so that none can lift another.
+	Guard bool
 	// Default is applied if nothing else is given, and Otherwise describes a default that is no plain value.
 	Default, Otherwise string
 	Help               string
@@ -107,6 +110,10 @@ func (s Setting) sources(flags []Flag, getenv func(string) string) []Flag {
 		if value == "" {
 			continue
 		}
+		if s.Guard {
+			inherited = append(inherited, Flag{name, value})
+			continue
+		}
 		if !s.List {
 			inherited = []Flag{{name, value}}
 			break
@@ -117,7 +124,7 @@ func (s Setting) sources(flags []Flag, getenv func(string) string) []Flag {
 		break
 	}
 	switch {
-	case s.List:
+	case s.List || s.Guard:
 		return append(inherited, given...)
 	case len(given) > 0:
 		return given

@@ -13,7 +13,7 @@ const defaultNavDelay = 5 * time.Second
 
 // Table returns every setting, in the order in which help lists them.
 var Table = sync.OnceValue(func() []Setting {
-	return slices.Concat(callSettings(), launchSettings(), serverSettings(), agentSettings())
+	return slices.Concat(callSettings(), guardSettings(), launchSettings(), serverSettings(), agentSettings())
 })
 
 func callSettings() []Setting {

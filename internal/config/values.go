@@ -95,10 +95,11 @@ func path(value string) (string, error) {
 	if value == "" {
 		return "", errors.New("a path")
 	}
-	return absolute(value), nil
+	return Absolute(value), nil
 }
 
-func absolute(name string) string {
+// Absolute also expands a leading ~/.
+func Absolute(name string) string {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

@@ -18,6 +18,7 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/fault"
 	"skeg/internal/page"
+	"skeg/internal/secret"
 )
 
 const (
@@ -36,6 +37,9 @@ type Engine struct {
 	manager *browser.Manager
 	turns   turns
 	visits  visits
+	guards  *guards
+	held    held
+	secrets *secret.Vault
 
 	log        *actionlog.Log
 	logFailing atomic.Bool
@@ -45,7 +49,7 @@ type Engine struct {
 
 // New starts nothing yet.
 func New(layout config.Layout) *Engine {
-	return &Engine{manager: browser.NewManager(layout), log: actionlog.New(actionlog.Path(layout))}
+	return &Engine{manager: browser.NewManager(layout), guards: newGuards(layout), secrets: secret.Open(secret.Path()), log: actionlog.New(actionlog.Path(layout))}
 }
 
 // ShowOn gives commands the servers that show tabs to people. It must come before the first call.
@@ -57,12 +61,12 @@ func (e *Engine) Close() error {
 	return e.manager.Close()
 }
 
-// Call runs one command.
-func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
+func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 	req.Tab = cmp.Or(req.Tab, DefaultTab)
 	call := &command.Call{
 		Manager: e.manager, Claim: browser.Claim{Name: req.Tab, Isolated: req.Isolated},
 		Launch: req.Launch, Dir: req.Dir, Wait: cmp.Or(req.Timeout, req.Wait, DefaultWait), Screens: e.screens,
+		Secrets: e.secrets, Confirmations: confirmations{e},
 	}
 	record := startRecording(req)
 	result, err := e.run(ctx, req, call, record)
@@ -100,7 +104,11 @@ func (e *Engine) run(ctx context.Context, req Request, call *command.Call, recor
 		return nil, fault.New(fault.UnknownCommand, "Unknown command: %s", req.Command)
 	case len(req.Tab) > maxTabName:
 		return nil, fault.New(fault.BadArgument, "the tab name has %d bytes; the limit is %d", len(req.Tab), maxTabName)
-	case cmd.Scope == command.OnDaemon:
+	}
+	permit, err := e.admit(ctx, cmd, req, call)
+	if err != nil {
+		return nil, err
+	} else if cmd.Scope == command.OnDaemon {
 		return cmd.Run(ctx, call, req.Args)
 	}
 	if b := e.manager.Running(); req.Continues && (b == nil || !b.HasTab(req.Tab)) {
@@ -128,7 +136,9 @@ func (e *Engine) run(ctx context.Context, req Request, call *command.Call, recor
 		}
 		e.watchers.follow(cmd, req)
 	}
-	return record.around(ctx, req, call, func() (command.Result, error) { return runLimited(ctx, cmd, req, call) })
+	return record.around(ctx, req, call, func() (command.Result, error) {
+		return permit.around(cmd, req, call, func() (command.Result, error) { return runLimited(ctx, cmd, req, call) })
+	})
 }
 
 // limitOf is the time that a command may take once it has its turn.

@@ -100,7 +100,7 @@ func (e *Engine) finish(r *recording, args json.RawMessage, err error) {
 
 // write is the only way into the action log. A log that cannot be written fails no command.
 func (e *Engine) write(record actionlog.Record) {
-	err := e.log.Add(record)
+	err := e.log.Add(maskedRecord(e.secrets.Masker(), record))
 	if failing := err != nil; e.logFailing.Swap(failing) != failing && failing {
 		slog.Warn("the action log cannot be written", "error", err)
 	}

@@ -47,6 +47,10 @@ type Request struct {
 	DelayLoopback bool          `json:"delayLoopback,omitempty"`
 	// Launch is used if this call has to start the browser.
 	Launch config.Launch `json:"launch,omitzero"`
+	// Guards narrow what the call may do. They can lift none that is already in force.
+	Guards config.Guards `json:"guards,omitzero"`
+	// confirmed is set once a person has confirmed the call, to the address that its tab had when it was held.
+	confirmed *string
 	// TextOnly leaves Data out of the reply, which saves encoding a large result twice.
 	TextOnly bool `json:"textOnly,omitempty"`
 }

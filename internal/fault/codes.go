@@ -40,6 +40,7 @@ const (
 	TabNotFound Code = "tab_not_found"
 	TabGone     Code = "tab_gone"
 	Refused     Code = "refused"
+	Unconfirmed Code = "confirmation_required"
 	Paused      Code = "paused"
 
 	Credentials Code = "credentials"
@@ -101,6 +102,7 @@ var Catalog = []Info{
 	{TabNotFound, http.StatusNotFound, "No tab has that index, id or name.", "skeg tab, for the list"},
 	{TabGone, http.StatusConflict, "The tab was closed or crashed during the command.", tryAgain + ": it reopens the tab"},
 	{Refused, http.StatusForbidden, "A rule of skeg's or a guard of the user's forbids it.", "skeg --help"},
+	{Unconfirmed, http.StatusForbidden, "A guard holds the command until a person confirms it.", "the user runs skeg confirm ID, or skeg deny ID"},
 	{Paused, http.StatusConflict, "A person has paused the tab in the viewer.", tryAgain + ": it waits for the person to hand back"},
 
 	{Credentials, http.StatusBadGateway, "The key for a model or speech service is missing, refused or out of quota.", "put a working key in the environment or in .env"},

@@ -7,6 +7,9 @@ import (
 	"skeg/internal/fault"
 )
 
+// Itself is the function that gives back the object on which it is called.
+const Itself = itself
+
 // Item is one entry of web storage.
 type Item struct {
 	Name  string `json:"name"`

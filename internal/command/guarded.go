@@ -1,0 +1,84 @@
+package command
+
+import (
+	"context"
+	"encoding/json"
+
+	"skeg/internal/fault"
+	"skeg/internal/page"
+)
+
+// Confirmations holds the calls that wait for a person.
+type Confirmations interface {
+	// Confirm runs the call, and Deny drops it and says what it was.
+	Confirm(ctx context.Context, id string) (result Relayed, notes []string, err error)
+	Deny(id string) (string, error)
+}
+
+// Relayed is the result of another command.
+type Relayed struct {
+	Data  json.RawMessage
+	Words string
+}
+
+// Text is the other command's.
+func (r Relayed) Text() string { return r.Words }
+
+// MarshalJSON gives the other command's data.
+func (r Relayed) MarshalJSON() ([]byte, error) { return r.Data.MarshalJSON() }
+
+type confirmArgs struct {
+	ID string `json:"id" arg:"ID" jsonschema:"the id in the message that asked for confirmation"`
+}
+
+type deniedResult struct {
+	Denied bool `json:"denied"`
+	what   string
+}
+
+func (r deniedResult) Text() string { return "✓ Denied " + r.what }
+
+func confirmCommands() []*Command {
+	return []*Command{
+		define(Spec{
+			Name: "confirm", Topic: Manage, Scope: OnDaemon, ForPeople: true, PageText: true, Summary: "Run a command that a guard holds for a person, and print its result.",
+			Details: "A held command lapses after a minute, or when its tab goes to another address.",
+		}, func(ctx context.Context, c *Call, args confirmArgs) (Relayed, error) {
+			result, notes, err := c.Confirmations.Confirm(ctx, args.ID)
+			c.Notes = append(c.Notes, notes...)
+			return result, err
+		}),
+		define(Spec{Name: "deny", Topic: Manage, Scope: OnDaemon, ForPeople: true, Summary: "Drop a command that a guard holds for a person."},
+			func(_ context.Context, c *Call, args confirmArgs) (deniedResult, error) {
+				what, err := c.Confirmations.Deny(args.ID)
+				return deniedResult{true, what}, err
+			}),
+	}
+}
+
+func fillSecret(ctx context.Context, c *Call, target page.Target, args fillArgs) (fillResult, error) {
+	if args.Text != nil || args.Keys {
+		// Key by key, another frame would have time to take the focus and the rest of the secret.
+		return fillResult{}, fault.New(fault.BadArgument, "fill --secret takes neither a text nor --keys")
+	}
+	field, err := c.Tab.Describe(ctx, &target)
+	if err != nil {
+		return fillResult{}, err
+	}
+	value, err := c.Secrets.Reveal(args.Secret, field.Origin)
+	if err != nil {
+		return fillResult{}, err
+	}
+	// A ref dies with its document, so the secret cannot land on a page that has replaced this one.
+	if target, err = c.target(field.Ref); err != nil {
+		return fillResult{}, err
+	}
+	entry, err := c.Tab.Fill(ctx, target, value, false)
+	if entry.Value != nil {
+		c.Secrets.AlsoMask(args.Secret, *entry.Value)
+	}
+	if entry.Value, entry.Remark = nil, ""; entry.Differs {
+		entry.Remark = "the page changed or cut it"
+	}
+	return fillResult{true, entered(entry, "Filled the secret "+args.Secret+" into")}, err
+}

@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"skeg/internal/browser"
+	"skeg/internal/command"
+	"skeg/internal/config"
+	"skeg/internal/fault"
+	"skeg/internal/guard"
+	"skeg/internal/page"
+)
+
+// guards are the rules that bind every caller.
+type guards struct {
+	saved  config.Watched[guard.Rules]
+	layout config.Layout
+
+	mu sync.Mutex
+	// lasting came with the command line that started the browser.
+	lasting guard.Rules
+}
+
+func newGuards(layout config.Layout) *guards {
+	return &guards{layout: layout, saved: config.Watched[guard.Rules]{
+		Path: config.UserFile("settings.json"),
+		Read: func(path string) (guard.Rules, error) { return guard.ReadSettings(path, command.Names) },
+	}}
+}
+
+// permit is what the guards allow one call.
+type permit struct {
+	guard.Reach
+	// own are the rules that came with the call.
+	own   guard.Rules
+	needs command.Needs
+}
+
+func (e *Engine) permitFor(req Request) (p permit, err error) {
+	saved, err := e.guards.saved.Get()
+	if err != nil {
+		return p, err
+	}
+	if p.own, err = guard.From(req.Guards, command.Names); err != nil {
+		return p, err
+	}
+	e.guards.mu.Lock()
+	defer e.guards.mu.Unlock()
+	rules := guard.Rules{Domains: e.manager.Confinement().Domains}.And(saved).And(e.guards.lasting).And(p.own)
+	p.Reach = guard.Reach{Rules: rules, Remote: req.Face == "http" || req.Face == "mcp", Layout: e.guards.layout}
+	return p, nil
+}
+
+// admit judges a call before anything is started for it.
+func (e *Engine) admit(ctx context.Context, cmd *command.Command, req Request, call *command.Call) (p permit, err error) {
+	if cmd.ForPeople && req.Face != "cli" {
+		return p, fault.New(fault.Refused, "%s is for people, and exists on the command line alone", cmd.Name).WithNext("ask the user to run it")
+	}
+	if p, err = e.permitFor(req); err == nil {
+		err = e.secrets.Refresh()
+	}
+	if err == nil {
+		p.needs, err = cmd.Needs(req.Args)
+	}
+	if err != nil {
+		return p, err
+	}
+	if call.Guards = p.Rules; p.Remote && len(p.Folders) > 0 {
+		call.Dir = p.Folders[len(p.Folders)-1]
+	}
+	starts := e.manager.Running() == nil && (cmd.Scope != command.OnDaemon || cmd.Name == "connect")
+	confirm, err := p.judge(req, call, starts)
+	if err != nil {
+		return p, err
+	}
+	if starts && req.Face == "cli" {
+		e.keep(p.own, call)
+	}
+	if starts || e.manager.Running() != nil {
+		changed, err := e.manager.Confine(ctx, browser.Confinement{Domains: p.Domains, NoDownloads: p.StopsDownloads()})
+		if err != nil {
+			return p, err
+		}
+		if changed && !starts {
+			call.Note("the guards on domains and downloads now hold for the whole browser, until skeg kill; WebSockets keep to the domains only in a browser that starts with them")
+		}
+	}
+	if confirm && req.confirmed == nil {
+		return p, e.held.add(req, cmd, e.addressOf(req))
+	}
+	return p, nil
+}
+
+func (p permit) judge(req Request, call *command.Call, starts bool) (confirm bool, err error) {
+	actions := []guard.Action{p.needs.Action}
+	if starts && len(req.Launch.InitScripts)+len(req.Launch.Extensions) > 0 {
+		actions = append(actions, guard.Action{Command: "starting with --init-script or --extension", Kinds: []string{guard.Eval}})
+	}
+	if starts && req.Launch.State != "" {
+		actions = append(actions, guard.Action{Command: "starting with --state", Kinds: []string{guard.State}})
+	}
+	for _, action := range actions {
+		held, err := p.Judge(action)
+		if confirm = confirm || held; err != nil {
+			return false, err
+		}
+	}
+	for _, given := range p.needs.Paths {
+		if err := p.File(call.Resolve(given)); err != nil {
+			return false, err
+		}
+	}
+	return confirm, p.address(p.needs.Address)
+}
+
+// keep makes the guards of the command line that starts the browser bind every later caller.
+func (e *Engine) keep(own guard.Rules, call *command.Call) {
+	e.guards.mu.Lock()
+	defer e.guards.mu.Unlock()
+	known := e.guards.lasting.Names()
+	if slices.ContainsFunc(own.Names(), func(name string) bool { return !slices.Contains(known, name) }) {
+		own.Folders = nil // each server has its own
+		e.guards.lasting = e.guards.lasting.And(own)
+		call.Note("these guards hold for every caller until skeg kill: %s", strings.Join(own.Names(), ", "))
+	}
+}
+
+func (p permit) address(address string) error {
+	_, shown := guard.SchemeOf(address)
+	return p.Address(address, page.OriginOf(strings.TrimPrefix(shown, "blob:")))
+}
+
+// around runs a command in its tab, unless the tab shows what the caller may not see. A link, a person
+// or another caller may have taken it there.
+func (p permit) around(cmd *command.Command, req Request, call *command.Call, run func() (command.Result, error)) (command.Result, error) {
+	t := call.Tab
+	if t == nil {
+		return run()
+	}
+	if req.confirmed != nil && *req.confirmed != "" && *req.confirmed != t.URL() {
+		return nil, fault.New(fault.Navigated, "nothing was done: the tab has left %s since the command was held", *req.confirmed)
+	}
+	looks := cmd.Scope != command.BesideTab && cmd.Name != "get url"
+	if leaves := (cmd.Leaves && p.needs.Address != "") || cmd.Name == "back" || cmd.Name == "forward"; looks && !leaves {
+		if err := p.shownIn(t); err != nil {
+			return nil, err
+		}
+	}
+	result, err := run()
+	if blocked := call.Browser.TakeBlocked(t); len(blocked) > 0 && fault.Is(err, fault.Navigation) {
+		return nil, p.Outside(blocked[len(blocked)-1] + ", where that leads,")
+	} else if len(blocked) > 0 {
+		call.Note("blocked, as not in the allowed domains: %s", strings.Join(blocked, ", "))
+	}
+	if refusal := p.shownIn(t); looks && err == nil && refusal != nil {
+		refusal.Acted = !cmd.ReadOnly
+		return nil, refusal
+	}
+	return result, err
+}
+
+func (p permit) shownIn(t *page.Tab) *fault.Error {
+	err := p.address(t.URL())
+	for _, address := range t.FrameURLs() {
+		if err == nil && strings.HasPrefix(address, "file:") {
+			err = p.address(address)
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	return fault.New(fault.Refused, "this tab shows a page that may not be used: %w", err).WithNext("skeg back, or skeg open another address")
+}

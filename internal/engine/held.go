@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"maps"
+	"strings"
+	"sync"
+	"time"
+
+	"skeg/internal/command"
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+)
+
+const (
+	// holdFor is how long a person has to confirm a call.
+	holdFor = time.Minute
+	maxHeld = 100
+)
+
+// held are the calls that wait for a person, by id.
+type held struct {
+	mu    sync.Mutex
+	calls map[string]heldCall
+}
+
+type heldCall struct {
+	Request
+	// address is where its tab was, or "" if it had none.
+	address string
+	since   time.Time
+}
+
+func (c heldCall) lapsed() bool { return time.Since(c.since) > holdFor }
+
+// add returns the error that tells the caller so.
+func (h *held) add(req Request, cmd *command.Command, address string) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	maps.DeleteFunc(h.calls, func(_ string, c heldCall) bool { return c.lapsed() })
+	if len(h.calls) >= maxHeld {
+		return fault.New(fault.TooLarge, "%d commands already wait for confirmation, which is the limit", maxHeld).WithNext("wait for the user")
+	}
+	if h.calls == nil {
+		h.calls = map[string]heldCall{}
+	}
+	var random [4]byte
+	_, _ = rand.Read(random[:]) // it never fails
+	id := "c_" + hex.EncodeToString(random[:])
+	h.calls[id] = heldCall{req, address, time.Now()}
+	// The arguments are shown as the log has them, without what may be a password.
+	shown := startRecording(req)
+	shown.conceal(req.Args)
+	what := strings.TrimSpace(cmd.Name + " " + snapshot.Plain(snapshot.Shorten(string(shown.Args), 500)))
+	return fault.New(fault.Unconfirmed, "Confirmation required (%s): %s has not run", id, what).
+		WithNext("the user has a minute to run skeg confirm %s, or skeg deny %[1]s", id)
+}
+
+func (h *held) take(id string) (heldCall, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	call, waiting := h.calls[id]
+	if delete(h.calls, id); !waiting || call.lapsed() {
+		return call, fault.New(fault.BadArgument, "no command waits under the id %q: it was answered, or lapsed after a minute", id).WithNext("have the command sent again")
+	}
+	return call, nil
+}
+
+func (e *Engine) addressOf(req Request) string {
+	b := e.manager.Running()
+	if b == nil {
+		return ""
+	}
+	t := b.Current(req.Tab)
+	if req.TabID != "" {
+		t, _ = b.FindTab(req.TabID) // the command reports a tab that has gone
+	}
+	if t == nil {
+		return ""
+	}
+	return t.URL()
+}
+
+// confirmations keeps these two methods out of the engine's own.
+type confirmations struct{ *Engine }
+
+func (c confirmations) Confirm(ctx context.Context, id string) (command.Relayed, []string, error) {
+	call, err := c.held.take(id)
+	if err != nil {
+		return command.Relayed{}, nil, err
+	}
+	call.confirmed, call.TextOnly = &call.address, false
+	reply, err := c.Call(ctx, call.Request)
+	return command.Relayed{Data: reply.Data, Words: reply.Text}, reply.Notes, err
+}
+
+func (c confirmations) Deny(id string) (string, error) {
+	call, err := c.held.take(id)
+	return call.Command, err
+}

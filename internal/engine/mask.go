@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"context"
+
+	"skeg/internal/actionlog"
+	"skeg/internal/fault"
+	"skeg/internal/secret"
+)
+
+// Call runs one command. Every reply and error leaves the engine here, with the user's secrets masked.
+func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
+	reply, err := e.call(ctx, req)
+	m := e.secrets.Masker()
+	if m == nil {
+		return reply, err
+	}
+	if err != nil {
+		return Reply{}, maskedError(m, fault.From(err))
+	}
+	reply.Data, reply.Text, reply.Notes = m.JSON(reply.Data), m.Text(reply.Text), m.Lines(reply.Notes)
+	return reply, nil
+}
+
+// maskedError drops the cause, which is not masked.
+func maskedError(m *secret.Masker, failure *fault.Error) *fault.Error {
+	return &fault.Error{Code: failure.Code, Message: m.Text(failure.Message), Next: m.Text(failure.Next), Acted: failure.Acted, Notes: m.Lines(failure.Notes)}
+}
+
+func maskedRecord(m *secret.Masker, r actionlog.Record) actionlog.Record {
+	if m == nil {
+		return r
+	}
+	r.Args, r.URL, r.To, r.Effect = m.JSON(r.Args), m.Text(r.URL), m.Text(r.To), m.Lines(r.Effect)
+	for _, el := range []*actionlog.Element{r.Element, r.Onto} {
+		if el != nil {
+			el.Name, el.Row = m.Text(el.Name), m.Text(el.Row)
+		}
+	}
+	if r.Error != nil {
+		r.Error = maskedError(m, r.Error)
+	}
+	return r
+}
