@@ -44,7 +44,7 @@ type Browser struct {
 	end    func() error
 }
 
-// Launch starts a browser in this process. It needs no skeg command, and reads none of its settings.
+// Launch starts a browser in this process. It needs no skeg command, and of its settings reads only the guards and secrets that the user has saved.
 // The context bounds the start alone.
 func Launch(ctx context.Context, options Options) (*Browser, error) {
 	launch := config.Launch{Headed: &options.Headed, ExecutablePath: options.ExecutablePath, Args: options.Args}
@@ -96,7 +96,7 @@ func Connect(ctx context.Context) (*Browser, error) {
 		}
 	}
 	b := &Browser{caller: client, end: func() error { return nil }, base: engine.Request{
-		Launch: settings.Launch, Wait: settings.Wait, NavDelay: settings.NavDelay, DelayLoopback: settings.DelayLoopback,
+		Launch: settings.Launch, Guards: settings.Guards, Wait: settings.Wait, NavDelay: settings.NavDelay, DelayLoopback: settings.DelayLoopback,
 	}}
 	return b.start(ctx)
 }

@@ -169,6 +169,7 @@ func (t *Tab) send(ctx context.Context, bound engine.Request) (engine.Reply, err
 		return engine.Reply{}, public(ctx, fault.New(fault.BrowserGone, "the browser has been closed").WithNext("launch or connect again"))
 	}
 	req := t.browser.base
+	req.Guards = req.Guards.And(bound.Guards)
 	req.Face, req.Tab, req.Command, req.Args, req.Timeout, req.Isolated = "go", cmp.Or(bound.Tab, t.name), bound.Command, bound.Args, bound.Timeout, bound.Isolated
 	req.Dir, _ = os.Getwd() // in a directory that was removed, absolute paths still work
 	reply, err := t.browser.caller.Call(ctx, req)

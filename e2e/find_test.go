@@ -16,23 +16,26 @@ func TestFindActsOnWhatItNames(t *testing.T) {
 		<img id=logo alt="Our logo" width=30 height=30 src="data:,"><span id=badge title=Badge>b</span>
 		<span id=chip data-testid=chip>c</span><span id=chips data-testid=chips>d</span>
 		<input id=agree type=checkbox aria-label=Agree><p onmousemove="note('hover')">Rest here</p><output id=out></output>`)
-	for _, c := range [][]string{
-		{"click draft", "role", "button", "--name", "DRAFT"},
-		{"click save", "role", "button", "click", "--name", "Save", "--exact"},
-		{"click words", "text", "plain WORDS"},
-		{"mail=two words", "label", "mail", "fill", "two", "words"},
-		{"search=ab", "placeholder", "Search here", "type", "ab", "--exact"},
-		{"click logo", "alt", "logo"},
-		{"click badge", "title", "Badge"},
-		{"click chip", "testid", "chip"},
-		{"click save", "first", "button"},
-		{"click draft", "last", "button"},
-		{"click words", "nth", "-4", "span"},
-		{"agree=on", "label", "Agree", "check"},
-		{"hover", "text", "Rest here", "hover"},
+	for _, c := range []struct {
+		saw  string
+		line []string
+	}{
+		{"click draft", []string{"find", "role", "button", "--name", "DRAFT"}},
+		{"click save", []string{"find", "role", "button", "click", "--name", "Save", "--exact"}},
+		{"click words", []string{"find", "text", "plain WORDS"}},
+		{"mail=two words", []string{"find", "label", "mail", "fill", "two", "words"}},
+		{"search=ab", []string{"find", "placeholder", "Search here", "type", "ab", "--exact"}},
+		{"click logo", []string{"find", "alt", "logo"}},
+		{"click badge", []string{"find", "title", "Badge"}},
+		{"click chip", []string{"find", "testid", "chip"}},
+		{"click save", []string{"find", "first", "button"}},
+		{"click draft", []string{"find", "last", "button"}},
+		{"click words", []string{"find", "nth", "-4", "span"}},
+		{"agree=on", []string{"find", "label", "Agree", "check"}},
+		{"hover", []string{"find", "text", "Rest here", "hover"}},
 	} {
-		s.OK(append([]string{"find"}, c[1:]...)...)
-		site.Saw(c[0])
+		s.OK(c.line...)
+		site.Saw(c.saw)
 	}
 	s.Want("Save draft", "find", "nth", "1", "button", "text")
 	testkit.Contains(t, s.Fails(fault.Ambiguous, "find", "role", "button", "--name", "Save").Error, "matched 2 elements")

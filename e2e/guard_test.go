@@ -147,6 +147,9 @@ func TestRemoteCallersReachOnlyTheNamedFolder(t *testing.T) {
 	want("", named, "pdf", `{"path": "new/page.pdf"}`)
 	testkit.Contains(t, fileText(t, s.Path("open/new/page.pdf")), "%PDF")
 	for _, address := range []string{"file://" + outside, "view-source:file://" + outside, "file://" + s.Path("open") + "/%2e%2e/outside.html", "file://" + framing} {
+		want(fault.Refused, named, "read", `{"url": %q}`, address)
+	}
+	for _, address := range []string{"file://" + outside, "file://" + framing} {
 		want(fault.Refused, named, "open", `{"url": %q}`, address)
 	}
 	want("", named, "open", `{"url": %q}`, "file://"+inside)

@@ -70,17 +70,19 @@ func TestStorageIsThePages(t *testing.T) {
 	s := testkit.New(t)
 	s.Fails(fault.Refused, "storage", "local")
 	s.Open("")
-	for _, store := range []string{"local", "session"} {
-		const odd = `"'); alert(1) </script> 日本`
-		s.OK("storage", store, "set", "__proto__", odd)
-		wantScript(t, s, store+"Storage.getItem('__proto__')", odd)
-		s.Eval(store + "Storage.setItem('by', 'page')")
-		s.Want("page", "storage", store, "by")
-		s.Want("__proto__: "+odd+"\nby: page", "storage", store, "get")
-		testkit.Contains(t, string(s.JSON("storage", store, "get", "none").Data), `"value":null`)
-		s.OK("storage", store, "clear")
-		wantScript(t, s, store+"Storage.length", "0")
-	}
+	const odd = `"'); alert(1) </script> 日本`
+	s.OK("storage", "local", "set", "__proto__", odd)
+	s.OK("storage", "session", "set", "k", "brief")
+	wantScript(t, s, "localStorage.getItem('__proto__') + sessionStorage.k", odd+"brief")
+	s.Eval("localStorage.by = 'page'")
+	s.Want("page", "storage", "local", "by")
+	s.Want("__proto__: "+odd+"\nby: page", "storage", "local", "get")
+	s.Want("k: brief", "storage", "session")
+	testkit.Contains(t, string(s.JSON("storage", "session", "get", "by").Data), `"value":null`)
+	s.OK("storage", "session", "clear")
+	wantScript(t, s, "[localStorage.length, sessionStorage.length]", "[2,0]")
+	s.OK("storage", "local", "clear")
+	wantScript(t, s, "localStorage.length", "0")
 }
 
 func TestStateMovesALoginToAnotherJar(t *testing.T) {

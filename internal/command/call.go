@@ -29,7 +29,7 @@ type Call struct {
 	// Screens is nil outside the daemon.
 	Screens Screens
 	// Guards have already admitted the call.
-	Guards        guard.Rules
+	Guards        guard.Reach
 	Secrets       *secret.Vault
 	Confirmations Confirmations
 	// Notes go to the caller beside the result.

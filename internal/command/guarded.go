@@ -3,8 +3,10 @@ package command
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 )
 
@@ -54,6 +56,37 @@ func confirmCommands() []*Command {
 				return deniedResult{true, what}, err
 			}),
 	}
+}
+
+// MayOpen refuses an address that the guards keep the caller from.
+func (c *Call) MayOpen(address string) error {
+	_, shown := guard.SchemeOf(address)
+	return c.Guards.Address(address, page.OriginOf(strings.TrimPrefix(shown, "blob:")))
+}
+
+// MayShow refuses a tab that is at such an address, or that frames such a file.
+func (c *Call) MayShow(t *page.Tab) error {
+	err := c.MayOpen(t.URL())
+	for _, address := range t.FrameURLs() {
+		if err == nil && strings.HasPrefix(address, "file:") {
+			err = c.MayOpen(address)
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	return fault.New(fault.Refused, "the tab shows a page that may not be used: %w", err).WithNext("skeg back, or skeg open another address")
+}
+
+// judgeArrival takes the outcome of opening an address, which may have led to one that the guards refuse.
+func (c *Call) judgeArrival(t *page.Tab, err error) error {
+	if err == nil {
+		return c.MayShow(t)
+	}
+	if blocked := c.Browser.TakeBlocked(t); len(blocked) > 0 && fault.Is(err, fault.Navigation) {
+		return c.Guards.Outside(blocked[len(blocked)-1] + ", where that leads,")
+	}
+	return err
 }
 
 func fillSecret(ctx context.Context, c *Call, target page.Target, args fillArgs) (fillResult, error) {

@@ -125,6 +125,7 @@ func visit(ctx context.Context, c *Call, t *page.Tab, typed string) (pageResult,
 		if err == nil {
 			c.Browser.SaveErrors(t)
 			effect, err = t.Open(ctx, address)
+			err = c.judgeArrival(t, err)
 		}
 		if err != nil {
 			return pageResult{}, err

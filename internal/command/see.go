@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -173,7 +174,7 @@ func readPage(ctx context.Context, c *Call, args ReadArgs) (readResult, error) {
 		}
 	}
 	walked, _, err := tab.Snapshot(ctx, page.View{Scope: scope, Prose: true})
-	if err != nil {
+	if err = cmp.Or(err, c.MayShow(tab)); err != nil {
 		return readResult{}, err
 	}
 	reading := snapshot.Markdown(walked.Lines, snapshot.ReadOptions{

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,6 +27,15 @@ type Switches struct {
 	NoFileURLs  bool `json:"noFileUrls,omitempty"`
 	NoUploads   bool `json:"noUploads,omitempty"`
 	NoDownloads bool `json:"noDownloads,omitempty"`
+}
+
+// And is the guards of both.
+func (g Guards) And(other Guards) Guards {
+	a, b := g.Switches, other.Switches
+	return Guards{
+		slices.Concat(g.Domains, other.Domains), slices.Concat(g.Policies, other.Policies), slices.Concat(g.Confirm, other.Confirm), slices.Concat(g.Folders, other.Folders),
+		Switches{a.ReadOnly || b.ReadOnly, a.NoEval || b.NoEval, a.NoFileURLs || b.NoFileURLs, a.NoUploads || b.NoUploads, a.NoDownloads || b.NoDownloads},
+	}
 }
 
 // UserDir holds the user's settings and secrets, or is "" without a home directory.

@@ -11,7 +11,6 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
-	"skeg/internal/page"
 )
 
 // guards are the rules that bind every caller.
@@ -68,7 +67,7 @@ func (e *Engine) admit(ctx context.Context, cmd *command.Command, req Request, c
 	if err != nil {
 		return p, err
 	}
-	if call.Guards = p.Rules; p.Remote && len(p.Folders) > 0 {
+	if call.Guards = p.Reach; p.Remote && len(p.Folders) > 0 {
 		call.Dir = p.Folders[len(p.Folders)-1]
 	}
 	starts := e.manager.Running() == nil && (cmd.Scope != command.OnDaemon || cmd.Name == "connect")
@@ -113,7 +112,7 @@ func (p permit) judge(req Request, call *command.Call, starts bool) (confirm boo
 			return false, err
 		}
 	}
-	return confirm, p.address(p.needs.Address)
+	return confirm, call.MayOpen(p.needs.Address)
 }
 
 // keep makes the guards of the command line that starts the browser bind every later caller.
@@ -128,11 +127,6 @@ func (e *Engine) keep(own guard.Rules, call *command.Call) {
 	}
 }
 
-func (p permit) address(address string) error {
-	_, shown := guard.SchemeOf(address)
-	return p.Address(address, page.OriginOf(strings.TrimPrefix(shown, "blob:")))
-}
-
 // around runs a command in its tab, unless the tab shows what the caller may not see. A link, a person
 // or another caller may have taken it there.
 func (p permit) around(cmd *command.Command, req Request, call *command.Call, run func() (command.Result, error)) (command.Result, error) {
@@ -145,32 +139,18 @@ func (p permit) around(cmd *command.Command, req Request, call *command.Call, ru
 	}
 	looks := cmd.Scope != command.BesideTab && cmd.Name != "get url"
 	if leaves := (cmd.Leaves && p.needs.Address != "") || cmd.Name == "back" || cmd.Name == "forward"; looks && !leaves {
-		if err := p.shownIn(t); err != nil {
+		if err := call.MayShow(t); err != nil {
 			return nil, err
 		}
 	}
 	result, err := run()
-	if blocked := call.Browser.TakeBlocked(t); len(blocked) > 0 && fault.Is(err, fault.Navigation) {
-		return nil, p.Outside(blocked[len(blocked)-1] + ", where that leads,")
-	} else if len(blocked) > 0 {
+	if blocked := call.Browser.TakeBlocked(t); len(blocked) > 0 {
 		call.Note("blocked, as not in the allowed domains: %s", strings.Join(blocked, ", "))
 	}
-	if refusal := p.shownIn(t); looks && err == nil && refusal != nil {
-		refusal.Acted = !cmd.ReadOnly
-		return nil, refusal
+	if refusal := call.MayShow(t); looks && err == nil && refusal != nil {
+		failure := fault.From(refusal)
+		failure.Acted = !cmd.ReadOnly
+		return nil, failure
 	}
 	return result, err
-}
-
-func (p permit) shownIn(t *page.Tab) *fault.Error {
-	err := p.address(t.URL())
-	for _, address := range t.FrameURLs() {
-		if err == nil && strings.HasPrefix(address, "file:") {
-			err = p.address(address)
-		}
-	}
-	if err == nil {
-		return nil
-	}
-	return fault.New(fault.Refused, "this tab shows a page that may not be used: %w", err).WithNext("skeg back, or skeg open another address")
 }

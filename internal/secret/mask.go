@@ -84,7 +84,7 @@ func spellingsOf(r rune) (spellings []string) {
 	}
 	spellings = append(spellings, map[rune][]string{
 		'&': {"&amp;"}, '<': {"&lt;"}, '>': {"&gt;"}, '"': {"&quot;", `""`}, '\'': {"&apos;"},
-		' ': {"+", "%2B", "&nbsp;", "\u00a0", "\n"}, '\n': {`\n`, "\r\n", `\r\n`, "%0D%0A"}, '\t': {`\t`},
+		' ': {"+", "%2B", "&nbsp;", "\u00a0", "\n"}, '\n': {`\n`, `\\n`, "\r\n", `\r\n`, "%0D%0A"}, '\t': {`\t`, `\\t`},
 	}[r]...)
 	slices.Sort(spellings)
 	spellings = slices.Compact(spellings)
