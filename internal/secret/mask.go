@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"skeg/internal/snapshot"
 )
@@ -23,8 +24,8 @@ const (
 // It never changes, and a nil one masks nothing.
 type Masker struct {
 	patterns []pattern
-	// starts marks the bytes at which a match can begin.
-	starts [256]bool
+	// starts marks the pairs of bytes with which a match can begin.
+	starts [256][256]bool
 }
 
 type pattern struct {
@@ -41,7 +42,7 @@ func (m *Masker) With(name, value string) *Masker {
 	}
 	forms := append([]string{strings.TrimSpace(value), strings.Join(strings.Fields(value), " "), snapshot.Plain(value)}, inBase64(value)...)
 	for _, text := range forms {
-		if len(text) < MinLength || slices.ContainsFunc(next.patterns, func(p pattern) bool { return p.text == text }) {
+		if utf8.RuneCountInString(text) < MinLength || slices.ContainsFunc(next.patterns, func(p pattern) bool { return p.text == text }) {
 			continue
 		}
 		p := pattern{text: text, mask: "[secret:" + name + "]"}
@@ -49,7 +50,9 @@ func (m *Masker) With(name, value string) *Masker {
 			p.spellings = append(p.spellings, spellingsOf(r))
 		}
 		for _, first := range p.spellings[0] {
-			next.starts[first[0]] = true
+			for _, second := range p.spellings[1] {
+				next.starts[first[0]][(first + second)[1]] = true
+			}
 		}
 		next.patterns = append(next.patterns, p)
 	}
@@ -145,9 +148,9 @@ func (m *Masker) Text(text string) string {
 	}
 	var out strings.Builder
 	copied := 0
-	for at := 0; at < len(text); at++ {
+	for at := 0; at < len(text)-1; at++ {
 		afterEllipsis := strings.HasSuffix(text[:at], "…")
-		if !m.starts[text[at]] && !afterEllipsis {
+		if !m.starts[text[at]][text[at+1]] && !afterEllipsis {
 			continue
 		}
 		if length, mask := m.longest(text[at:], afterEllipsis); length > 0 {
