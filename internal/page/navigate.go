@@ -36,7 +36,7 @@ func NormalizeURL(typed string) (string, error) {
 		return "", fault.New(fault.BadURL, "Blocked: %s: addresses run a script in the current page", scheme).WithNext("skeg eval runs a script")
 	case slices.Contains([]string{"about", "data", "file", "blob", "chrome", "chrome-extension", "view-source"}, scheme) && rest != "":
 		return address, nil
-	case scheme != "http" && scheme != "https" && strings.HasPrefix(rest, "//") && !strings.ContainsAny(scheme, "/.?"):
+	case scheme != "http" && scheme != "https" && strings.HasPrefix(rest, "//") && !strings.ContainsAny(scheme, "/.?"), scheme == "mailto" || scheme == "tel":
 		return "", fault.New(fault.BadURL, "a tab cannot open %s: addresses", scheme)
 	case scheme != "http" && scheme != "https":
 		address = "https://" + strings.TrimPrefix(address, "//")
