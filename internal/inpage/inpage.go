@@ -26,8 +26,25 @@ var Source = sync.OnceValue(func() string {
 	names, _ := fs.Glob(scripts, "js/*.js") // the pattern and the files are fixed at build time
 	for _, name := range names {
 		script, _ := scripts.ReadFile(name)
-		source.Write(script)
+		for line := range strings.Lines(string(script)) {
+			// Each new page pays for every byte, and a third of them are indentation and whole-line comments.
+			if line = strings.TrimLeft(line, " "); !isComment(line) {
+				source.WriteString(line)
+			}
+		}
 	}
 	source.WriteString("\nreturn start();})()")
 	return source.String()
 })
+
+// Glance is an expression for the JSON of a first look at the page, at a fraction of the engine's cost.
+var Glance = sync.OnceValue(func() string {
+	script, _ := scripts.ReadFile("js/glance.js") // fixed at build time
+	return "(() => {" + string(script) + "return glance()})()"
+})
+
+// isComment relies on the formatter: a block comment's lines start with its marks, and no line of code starts with *.
+func isComment(line string) bool {
+	_, code, _ := strings.Cut(line, "*/")
+	return strings.HasPrefix(line, "//") || ((strings.HasPrefix(line, "/*") || strings.HasPrefix(line, "*")) && strings.TrimSpace(code) == "")
+}

@@ -13,6 +13,7 @@ import (
 
 	"skeg/internal/cdp"
 	"skeg/internal/fault"
+	"skeg/internal/inpage"
 	"skeg/internal/snapshot"
 )
 
@@ -228,24 +229,33 @@ func (t *Tab) arrival(ctx context.Context, pending []string) (Effect, error) {
 	return effect, nil
 }
 
-func (t *Tab) firstLook(ctx context.Context) (title string, warnings []string) {
-	if ctx.Err() != nil {
-		return "", nil
+type glance struct {
+	Title   string   `json:"title"`
+	Layered bool     `json:"layered"`
+	Alerts  []string `json:"alerts"`
+}
+
+func (t *Tab) glance(ctx context.Context) (look glance, err error) {
+	if err := context.Cause(ctx); err != nil {
+		return look, err
 	}
-	w, err := t.worldOf(ctx, t.main)
+	result, err := t.runIsolated(ctx, t.main, inpage.Glance())
 	if err != nil {
-		return "", nil
+		return look, err
 	}
-	look, _ := ask[struct { // a page that cannot answer has nothing to add
-		pageFacts
-		Layered bool     `json:"layered"`
-		Alerts  []string `json:"alerts"`
-	}](ctx, w, "firstLook", nil)
+	return decodeAnswer[glance](result.object)
+}
+
+func (t *Tab) firstLook(ctx context.Context) (title string, warnings []string) {
+	look, err := t.glance(ctx)
+	if err != nil {
+		return "", nil // a page that cannot answer has nothing to add
+	}
 	for _, alert := range look.Alerts {
 		warnings = append(warnings, "alert: "+snapshot.Plain(alert))
 	}
 	if look.Layered {
-		overlays, _ := t.overlaysIn(ctx, w, overlayQuery{})
+		overlays, _ := t.overlays(ctx)
 		for _, o := range overlays {
 			if warning := o.warning(); warning != "" {
 				warnings = append(warnings, warning)

@@ -28,39 +28,56 @@ type world struct {
 	known knowledge
 }
 
+// isolated is the value of a script that ran in a frame's isolated world.
+type isolated struct {
+	object  *runtime.RemoteObject
+	session *cdp.Session
+	context runtime.ExecutionContextID
+	// isCurrent runs under the tab's lock, and is false once the frame has another document.
+	isCurrent func() bool
+}
+
+func (t *Tab) runIsolated(ctx context.Context, f *frame, script string) (isolated, error) {
+	t.mu.Lock()
+	session, commits := f.session, f.commits
+	t.mu.Unlock()
+	result := isolated{session: session, isCurrent: func() bool { return f.commits == commits && f.session == session }}
+	created, err := cdp.Call(ctx, session, cdppage.CreateIsolatedWorld, cdppage.CreateIsolatedWorldParams{FrameID: proto.FrameID(f.id), WorldName: inpage.World + f.id})
+	if err != nil {
+		return result, asReplaced(err)
+	}
+	if !read(t, result.isCurrent) {
+		return result, errReplaced
+	}
+	ran, err := cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: script, ContextID: created.ExecutionContextID})
+	if err != nil {
+		return result, asReplaced(err)
+	}
+	if ran.ExceptionDetails != nil {
+		return result, fmt.Errorf("the in-page engine did not start: %s", thrown(ran.ExceptionDetails))
+	}
+	result.object, result.context = ran.Result, created.ExecutionContextID
+	return result, nil
+}
+
 // worldOf starts the frame's engine on first use.
 func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	f.starting.Lock()
 	defer f.starting.Unlock()
-	t.mu.Lock()
-	existing, session, commits := f.world, f.session, f.commits
-	t.mu.Unlock()
-	if existing != nil {
+	if existing := read(t, func() *world { return f.world }); existing != nil {
 		return existing, nil
 	}
-	isCurrent := func() bool { return f.commits == commits && f.session == session }
-	created, err := cdp.Call(ctx, session, cdppage.CreateIsolatedWorld, cdppage.CreateIsolatedWorldParams{FrameID: proto.FrameID(f.id), WorldName: inpage.World + f.id})
+	started, err := t.runIsolated(ctx, f, inpage.Source())
 	if err != nil {
-		return nil, asReplaced(err)
+		return nil, err
 	}
-	if !read(t, isCurrent) {
-		return nil, errReplaced
-	}
-	started, err := cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{Expression: inpage.Source(), ContextID: created.ExecutionContextID})
-	if err != nil {
-		return nil, asReplaced(err)
-	}
-	if started.ExceptionDetails != nil {
-		return nil, fmt.Errorf("the in-page engine did not start: %s", thrown(started.ExceptionDetails))
-	}
-	w := &world{tab: t, frame: f, session: session, context: created.ExecutionContextID, engine: started.Result.ObjectID, refs: map[int]int{}}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !isCurrent() {
+	if !started.isCurrent() {
 		return nil, errReplaced
 	}
-	f.world = w
-	return w, nil
+	f.world = &world{tab: t, frame: f, session: started.session, context: started.context, engine: started.object.ObjectID, refs: map[int]int{}}
+	return f.world, nil
 }
 
 func (t *Tab) scopeWorld(ctx context.Context) (*world, error) {
@@ -143,6 +160,11 @@ func ask[R any](ctx context.Context, w *world, method string, argument any, obje
 	if err != nil {
 		return result, err
 	}
+	return decodeAnswer[R](value)
+}
+
+// decodeAnswer reads a string of JSON, which crosses the protocol much faster than the same data as an object.
+func decodeAnswer[R any](value *runtime.RemoteObject) (result R, err error) {
 	var encoded string
 	if err := jsonv2.Unmarshal(value.Value, &encoded, jsonv2.AllowInvalidUTF8(true)); err != nil {
 		return result, err

@@ -220,12 +220,12 @@ func grep(rows []row, wanted string) []row {
 
 // screenStart is where the longest run of on-screen rows begins. A sticky header makes a shorter one.
 func screenStart(rows []row) int {
-	const slack = 3
+	const slack = 200 // bytes of off-screen rows that do not end a run
 	var best, bestSize, start, size, gap int
 	for i, r := range rows {
 		if !r.line.Is(OnScreen) || (i+1 < len(rows) && rows[i+1].depth > r.depth) {
 			if !r.line.Is(OnScreen) {
-				gap++
+				gap += len(r.text)
 			}
 			continue
 		}

@@ -22,7 +22,6 @@ function methods() {
     end,
     extract,
     findOption,
-    firstLook,
     focusOn,
     giveFiles,
     locate,

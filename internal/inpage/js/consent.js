@@ -118,24 +118,3 @@ function overlays({ whole, dialog }) {
   });
   return { overlays: found, suspects: model.suspects.length };
 }
-
-/** What is worth saying about a page that has just loaded, without the cost of a walk. */
-function firstLook() {
-  watchRoot(document);
-  const named = '[id*=cookie i],[class*=cookie i],[id*=consent i],[class*=consent i]';
-  const probes = [
-    [0.5, 0.5],
-    [0.5, 0.97],
-    [0.1, 0.93],
-  ].map(([x, y]) => elementAt(innerWidth * x, innerHeight * y));
-  const floats = probes.some((hit) => climb(hit, (el) => getComputedStyle(el).position === 'fixed'));
-  const marked = [...document.querySelectorAll(`${DIALOG_SELECTOR},${named}`)].slice(0, 20);
-  const alerts = [...document.querySelectorAll('[role=alert]')]
-    .filter(isShown)
-    .map((el) => shorten(tidy(shownText(el)), 200));
-  return {
-    ...pageFacts(),
-    layered: floats || marked.some((el) => isShown(el) && layerIsFloating(el)),
-    alerts: alerts.filter(Boolean).slice(0, 2),
-  };
-}

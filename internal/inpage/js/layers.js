@@ -53,7 +53,7 @@ function findCovered(lines) {
   const screen = viewportBox();
   const boxes = model.floating
     .map((el) => ({ el, box: el.getBoundingClientRect() }))
-    .filter(({ box }) => touches(box, screen));
+    .filter(({ box }) => box.width > 8 && box.height > 8 && touches(box, screen));
   /** @param {Line} line */
   const isCovered = ({ el, box }) => {
     if (!el || !box || !touches(box, screen)) return false;

@@ -24,12 +24,18 @@ class Line {
     this.depth = 0;
     /** Where a text line starts. @type {Text | null} */
     this.source = null;
-    /** A control's box when it was walked. @type {DOMRect | null} */
-    this.box = null;
+    /** @type {DOMRect | null} */
+    this.measured = null;
     /** @type {Identity | null} */
     this.identity = null;
     /** What tells this control from others of the same name. */
     this.row = '';
+  }
+
+  /** A control's or frame's box. Measuring is the dearest part of a walk, so a plain link is measured on demand. */
+  get box() {
+    if (!this.measured && this.control && this.el) this.measured = this.el.getBoundingClientRect();
+    return this.measured;
   }
 }
 

@@ -27,6 +27,8 @@ const PROSE_MARKS = new Map(
 /** @param {Element} el @param {Look} look @param {number} inherited @param {Walk} walk @returns {Rope} */
 function describeElement(el, look, inherited, walk) {
   const { tag } = look;
+  const link = tag === 'a' && look.drawn && !walk.prose && !(inherited & FADED) && plainLink(el, look.style, inherited);
+  if (link) return link;
   const bare = !el.hasAttributes();
   let context = inherited;
   let role = bare ? nativeRole(el, tag) : roleOf(el, tag);
@@ -118,6 +120,23 @@ function structureLine(el, role, look, rope, context, walk) {
   return line;
 }
 
+/** Most controls are links around a few words, which need none of the rules for names, states or hints.
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {number} context */
+function plainLink(el, style, context) {
+  const child = el.firstChild;
+  if (child?.nodeType !== Node.TEXT_NODE || child.nextSibling) return null;
+  const [href, { data }] = [el.getAttribute('href'), /** @type {Text} */ (child)];
+  if (href === null || !/[\p{L}\p{N}]/u.test(data) || mayBeDecorated(el)) return null;
+  if (el.getAttributeNames().some((name) => name === 'role' || name === 'inert' || name.startsWith('aria-')))
+    return null;
+  const line = new Line('link', el);
+  line.control = line.wantsRef = true;
+  line.inert = Boolean(context & INERT);
+  line.name = tidy(transformed(data, style));
+  line.href = href;
+  return line;
+}
+
 /** Adds what only Markdown needs. @param {Line} line @param {Element} el @param {string} tag */
 function proseLine(line, el, tag) {
   if (el instanceof HTMLOListElement) line.states = [`start=${el.start}`];
@@ -140,7 +159,7 @@ function controlLine(el, role, look, context, walk) {
     return standInLine(el, context, walk) ?? (isField(el) ? '' : visitChildren(el, inner, false, walk));
   }
   if (context & FADED && el.matches('[aria-hidden=true][tabindex="-1"]') && !faceOf(el)) return ''; // kept only for the form
-  const line = newControl(el, role, box, context);
+  const line = newControl(el, role, box, context, look.style);
   if (context & FADED && !isField(el)) line.states = [...line.states, 'transparent'];
   if (walk.prose && el instanceof HTMLAnchorElement) line.href = el.href;
   if (tag === 'select' ? role === 'combobox' : tag === 'input' || tag === 'textarea') return line;
@@ -173,13 +192,14 @@ function controlLine(el, role, look, context, walk) {
   return line;
 }
 
-/** @param {Element} el @param {string} role @param {DOMRect} box @param {number} context */
-function newControl(el, role, box, context) {
+/** @param {Element} el @param {string} role @param {DOMRect} box @param {number} context
+ * @param {CSSStyleDeclaration} [style] */
+function newControl(el, role, box, context, style) {
   const line = new Line(role, el);
   line.control = line.wantsRef = true;
   line.inert = Boolean(context & INERT);
-  line.box = box;
-  line.name = nameOf(el, role);
+  line.measured = box;
+  line.name = nameOf(el, role, style);
   line.states = statesOf(el, el.localName);
   line.hint = hintOf(el, role, line.name);
   if (role === 'link') line.href = el.getAttribute('href') ?? '';
@@ -244,7 +264,7 @@ function embedLine(el, role, context) {
   if (box.width < 4 || box.height < 4) return '';
   const line = new Line(role, el);
   line.name = nameOf(el, role);
-  line.box = box;
+  line.measured = box;
   line.wantsRef = true;
   line.control = role !== 'iframe';
   line.inert = Boolean(context & INERT);

@@ -43,17 +43,18 @@ function labelsOf(el) {
   return index.get(el) ?? [];
 }
 
-/** @param {Element} el @param {string} role */
-function nameOf(el, role) {
+/** @param {Element} el @param {string} role @param {CSSStyleDeclaration} [style] its computed style, if at hand */
+function nameOf(el, role, style) {
   const naming = { root: el, visited: new Set(), referenced: false, hiddenToo: false };
-  return tidy(alternative(el, naming, role, NAMED_BY_CONTENT.has(role)));
+  return tidy(alternative(el, naming, role, NAMED_BY_CONTENT.has(role), style));
 }
 
-/** @param {Element} el @param {Naming} naming @param {string} role @param {boolean} fromContent @returns {string} */
-function alternative(el, naming, role, fromContent) {
+/** @param {Element} el @param {Naming} naming @param {string} role @param {boolean} fromContent
+ * @param {CSSStyleDeclaration} [style] @returns {string} */
+function alternative(el, naming, role, fromContent, style) {
   const tag = el.localName;
-  if (!naming.referenced) {
-    const sources = el.hasAttribute('aria-labelledby') ? referenced(el, 'aria-labelledby') : el.ariaLabelledByElements;
+  if (!naming.referenced && el.hasAttribute('aria-labelledby')) {
+    const sources = el.ariaLabelledByElements;
     const text = sources?.map((source) => textOfLabel(source, { ...naming, referenced: true })).join(' ');
     if (text?.trim()) return ` ${text} `;
   }
@@ -62,7 +63,7 @@ function alternative(el, naming, role, fromContent) {
   if (embedded !== null) return ` ${embedded} `;
   const given = (tag !== 'slot' && el.getAttribute('aria-label')?.trim()) || nativeName(el, tag, role, naming);
   if (given) return ` ${given} `;
-  const content = fromContent && tag !== 'select' && tag !== 'textarea' ? contentText(el, naming) : '';
+  const content = fromContent && tag !== 'select' && tag !== 'textarea' ? contentText(el, naming, style) : '';
   if (content.trim()) return content;
   const title = role === 'none' ? '' : el.getAttribute('title')?.trim();
   const last = title || el.getAttribute('placeholder') || el.getAttribute('aria-placeholder');
@@ -127,7 +128,9 @@ function contentText(el, naming, style = getComputedStyle(el)) {
   for (const child of childrenOf(el)) {
     if (child instanceof Text) {
       const { data } = child;
-      if (el === naming.root || naming.hiddenToo || style.visibility === 'visible') text += transformed(data, style);
+      if (!data.trim()) text += data;
+      else if (el === naming.root || naming.hiddenToo || style.visibility === 'visible')
+        text += transformed(data, style);
     } else if (child instanceof Element) {
       text += descendantText(child, naming);
     }
@@ -146,7 +149,7 @@ function descendantText(el, naming) {
   const role = roleOf(el, tag);
   const standsAlone = STANDS_ALONE.has(role) && (role !== 'group' || el.hasAttribute('role')) && !naming.referenced;
   const seen = naming.hiddenToo || style.visibility === 'visible';
-  const text = seen ? alternative(el, naming, role, !standsAlone) : contentText(el, naming, style);
+  const text = seen ? alternative(el, naming, role, !standsAlone, style) : contentText(el, naming, style);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 
