@@ -38,6 +38,8 @@ type Changes struct {
 	// Omitted counts the added and changed lines that did not fit, and OmittedRemoved the others.
 	Omitted        int `json:"omitted,omitempty"`
 	OmittedRemoved int `json:"omittedRemoved,omitempty"`
+	// isNew says in which order Added and Changed stand on the page, so that an error is read next to its field.
+	isNew []bool
 }
 
 // What matters most is reported first when not everything fits.
@@ -80,7 +82,7 @@ func (d Difference) Summarize(budget int) Changes {
 		add(&c.Order, Plain(Shorten(cmp.Or(line.Row, line.Name, line.Text, line.Role), 40)), rankChange)
 	}
 	const mostRemoved = 3
-	removed = slices.DeleteFunc(removed, func(line Line) bool { return line.Role == "generic" && line.Name == "" })
+	removed = outermost(removed)
 	for _, line := range removed[:min(len(removed), mostRemoved)] {
 		line.Ref, line.States, line.Text = 0, nil, Shorten(line.Text, 60)
 		add(&c.Removed, brief(line), rankRemoved)
@@ -94,7 +96,9 @@ func (d Difference) Summarize(budget int) Changes {
 	for _, e := range entries {
 		switch {
 		case e.fits:
-			*e.into = append(*e.into, e.text)
+			if *e.into = append(*e.into, e.text); e.into == &c.Added || e.into == &c.Changed {
+				c.isNew = append(c.isNew, e.into == &c.Added)
+			}
 		case e.rank == rankRemoved:
 			c.OmittedRemoved++
 		default:
@@ -103,6 +107,20 @@ func (d Difference) Summarize(budget int) Changes {
 	}
 	c.Order = slices.Compact(c.Order)
 	return c
+}
+
+// outermost leaves out what went together with a dialog, menu or list of options.
+func outermost(removed []Line) []Line {
+	inside := -1
+	return slices.DeleteFunc(removed, func(line Line) bool {
+		if inside >= 0 && line.Depth > inside {
+			return true
+		}
+		if inside = -1; strings.HasSuffix(line.Role, "dialog") || line.Role == "menu" || line.Role == "listbox" {
+			inside = line.Depth
+		}
+		return line.Role == "generic" && line.Name == ""
+	})
 }
 
 // mergeMessages joins a new alert with the text inside it.
@@ -179,13 +197,18 @@ func brief(line Line) string {
 // Lines writes the changes for a person or a model.
 func (c Changes) Lines() []string {
 	var lines []string
-	for _, group := range []struct {
-		word  string
-		texts []string
-	}{{"came and went", c.Passed}, {"new", c.Added}, {"changed", c.Changed}, {"gone", c.Removed}} {
-		for _, text := range group.texts {
-			lines = append(lines, group.word+": "+text)
+	for _, text := range c.Passed {
+		lines = append(lines, "came and went: "+text)
+	}
+	for i := 0; len(c.Added)+len(c.Changed) > 0; i++ {
+		if len(c.Changed) == 0 || (len(c.Added) > 0 && (i >= len(c.isNew) || c.isNew[i])) {
+			lines, c.Added = append(lines, "new: "+c.Added[0]), c.Added[1:]
+		} else {
+			lines, c.Changed = append(lines, "changed: "+c.Changed[0]), c.Changed[1:]
 		}
+	}
+	for _, text := range c.Removed {
+		lines = append(lines, "gone: "+text)
 	}
 	if c.OmittedRemoved > 0 {
 		lines = append(lines, "gone: "+Count(c.OmittedRemoved, "more line"))

@@ -88,6 +88,19 @@ function isTelling(line, previous) {
   );
 }
 
+/** A line that is reported alone needs more than one in its place: a cell its row, and text its urgency.
+ * @param {Line} line */
+function wireChange(line) {
+  const el = anchorOf(line);
+  const wire = wireLine(
+    line,
+    line.role === 'text' && el && (el.closest(LIVE_SELECTOR) || isNotice(el)) ? IS_MESSAGE : 0,
+  );
+  const lead = CELL_ROLES.has(line.role) ? el?.parentElement?.firstElementChild : null;
+  if (lead && lead !== el) wire.w ??= shorten(tidy(lead.textContent ?? ''), 40);
+  return wire;
+}
+
 /** The difference without tickers, ready for Go. @param {Baseline | null} old */
 function changesSince(old) {
   const { added, removed, moved } = old ? difference(old) : { added: [], removed: [], moved: [] };
@@ -111,7 +124,7 @@ function changesSince(old) {
     entries
       .filter(({ line }, i) => i < MAX_DIFF_LINES || isTelling(line, entries[i - 1].line))
       .slice(0, 2 * MAX_DIFF_LINES)
-      .map(({ line, id }) => ({ ...wireLine(line), i: id }));
+      .map(({ line, id }) => ({ ...wireChange(line), i: id }));
   return {
     added: send(fresh),
     removed: send(gone),

@@ -185,7 +185,7 @@ function controlLine(el, role, look, context, walk) {
         4000,
       );
   const squeeze = (/** @type {string} */ text) => text.toLowerCase().replace(/\s/g, '');
-  if (words && !squeeze(line.name).includes(squeeze(words))) {
+  if ((words.length > 1 || !line.name || /\d/.test(words)) && words && !squeeze(line.name).includes(squeeze(words))) {
     line.text = words;
     if (!line.name && /\p{L}/u.test(words)) line.hint = '';
   }

@@ -131,8 +131,10 @@ function labelTwins(twins, rows) {
       (piece) => counts.get(piece) !== twins.length && /[\p{L}\p{N}]/u.test(piece),
     );
     const unique = telling.findIndex((piece) => counts.get(piece) === 1 && /\p{L}|\d{3}/u.test(piece));
-    const chosen =
-      unique > 1 ? [telling[0], telling[unique]] : telling.slice(0, unique === 0 && telling[0].length > 24 ? 1 : 2);
+    // A row that its first words already name gains only from something short, such as a price.
+    const extra =
+      unique === 0 ? telling.slice(1, 4).filter((piece) => piece.length <= 16) : telling.slice(Math.max(unique, 1));
+    const chosen = [...telling.slice(0, 1), ...extra.slice(0, 1)];
     twin.row = chosen.map((piece) => shorten(piece, chosen.length > 1 ? 36 : 56)).join(' · ');
   });
 }

@@ -137,7 +137,7 @@ function layerTextTest(modal) {
   return (/** @type {Line} */ line) => box !== null && encloses(box, anchorOf(line));
 }
 
-/** Whether a text line reads as an error or a notice, or is the only label of the field after it.
+/** Whether a text line is an error, a notice, a total, a stepper's count, or the only label of the field after it.
  * @param {Line[]} lines @param {number} index */
 function isMessage(lines, index) {
   const { text, source } = lines[index];
@@ -146,6 +146,10 @@ function isMessage(lines, index) {
   if (isNotice(el)) return true;
   const isInput = (/** @type {Line | undefined} */ line) => line?.control && line.role !== 'link';
   const next = lines[index + 1];
+  if (text.length < 40 && /\d/.test(text)) {
+    const stepped = /^\d+$/.test(text) && lines[index - 1]?.role === 'button' && next?.role === 'button';
+    if (stepped || /\btotal\b/i.test(text)) return true;
+  }
   if (isInput(next) && !next.name && !next.row && next.role !== 'button') return true;
   const field = [-1, 1, -2, 2, -3].map((step) => lines[index + step]).find(isInput);
   if (!field?.el) return false;
