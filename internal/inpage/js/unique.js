@@ -6,7 +6,7 @@ const PASSING_CLASS =
 
 /** The selectors of one call. Its caches hold only while the page stands still. */
 class Selectors {
-  roots = [document, ...(shadowsSeen ? elementsUnder(document).flatMap((el) => shadowOf(el) ?? []) : [])];
+  roots = [document, ...elementsUnder(document).flatMap((el) => shadowOf(el) ?? [])];
   /** @type {Map<string, Element[]>} */
   matches = new Map();
   /** @type {Map<Element, string | undefined>} */
