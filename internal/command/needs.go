@@ -32,7 +32,7 @@ func kindsOf(c *Command) []string {
 			return []string{guard.Click}
 		case "mouse down", "mouse up", "route-dispatch":
 			return []string{guard.Interact, guard.Click}
-		case "fill", "type", "keyboard", "select", "check", "uncheck", "clipboard paste", "route-keys":
+		case "fill", "type", "keyboard", "select", "check", "uncheck", "clipboard paste":
 			return []string{guard.Fill}
 		case "scroll", "scrollintoview", "mouse wheel":
 			return []string{guard.Scroll}

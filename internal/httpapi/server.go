@@ -37,7 +37,8 @@ type Server struct {
 type fields map[string]any
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	status, reply := http.StatusOK, fields(nil)
+	var reply fields
+	status := http.StatusOK
 	path := strings.TrimSuffix(r.URL.Path, "/")
 	gets := r.Method == http.MethodGet || r.Method == http.MethodHead
 	switch {
