@@ -16,7 +16,7 @@ import (
 )
 
 // defaultTools is short because a model pays for every definition on every turn.
-var defaultTools = []string{"open", "snapshot", "read", "click", "fill", "select", "press", "scroll", "dismiss", "wait", "screenshot", "tab", "dialog"}
+var defaultTools = []string{"open", "snapshot", "read", "click", "fill", "select", "press", "scroll", "dismiss", "wait", "screenshot", "tab", "dialog", "handoff"}
 
 const (
 	// defaultBudget is the most tokens of a snapshot or a reading, unless the call says otherwise.
