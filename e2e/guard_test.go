@@ -262,3 +262,25 @@ func TestGuardsOfFlagsLastAndOnlyNarrow(t *testing.T) {
 	s.OK("kill")
 	s.OK("open", site.Other)
 }
+
+func TestAServersGuardsBindItsCallers(t *testing.T) {
+	s := testkit.New(t)
+	site := s.Open(guardedForm)
+	a := startAPI(t, s.WithEnv("SKEG_FILES="+s.Dir, "SKEG_READ_ONLY=1"))
+	for path, fields := range map[string]body{
+		"/v1/click":      {"target": "button"},
+		"/v1/screenshot": {"path": "../page.png"},
+		"/eval":          {"tab": s.Tab, "expression": "note('ran')"},
+		"/click":         {"tab": s.Tab, "text": "Go"},
+	} {
+		if got := a.try(path, fields); !strings.Contains(got.raw, "guard read-only") && !strings.Contains(got.raw, "is outside") {
+			t.Errorf("%s answered %d %s", path, got.status, got.raw)
+		}
+	}
+	a.try("/v1/screenshot", body{"path": "page.png"})
+	testkit.Contains(t, fileText(t, s.Path("page.png")), "PNG")
+	s.Eval("note('end')")
+	if site.Saw("end"); len(site.Notes()) > 0 {
+		t.Fatalf("the page saw %q", site.Notes())
+	}
+}
