@@ -81,8 +81,26 @@ func queryParameters() fields {
 	}
 }
 
+// bodySchema also admits null for an optional field, which is how many clients leave one out.
+func bodySchema(params []command.Param) *jsonschema.Schema {
+	body := command.SchemaOf(params)
+	for _, param := range params {
+		field := body.Properties[param.Name]
+		if field.Type != "" && !param.Required {
+			field.Type, field.Types = "", []string{field.Type}
+		}
+		if field.Types != nil && !param.Required {
+			field.Types = append(field.Types, "null")
+		}
+		if field.Enum != nil && !param.Required {
+			field.Enum = append(field.Enum, nil)
+		}
+	}
+	return body
+}
+
 func commandOperation(c *command.Command) fields {
-	body := command.SchemaOf(c.Params())
+	body := bodySchema(c.Params())
 	body.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
 	var parameters []fields
 	for _, name := range slices.Sorted(maps.Keys(queryParameters())) {
@@ -109,7 +127,7 @@ func routeOperation(r route) fields {
 		"responses": responses(answer(r.returns+". When the page refuses, success is false and error says why.", object())),
 	}
 	if r.params != nil {
-		content := fields{"schema": command.SchemaOf(r.params), "example": json.RawMessage(r.example)}
+		content := fields{"schema": bodySchema(r.params), "example": json.RawMessage(r.example)}
 		operation["requestBody"] = fields{"required": true, "content": fields{"application/json": content}}
 	}
 	return operation
