@@ -14,8 +14,7 @@ import (
 // awaitHandoff returns once the viewer's server says that a handoff with this message is waiting.
 func awaitHandoff(t *testing.T, s *testkit.Skeg, message string) socket {
 	t.Helper()
-	viewer, err := dialSocket(t, strings.NewReplacer("http:", "ws:", "#", "live?").Replace(s.OK("view")), "")
-	testkit.Must(t, err)
+	viewer := dialViewer(t, s)
 	viewer.await("the handoff", func(m streamed) bool {
 		for _, tab := range m.Tabs {
 			if tab.Asked == message {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -14,30 +15,74 @@ import (
 	"skeg/internal/testkit"
 )
 
-// onlooker is a person with the viewer open in a browser of their own.
-type onlooker struct{ *testkit.Skeg }
+// onlooker is a person with the viewer open in a browser of their own. Their hands are raw input events, as a person's are.
+type onlooker struct {
+	*testkit.Skeg
+	hands socket
+}
+
+func (p onlooker) in(t *testing.T) onlooker { return onlooker{p.For(t), socket{t, p.hands.conn}} }
 
 func (p onlooker) until(condition string) { p.OK("wait", "--fn", condition, "--timeout", "60000") }
 
-func (p onlooker) sees(text string) { p.OK("wait", "--text", text, "--timeout", "60000") }
+func (p onlooker) sees(text string) {
+	p.until(fmt.Sprintf("document.body.innerText.includes(%q)", text))
+}
 
-func (p onlooker) presses(button string) { p.OK("click", `@button "`+button+`"`) }
+// clicks takes a script that gives the point.
+func (p onlooker) clicks(point string) {
+	at := strings.Trim(p.Eval(point), "{}")
+	for _, event := range []string{"mousePressed", "mouseReleased"} {
+		p.hands.send(fmt.Sprintf(`{"tab":%q,"type":"input_mouse","eventType":%q,"button":"left",%s}`, p.Tab, event, at))
+	}
+}
+
+// presses clicks the control whose text or label begins so.
+func (p onlooker) presses(words string) {
+	control := fmt.Sprintf(`[...document.querySelectorAll('button,input')].find(el => el.checkVisibility() && (el.ariaLabel ?? el.innerText).startsWith(%q))`, words)
+	p.until("!!" + control)
+	p.clicks(`(box => ({x: box.x + box.width / 2, y: box.y + box.height / 2}))(` + control + `.getBoundingClientRect())`)
+}
 
 // clicksInPage clicks where the live picture shows a point of the watched page.
 func (p onlooker) clicksInPage(x, y int) {
-	p.until(`screen_ = document.querySelector('#screen'), screen_.naturalWidth === 1280`)
-	p.OK("click", p.Eval(fmt.Sprintf(`(() => {
-		const box = screen_.getBoundingClientRect(), scale = Math.min(box.width / 1280, box.height / 720);
-		return [box.x + (box.width - 1280 * scale) / 2 + %d * scale, box.y + (box.height - 720 * scale) / 2 + %d * scale].join();
-	})()`, x, y)))
+	p.until(`document.querySelector('#screen').naturalWidth === 1280`)
+	p.clicks(fmt.Sprintf(`(() => {
+		const box = document.querySelector('#screen').getBoundingClientRect(), scale = Math.min(box.width / 1280, box.height / 720);
+		return {x: box.x + (box.width - 1280 * scale) / 2 + %d * scale, y: box.y + (box.height - 720 * scale) / 2 + %d * scale};
+	})()`, x, y))
+}
+
+func (p onlooker) types(keys ...string) {
+	for _, key := range keys {
+		text, modifiers := map[string]string{"Enter": "\r"}[key], 0
+		if len(key) == 1 {
+			text = key
+		}
+		if letter, chord := strings.CutPrefix(key, "Control+"); chord {
+			key, modifiers = letter, map[bool]int{true: 4, false: 2}[runtime.GOOS == "darwin"]
+		}
+		for _, event := range []string{"keyDown", "keyUp"} {
+			p.hands.send(fmt.Sprintf(`{"tab":%q,"type":"input_keyboard","eventType":%q,"key":%q,"code":%q,"text":%q,"modifiers":%d}`,
+				p.Tab, event, key, "Key"+strings.ToUpper(key), text, modifiers))
+		}
+	}
 }
 
 func (p onlooker) showsColour(image string, channel int) {
 	testkit.Eventually(p.T, fmt.Sprint(image, " has colour ", channel), func() bool {
-		_, encoded, _ := strings.Cut(p.OK("get", "attr", image+" >> nth=0", "src"), ",")
+		_, encoded, _ := strings.Cut(p.Eval(fmt.Sprintf("document.querySelector(%q)?.src", image)), ",")
 		data, err := base64.StdEncoding.DecodeString(encoded)
 		return err == nil && hasColour(data, channel)
 	})
+}
+
+// dialViewer connects as the viewer's page does.
+func dialViewer(t *testing.T, s *testkit.Skeg) socket {
+	t.Helper()
+	viewer, err := dialSocket(t, strings.NewReplacer("http:", "ws:", "#", "live?").Replace(s.OK("view")), "")
+	testkit.Must(t, err)
+	return viewer
 }
 
 func inBackground(s *testkit.Skeg, args ...string) <-chan testkit.Output {
@@ -63,26 +108,27 @@ func TestViewer(t *testing.T) {
 	link := agent.OK("view")
 	testkit.Contains(t, reply.Text, "Not handed over yet", link)
 
-	person := onlooker{testkit.New(t)}
+	own := testkit.New(t)
+	person := onlooker{own, dialViewer(t, own)}
 	person.OK("open", link)
 	// These run in order, as each leaves the page where the next begins.
 	t.Run("every tab is live, and page text stays text", func(t *testing.T) {
-		person, other := onlooker{person.For(t)}, other.For(t)
+		person, other := person.in(t), other.For(t)
 		person.showsColour("#screen", 0)
 		person.showsColour(".tab img", 2)
 		agent.For(t).Fails(fault.NotFound, "click", "text=<i>nothing</i>", "--timeout", "50")
 		person.sees("Element not found: text=<i>nothing</i>")
-		testkit.Contains(t, person.OK("snapshot"), "buyer", "reader", "navigated: ", "<img src=x onerror=alert(1)>")
-		person.Want("0", "get", "count", "img[src=x], #timeline i:has-text('nothing')")
+		testkit.Contains(t, person.Eval("document.body.innerText"), "buyer", "reader", "navigated: ", "<img src=x onerror=alert(1)>")
+		person.Want("null", "eval", "document.querySelector('img[src=x]')")
 		testkit.Lacks(t, person.OK("get", "url"), "token")
 		other.Eval(`document.body.style.background = 'lime'`)
 		person.showsColour("#screen", 1)
-		person.OK("click", ".tab:has-text('buyer')")
+		person.presses("buyer")
 		person.showsColour("#screen", 0)
 	})
 
 	t.Run("a person pauses, takes over and hands back", func(t *testing.T) {
-		person, agent := onlooker{person.For(t)}, agent.For(t)
+		person, agent := person.in(t), agent.For(t)
 		person.clicksInPage(50, 25) // only watching, so this goes nowhere
 		person.presses("Pause")
 		person.sees("Commands for this tab wait")
@@ -90,17 +136,18 @@ func TestViewer(t *testing.T) {
 		other.For(t).OK("get", "title")
 
 		person.presses("Take over")
+		person.sees("You are in control")
 		person.clicksInPage(1050, 615)
-		person.OK("keyboard", "type", "Abx")
-		person.OK("press", "Backspace")
+		person.types("A", "b", "x", "Backspace")
+		site.Saw("A", "Ab", "Abx", "Ab")
 		person.OK("clipboard", "write", " ø 42")
-		person.OK("press", "Control+v")
-		site.Saw("A", "Ab", "Abx", "Ab", "Ab ø 42")
+		person.types("Control+v")
+		site.Saw("Ab ø 42")
 
 		person.clicksInPage(50, 25)
 		person.sees("<b>Who?</b>")
-		person.OK("fill", "#answer", "Ann")
-		person.presses("OK")
+		person.presses("Answer")
+		person.types("A", "n", "n", "Enter")
 		site.Saw("Ann")
 
 		person.presses("Hand back")
@@ -112,8 +159,9 @@ func TestViewer(t *testing.T) {
 	})
 
 	t.Run("a handoff shows its message and reports what changed", func(t *testing.T) {
-		person, agent := onlooker{person.For(t)}, agent.For(t)
-		person.OK("click", ".tab:has-text('reader')")
+		person, agent := person.in(t), agent.For(t)
+		person.presses("reader")
+		person.showsColour("#screen", 1)
 		waiting := inBackground(agent, "handoff", "Please enter <the> code")
 		person.sees("Please enter <the> code")
 		person.OK("set", "viewport", "390", "800")
@@ -121,7 +169,7 @@ func TestViewer(t *testing.T) {
 			t.Error("the page is wider than a phone")
 		}
 		person.clicksInPage(1050, 615)
-		person.OK("keyboard", "type", "77\n")
+		person.types("7", "7", "Enter")
 		person.sees("/welcome?code=77")
 		person.presses("Done")
 		out := <-waiting

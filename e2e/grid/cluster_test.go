@@ -45,8 +45,11 @@ func startCluster(t *testing.T) *cluster {
 			"--selenium-manager", "false", "--detect-drivers", "false", "--max-sessions", "1", "--session-timeout", strconv.Itoa(sessionTimeout),
 			"--driver-configuration", "display-name=chrome", "max-sessions=1", "webdriver-executable="+driver, stereotype)...)
 	}
-	testkit.Eventually(t, "the hub answers", func() bool { return c.status() != nil })
-	testkit.Eventually(t, "both nodes have joined", func() bool { return len(c.status()) == 2 })
+	testkit.Eventually(t, "the hub answers", func() bool { return statusOf(c.url).Nodes != nil })
+	testkit.Eventually(t, "both nodes have joined", func() bool {
+		nodes := statusOf(c.url).Nodes
+		return len(nodes) == 2 && nodes[0].Availability == "UP" && nodes[1].Availability == "UP"
+	})
 	return c
 }
 
@@ -86,43 +89,27 @@ func kill(cmd *exec.Cmd) {
 	}
 }
 
-// status says of each node that is up whether it has a session. It is nil if the hub does not answer.
-func (c *cluster) status() map[string]bool {
-	response, err := http.Get(c.url + "/status")
-	if err != nil {
-		return nil
-	}
-	defer response.Body.Close()
-	var status struct {
-		Value struct {
-			Nodes []struct {
-				URI, Availability string
-				Slots             []struct{ Session *struct{} }
-			}
-		}
-	}
-	if json.NewDecoder(response.Body).Decode(&status) != nil {
-		return nil
-	}
-	busy := map[string]bool{}
-	for _, node := range status.Value.Nodes {
-		if node.Availability == "UP" {
-			busy[node.URI] = node.Slots[0].Session != nil
-		}
-	}
-	return busy
+// status is what the hub or a node says of itself, and zero if it does not answer.
+type status struct {
+	Nodes []struct{ Availability string }
+	Node  struct{ Slots []struct{ Session *struct{} } }
 }
 
+func statusOf(address string) status {
+	var answer struct{ Value status }
+	if response, err := http.Get(address + "/status"); err == nil {
+		defer response.Body.Close()
+		_ = json.NewDecoder(response.Body).Decode(&answer) // one that is starting may say anything
+	}
+	return answer.Value
+}
+
+// busyNodes asks the nodes themselves, because the hub learns of their sessions late.
 func (c *cluster) busyNodes() (nodes []string) {
-	for node, busy := range c.status() {
-		if busy {
+	for node := range c.nodes {
+		if slots := statusOf(node).Node.Slots; len(slots) > 0 && slots[0].Session != nil {
 			nodes = append(nodes, node)
 		}
 	}
 	return nodes
-}
-
-func (c *cluster) awaitSessions(t *testing.T, want int) {
-	t.Helper()
-	testkit.Eventually(t, fmt.Sprintf("the grid has %d sessions", want), func() bool { return len(c.busyNodes()) == want })
 }

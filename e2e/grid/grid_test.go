@@ -32,7 +32,9 @@ func coreLoop(t *testing.T, grid *cluster, s *testkit.Skeg) {
 	site := s.Open(`<input aria-label=Name id=who><button onclick="confirm('Sure?') && (out.textContent = 'Hello ' + who.value)">Greet</button>
 		<p id=out role=status></p><input type=file id=file><script>
 		file.onchange = async () => note(new Uint8Array(await crypto.subtle.digest('SHA-256', await file.files[0].arrayBuffer())).toHex())</script>`)
-	grid.awaitSessions(t, 1)
+	if busy := grid.busyNodes(); len(busy) != 1 {
+		t.Fatalf("one browser is running on %v", busy)
+	}
 	page := s.OK("snapshot", "-i")
 	s.OK("fill", testkit.Ref(t, page, "textbox", "Name"), "Ann")
 	s.OK("click", testkit.Ref(t, page, "button", "Greet"))
@@ -91,7 +93,7 @@ func loseNode(t *testing.T, grid *cluster, s *testkit.Skeg) {
 	if slices.Sort(sent); again.Exit != 1 || !slices.Equal(sent, []string{"a", "b", "c", "d"}) {
 		t.Errorf("the site was sent %v; the second run: %s", sent, again)
 	}
-	if grid.status()[busy[1]] {
+	if len(grid.busyNodes()) > 0 {
 		t.Error("the other node still has its session")
 	}
 }

@@ -82,6 +82,8 @@ func toolFor(c *command.Command) tool {
 			args["inline"] = json.RawMessage("true")
 			return nil
 		}
+	case "handoff":
+		t.help = "Ask the person to do a login, code or captcha; waits until they are done."
 	case "wait":
 		without("fn", "download") // clients run a read-only tool without asking, so it must not run scripts or write files
 		t.help = "Wait for one of: an element or milliseconds, a text, an address, a load state. Actions already wait for what they start."

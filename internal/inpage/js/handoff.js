@@ -33,7 +33,10 @@ function makePersonBanner(message) {
     el.textContent = text;
     return el;
   };
-  const banner = part('div', 'all:initial;position:fixed;inset:12px 0 auto;margin:auto;width:fit-content;max-width:90vw');
+  const banner = part(
+    'div',
+    'all:initial;position:fixed;inset:12px 0 auto;margin:auto;width:fit-content;max-width:90vw',
+  );
   const bar = part(
     'div',
     'display:flex;gap:14px;align-items:center;padding:8px 8px 8px 16px;border-radius:12px;background:#18202b;color:#fff;font:15px/1.3 system-ui,sans-serif;box-shadow:0 6px 24px #0006',

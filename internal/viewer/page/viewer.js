@@ -184,7 +184,11 @@ function connect(token, welcome) {
     }
   });
   socket.addEventListener('close', () => {
-    showTrouble('Not connected', 'This link no longer works', 'The daemon may have ended. Run skeg view for a new link.');
+    showTrouble(
+      'Not connected',
+      'This link no longer works',
+      'The daemon may have ended. Run skeg view for a new link.',
+    );
     setTimeout(connect, RETRY_MS, token, welcome);
   });
 }
