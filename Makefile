@@ -14,7 +14,7 @@ RELEASE_URL ?= file://$(CURDIR)/dist
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: build demo test test-grid test-models lint fmt unit contracts bench release clean help browser test-programs
+.PHONY: build demo test test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
@@ -44,6 +44,9 @@ fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
 # Go's cache cannot see that a test builds and runs the binary, hence -count=1.
 unit: test-programs $(NODE_TOOLS) ## Run the Go tests, in a real browser, under the race detector
 	go test -race -count=1 -timeout 15m ./...
+
+soak: browser ## Check that nothing grows over 10,000 commands, or COMMANDS=N
+	go test -count=1 -timeout 60m -v ./e2e/soak -commands $(or $(COMMANDS),10000)
 
 contracts: browser build ## Run the gauntlet and the compatibility checks in ../shared
 	@scripts/contracts.sh $(ONLY)

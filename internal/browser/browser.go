@@ -106,8 +106,9 @@ func (b *Browser) tabArrived(e page.AttachedEvent) {
 	b.manager.mu.Unlock()
 	t := &tab{setup: &tabSetup{jar: b.manager.names.jarWithID(e.Target.ContextID), media: Media{ColorScheme: b.asked.ColorScheme}}}
 	t.Tab = page.Attach(b.Session().Child(e.SessionID), e.Target.ID, id, e.Target.URL, page.Host{
-		Elsewhere: b.Elsewhere(),
-		Attended:  b.Headed(),
+		Elsewhere:    b.Elsewhere(),
+		Attended:     b.Headed(),
+		SavesCookies: !b.Instance.Attached && t.setup.jar == "",
 		Configure: func(p *page.Tab, session *cdp.Session, kind string) {
 			b.configure(&member{Session: session, kind: kind, tab: p, own: t.setup})
 		},

@@ -20,7 +20,7 @@ func (b *Browser) FlushCookiesSoon() {
 	b.flusher.soon(flushDelay, func() {
 		// The call works only through a tab, and flushes only that tab's jar.
 		for _, t := range b.Tabs() {
-			if !t.Crashed() && b.JarOf(b.manager.names.ownerOf(t)) == "" {
+			if !t.Crashed() && b.entry(func(e *tab) bool { return e.Tab == t && e.setup.jar == "" }) != nil {
 				cdp.Post(t.Session(), storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: "http://flush.invalid", StorageTypes: "cookies"})
 				return
 			}

@@ -1,10 +1,12 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/target"
 
@@ -19,6 +21,9 @@ import (
 type names struct {
 	file  string
 	saver debouncer
+	// saving is held while the file is written. It guards closed, and is taken before mu.
+	saving sync.Mutex
+	closed bool
 	// opening is held for reading while a tab is being opened.
 	opening sync.RWMutex
 
@@ -31,9 +36,10 @@ type binding struct {
 	// tabs are those that the name has used, the current one last.
 	tabs    []*page.Tab
 	counter *page.Counter
-	// lostURL is where the name was when an earlier daemon ended, and lostTarget its tab if that browser lives on.
-	lostURL, lostTarget string
-	isolated            bool
+	// lost is where the name was when its tab went, until it has another. saved is what the file says of it.
+	lost, saved remembered
+	lostBecause string
+	isolated    bool
 	// jar is an isolated name's browser context in jarBrowser.
 	jar        proto.BrowserContextID
 	jarBrowser *Browser
@@ -76,6 +82,8 @@ type Claim struct {
 	Isolated bool
 	// Leaving is set when the caller is about to open an address, so that a lost page need not be brought back first.
 	Leaving bool
+	// Limit is how long a lost page may take to come back.
+	Limit time.Duration
 }
 
 // TabFor returns the name's tab, opening or restoring one if need be. The notes say what had happened to it.
@@ -84,27 +92,25 @@ func (b *Browser) TabFor(ctx context.Context, claim Claim) (t *page.Tab, notes [
 	n := b.manager.names
 	n.mu.Lock()
 	bound := n.binding(claim.Name)
-	address, cause := bound.lostURL, "the daemon had ended"
+	cause := cmp.Or(bound.lostBecause, "the daemon had ended")
 	if last := len(bound.tabs) - 1; last >= 0 && bound.tabs[last].Closed() {
-		lost := bound.tabs[last]
-		address, cause = lost.RestorableURL(), "the tab had been closed"
-		if fault.Is(lost.Session().Err(), fault.BrowserGone) {
-			cause, bound.lostTarget = "the tab had gone with the browser", lost.TargetID
+		if cause = "the tab had been closed"; fault.Is(bound.tabs[last].Session().Err(), fault.BrowserGone) {
+			cause = "the tab had gone with the browser"
 		}
-		notes = []string{cause}
+		bound.lost, bound.lostBecause, notes = whereIs(bound.tabs[last]), cause, []string{cause}
 	}
 	if bound.tabs = slices.DeleteFunc(bound.tabs, (*page.Tab).Closed); len(bound.tabs) > 0 {
-		t = bound.tabs[len(bound.tabs)-1]
+		t, bound.lost = bound.tabs[len(bound.tabs)-1], remembered{}
 	}
 	bound.isolated = bound.isolated || (claim.Isolated && t == nil)
-	isolated, lostTarget := bound.isolated, bound.lostTarget
+	isolated, lost := bound.isolated, bound.lost
 	n.mu.Unlock()
 
-	switch survivor := b.entry(func(e *tab) bool { return e.TargetID == lostTarget }); {
+	switch survivor := b.entry(func(e *tab) bool { return e.TargetID == lost.Target }); {
 	case claim.Isolated && !isolated:
 		return nil, nil, fault.New(fault.Refused, "the tab name %s already uses the shared cookies", claim.Name).WithNext("give --isolated with a new --tabname")
 	case t != nil && t.Crashed():
-		address, cause = t.RestorableURL(), "the tab had crashed"
+		lost, cause = whereIs(t), "the tab had crashed"+t.CrashCause()
 	case t != nil && notes != nil:
 		return t, []string{fmt.Sprintf("%s, so this is the one before it: %s %s", cause, t.ID, t.URL())}, nil
 	case t != nil:
@@ -116,28 +122,35 @@ func (b *Browser) TabFor(ctx context.Context, claim Claim) (t *page.Tab, notes [
 			return nil, nil, err
 		}
 	}
-	if address == "" && !t.Crashed() {
+	if lost.URL == "" && !t.Crashed() {
 		return t, notes, nil
 	}
-	return t, []string{restore(ctx, t, address, cause, claim.Leaving)}, nil
+	return t, []string{restore(ctx, t, lost, cause, claim)}, nil
 }
 
-func restore(ctx context.Context, t *page.Tab, address, cause string, leaving bool) string {
-	if leaving {
+func restore(ctx context.Context, t *page.Tab, lost remembered, cause string, claim Claim) string {
+	if claim.Leaving {
 		return cause + ", so this is a new one"
 	}
-	if address == "" {
-		address = "about:blank"
-	}
+	address := cmp.Or(lost.URL, "about:blank")
 	release, err := t.Acquire(ctx)
 	if err == nil {
 		defer release()
-		_, err = t.Open(ctx, address)
+		limit := cmp.Or(claim.Limit, startLimit)
+		loading, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "it did not load within %s", limit))
+		defer cancel()
+		if _, err = t.Open(loading, address); loading.Err() != nil {
+			t.Recover(ctx)
+		}
 	}
 	if err != nil {
-		return fmt.Sprintf("%s, and its page could not be opened again: %s", cause, err)
+		return fmt.Sprintf("%s, and %s could not be opened again: %s", cause, address, fault.From(err).Message)
 	}
-	return fmt.Sprintf("%s, so skeg opened %s again; its earlier refs and unsent input are lost", cause, address)
+	note := fmt.Sprintf("%s, so skeg opened %s again; its earlier refs and unsent input are lost", cause, address)
+	if lost.Posted {
+		note += "; it had gone on to the answer to a form, which skeg did not send again"
+	}
+	return note
 }
 
 func (b *Browser) firstTab(ctx context.Context, name string, isolated bool) (*page.Tab, error) {
@@ -211,7 +224,7 @@ func (b *Browser) Bind(name string, t *page.Tab) error {
 	defer n.mu.Unlock()
 	bound := n.binding(name)
 	bound.tabs = append(slices.DeleteFunc(bound.tabs, func(other *page.Tab) bool { return other == t }), t)
-	bound.lostURL, bound.lostTarget = "", ""
+	bound.lost = remembered{}
 	t.NumberRefsWith(bound.counter)
 	return nil
 }

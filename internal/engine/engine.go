@@ -70,6 +70,7 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 	}
 	record := startRecording(req)
 	result, err := e.run(ctx, req, call, record)
+	e.manager.Remember(req.Tab)
 	var reply Reply
 	if err == nil {
 		reply, err = encode(result, req.TextOnly)
@@ -168,9 +169,7 @@ func runLimited(ctx context.Context, cmd *command.Command, req Request, call *co
 	}
 	result, err := cmd.Run(running, call, req.Args)
 	if call.Tab != nil && cmd.Scope != command.BesideTab && err != nil && (ctx.Err() != nil || fault.Is(err, fault.Timeout)) {
-		recovering, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleRoom)
-		defer cancel()
-		call.Notes = append(call.Notes, call.Tab.Recover(recovering)...)
+		call.Notes = append(call.Notes, call.Tab.Recover(ctx)...)
 	}
 	return result, err
 }

@@ -83,6 +83,7 @@ func (e *Engine) findTab(ctx context.Context, cmd *command.Command, req Request,
 	}
 	defer release()
 	call.Leaving = cmd.Leaves && addressIn(req) != ""
+	call.Claim.Limit = limitOf(cmd, req, call.Wait)
 	tab, notes, err := call.Browser.TabFor(ctx, call.Claim)
 	call.Notes = append(call.Notes, notes...)
 	return tab, err

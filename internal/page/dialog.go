@@ -2,8 +2,8 @@ package page
 
 import (
 	"context"
-	"fmt"
 	"net/url"
+	"slices"
 	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
@@ -47,6 +47,9 @@ type Answer struct {
 const (
 	// stormSize is how many dialogs in a row count as a script that will never stop showing them.
 	stormSize = 20
+	// hopelessStorm is how many more may follow before skeg ends the page's process. V8 can take
+	// thousands of rounds of a loop that only shows dialogs to notice that it should stop.
+	hopelessStorm = 40
 	// personsGrace is how long after a command a dialog still counts as the agent's doing.
 	personsGrace = 2 * time.Second
 )
@@ -59,6 +62,12 @@ type dialogState struct {
 	standingSite      string
 	streak            int
 	lastAt            time.Time
+	// unstopped counts the dialogs since a script was told to stop, for as long as it has not.
+	unstopped int
+	// leaving dismisses the dialogs of a page that a command is navigating away from.
+	leaving bool
+	// insistent is set if a dialog came even then.
+	insistent bool
 }
 
 func (d *dialogState) blocking() error {
@@ -69,7 +78,7 @@ func (d *dialogState) blocking() error {
 }
 
 func (d *dialogState) arriveAt(address string) {
-	if d.open = nil; !sameSite(address, d.standingSite) {
+	if d.open, d.leaving, d.unstopped, d.lastAt = nil, false, 0, (time.Time{}); !sameSite(address, d.standingSite) {
 		d.standing = nil
 	}
 }
@@ -91,6 +100,7 @@ func (t *Tab) dialogOpened(dialog Dialog) {
 		state.streak = 0
 	}
 	state.streak, state.lastAt = state.streak+1, time.Now()
+	state.insistent = state.insistent || state.leaving && dialog.Type != "beforeunload"
 	var answer *Answer
 	switch {
 	case t.person.present(), t.host.Attended && !t.busy && time.Since(t.idleFrom) > personsGrace: // a person's own click: theirs to answer
@@ -98,21 +108,49 @@ func (t *Tab) dialogOpened(dialog Dialog) {
 		answer = &Answer{Accept: state.standing == nil || state.standing.Accept || dialog.Type == "alert"}
 	case state.standing != nil:
 		answer = state.standing
+	case state.leaving:
+		answer = &Answer{}
 	default:
 		answer = state.passing
 	}
 	if answer == nil {
 		state.open = &dialog
 	} else {
-		if state.streak%stormSize == 0 {
-			cdp.Post(t.session, runtime.TerminateExecution, cdp.None{})
-			t.journal.notices = []string{fmt.Sprintf("the page showed %d dialogs in a row, so skeg stopped its script", stormSize)}
-		}
+		t.weatherStorm()
 		dialog.Answer = answer.word()
 		cdp.Post(t.session, handleDialog, answer.to(dialog))
 	}
 	t.journal.dialogs = keepLast(append(t.journal.dialogs, dialog))
 }
+
+// weatherStorm stops a script that shows dialogs without end. It runs under the tab's lock, for each that skeg answers.
+func (t *Tab) weatherStorm() {
+	switch state := &t.dialogs; {
+	case state.unstopped == hopelessStorm:
+		state.unstopped++
+		t.endedFor = "its page showed dialogs in a row without end, so skeg ended it"
+		cdp.Post(t.session, cdppage.Crash, cdp.None{})
+	case state.unstopped > 0:
+		state.unstopped++
+	case state.streak%stormSize == 0:
+		state.unstopped = 1
+		stopped := cdp.Send(t.session, runtime.TerminateExecution, cdp.None{})
+		alive, cancel := context.WithCancel(context.Background())
+		stopWatching := cdp.On(t.session, "Inspector.targetCrashed", func(struct{}) { cancel() })
+		go func() {
+			defer cancel()
+			defer stopWatching()
+			_, err := stopped.Wait(alive)
+			t.update(func() {
+				if state.unstopped = 0; err == nil && !slices.Contains(t.journal.notices, stormStopped) {
+					t.journal.notices = append(t.journal.notices, stormStopped)
+				}
+			})
+		}()
+	}
+}
+
+const stormStopped = "the page kept showing dialogs in a row, so skeg stopped its script"
 
 // dialogReply is local because an empty promptText must be sent.
 type dialogReply struct {

@@ -105,6 +105,7 @@ func (t *Tab) adopt(session *cdp.Session, kind string) {
 	t.update(func() { t.sessions[session.ID] = session })
 	t.watchFrames(session)
 	t.watchTraffic(session)
+	t.watchCookieHeaders(session)
 	t.watchChooser(session)
 	t.watchTargets(session)
 	cdp.Post(session, cdppage.Enable, cdppage.EnableParams{})
@@ -135,6 +136,7 @@ func (t *Tab) watchTargets(session *cdp.Session) {
 			f.session, f.url = child, cmp.Or(e.Target.URL, f.url)
 			t.dropWorld(f)
 		})
+		cdp.On(child, "Inspector.targetCrashed", func(struct{}) { t.update(func() { t.frameCrashed(e.Target.ID) }) })
 		t.adopt(child, "iframe")
 	})
 	cdp.On(session, "Target.detachedFromTarget", func(e DetachedEvent) {
@@ -153,6 +155,17 @@ func (t *Tab) watchTargets(session *cdp.Session) {
 			t.dropFrames(func(f *frame) bool { return f.session.Err() != nil })
 		})
 	})
+}
+
+// crashedFrame is the failure of a frame whose process has died. Calls into it would hang.
+const crashedFrame = "its process crashed"
+
+func (t *Tab) frameCrashed(id string) {
+	if f := t.frames[id]; f != nil {
+		t.dropWorld(f)
+		t.dropFrames(func(other *frame) bool { return other != f && t.isBelow(other, f) })
+		f.failure, f.navigating = crashedFrame, false
+	}
 }
 
 // loadFrameTree learns of the frames that existed before the session, or that came back from the cache.
@@ -269,8 +282,9 @@ func (t *Tab) commit(session *cdp.Session, info frameInfo, restored bool) {
 	}
 	t.traffic.abandon(f, t.main)
 	if f == t.main {
-		t.scope, t.crashed = "", false
+		t.scope, t.crashed, t.endedFor = "", false, ""
 		t.allowScripts()
+		t.watchCookieWrites()
 		t.dialogs.arriveAt(f.url)
 		t.journal.newDocument = true
 	}
@@ -283,7 +297,8 @@ func (t *Tab) noteMove(f *frame) {
 		return
 	}
 	t.journal.moved = true
-	if method := t.traffic.document(f.loader).Method; f.failure == "" && (method == "" || method == "GET") {
+	method := t.traffic.document(f.loader).Method
+	if t.posted = method != "" && method != "GET"; f.failure == "" && !t.posted {
 		t.restorable = f.url
 	}
 	go t.host.Navigated(t)

@@ -128,6 +128,7 @@ func (t *Tab) GoBy(ctx context.Context, delta int) (Effect, error) {
 func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error)) (Effect, error) {
 	t.suspended = nil
 	t.unblock(ctx)
+	defer t.update(func() { t.dialogs.leaving = false })
 	t.drainInto(&t.untold)
 	t.untold.Navigation, t.untold.difference, t.untold.Requests = nil, snapshot.Difference{}, nil
 	var commits, moves, mark int
@@ -148,6 +149,9 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 		return Effect{}, err
 	}
 	effect, err := t.arrival(ctx, pending)
+	if t.Crashed() {
+		return Effect{}, read(t, t.crashFault)
+	}
 	if err == nil && effect.Navigation != nil && effect.Navigation.Error != "" {
 		return effect, fault.New(fault.Navigation, "%s could not be loaded: %s", effect.Navigation.URL, effect.Navigation.Error)
 	}

@@ -7,26 +7,39 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 
 	"skeg/internal/cdp"
+	"skeg/internal/inpage"
 )
 
 // answerPatience is how long a page may take over an empty script before skeg asks why.
 const answerPatience = time.Second
 
+// afterTimers is a probe that is answered only once the page's quick timers have had their turn.
+const afterTimers = "new Promise((done) => setTimeout(done, 150))"
+
+// recoveryLimit leaves room for every step of Recover on a busy machine.
+const recoveryLimit = 10 * time.Second
+
 // Recover leaves the tab usable after a command has run out of time or been cancelled, and says what that took.
+// It goes on when ctx has ended.
 func (t *Tab) Recover(ctx context.Context) []string {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recoveryLimit)
+	defer cancel()
 	return t.recoverIn(ctx, t.Sessions())
 }
 
 func (t *Tab) recoverIn(ctx context.Context, sessions []*cdp.Session) []string {
-	if read(t, func() bool { return t.dialogs.open != nil || t.crashed }) || t.Closed() {
+	if read(t, func() bool { return t.crashed || t.dialogs.open != nil && !t.main.navigating }) || t.Closed() {
 		return nil
 	}
 	var notes []string
 	if read(t, func() bool { return t.main.navigating }) {
 		// The old page answers nothing while a navigation waits for its server.
-		_ = cdp.Do(ctx, t.session, cdppage.StopLoading, cdp.None{}) // the probe below finds out whether it helped
+		if err := cdp.Do(ctx, t.session, cdppage.StopLoading, cdp.None{}); cdp.Because(err, cdp.DocumentGone) {
+			return t.finishCommit(ctx)
+		}
 		t.update(func() { t.main.navigating = false })
 		notes = append(notes, "the server had not answered, so skeg stopped loading; the tab still shows "+t.URL())
 	}
@@ -36,7 +49,7 @@ func (t *Tab) recoverIn(ctx context.Context, sessions []*cdp.Session) []string {
 		}
 		_ = cdp.Do(ctx, session, runtime.TerminateExecution, cdp.None{}) // likewise
 		// A loop in a timer comes back at once.
-		if !isLooping(ctx, session, "new Promise((done) => setTimeout(done, 150))") {
+		if !isLooping(ctx, session, afterTimers) {
 			notes = append(notes, "a script in the page was not yielding, so skeg stopped it")
 			continue
 		}
@@ -48,6 +61,20 @@ func (t *Tab) recoverIn(ctx context.Context, sessions []*cdp.Session) []string {
 	return notes
 }
 
+// finishCommit is for a tab whose next document waits for a process that the old one holds up.
+// Chrome refuses nearly every call in that state, so a tab that stays in it is closed, and opened again when next used.
+func (t *Tab) finishCommit(ctx context.Context) []string {
+	for range 3 {
+		if done, err := t.waitUpTo(ctx, 2*answerPatience, func() bool { return !t.main.navigating }); done || err != nil {
+			return nil
+		}
+		cdp.Post(t.session, runtime.TerminateExecution, cdp.None{})
+	}
+	cdp.Post(t.session, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.TargetID)})
+	_ = t.waitFor(ctx, func() bool { return false }) // it ends with the tab
+	return []string{"the old page would not make way for the new one, so skeg closed the tab"}
+}
+
 func setScripts(session *cdp.Session, on bool) {
 	cdp.Post(session, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !on})
 }
@@ -55,27 +82,24 @@ func setScripts(session *cdp.Session, on bool) {
 // isLooping tells a script that will not yield from a renderer that is only slow, which it would harm to interrupt.
 // Chrome answers Performance.getMetrics even in the middle of a script, so a looping page answers that and nothing else.
 func isLooping(ctx context.Context, session *cdp.Session, probe string) bool {
-	unanswered := func() bool {
-		limited, cancel := context.WithTimeout(ctx, answerPatience)
-		defer cancel()
-		err := cdp.Do(limited, session, runtime.Evaluate, runtime.EvaluateParams{Expression: probe, AwaitPromise: new(true), ReturnByValue: new(true)})
-		return err != nil && limited.Err() != nil && ctx.Err() == nil
-	}
-	if !unanswered() {
+	if !unanswered(ctx, session, probe) {
 		return false
 	}
 	limited, cancel := context.WithTimeout(ctx, 2*answerPatience)
 	defer cancel()
-	return cdp.Do(limited, session, cdp.Method[cdp.None, cdp.None]("Performance.getMetrics"), cdp.None{}) == nil && unanswered()
+	return cdp.Do(limited, session, cdp.Method[cdp.None, cdp.None]("Performance.getMetrics"), cdp.None{}) == nil && unanswered(ctx, session, probe)
+}
+
+func unanswered(ctx context.Context, session *cdp.Session, probe string) bool {
+	limited, cancel := context.WithTimeout(ctx, answerPatience)
+	defer cancel()
+	err := cdp.Do(limited, session, runtime.Evaluate, runtime.EvaluateParams{Expression: probe, AwaitPromise: new(true), ReturnByValue: new(true)})
+	return err != nil && limited.Err() != nil && ctx.Err() == nil
 }
 
 // unblock comes before a navigation. On a looping page, one to the same site would never load and would wedge the tab.
 func (t *Tab) unblock(ctx context.Context) {
-	if dialog := t.OpenDialog(); dialog != nil {
-		t.update(func() { t.dialogs.open, t.journal.dialogs = nil, nil })
-		_ = cdp.Do(ctx, t.session, handleDialog, dialogReply{}) // the person may have just closed it
-		t.Notify(Dialog{Type: dialog.Type, Message: dialog.Message, Answer: "dismissed, to leave the page"}.String())
-	}
+	t.outlastDialogs(ctx)
 	if t.URL() == "about:blank" && !t.Crashed() && read(t, func() bool { return t.main.commits == 0 }) {
 		// A new tab that navigates before its renderer has taken the set-up calls reports nothing of that page.
 		_ = cdp.Do(ctx, t.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) // a failure shows in the navigation
@@ -83,6 +107,43 @@ func (t *Tab) unblock(ctx context.Context) {
 	}
 	for _, note := range t.recoverIn(ctx, []*cdp.Session{t.session}) {
 		t.Notify(note)
+	}
+	// A loop or a dialog that begins while the next document commits can no longer be ended.
+	if read(t, func() bool { return (t.scriptsOff || t.dialogs.insistent) && !t.crashed }) {
+		t.clearTimers(ctx, t.main)
+	}
+}
+
+// outlastDialogs dismisses the open dialog and all that follow it, and returns once the page is free of them.
+func (t *Tab) outlastDialogs(ctx context.Context) {
+	var dialog *Dialog
+	t.update(func() {
+		t.dialogs.leaving, t.dialogs.insistent = true, false
+		if dialog, t.dialogs.open = t.dialogs.open, nil; dialog != nil {
+			t.journal.dialogs, t.dialogs.lastAt = nil, time.Now()
+		}
+	})
+	if dialog != nil {
+		_ = cdp.Do(ctx, t.session, handleDialog, dialogReply{}) // the person may have just closed it
+		t.Notify(Dialog{Type: dialog.Type, Message: dialog.Message, Answer: "dismissed, to leave the page"}.String())
+	}
+	shownWithin := func(span time.Duration) bool {
+		return read(t, func() bool { return !t.crashed && time.Since(t.dialogs.lastAt) < span })
+	}
+	for waiting := shownWithin(recoveryLimit); waiting; {
+		waiting = unanswered(ctx, t.session, afterTimers) && shownWithin(2*answerPatience)
+	}
+}
+
+// clearTimers cancels the timers of the frame and those below it. Turning scripts off is not enough:
+// they have to be on again before the next document commits.
+func (t *Tab) clearTimers(ctx context.Context, f *frame) {
+	if read(t, func() bool { return f.session != t.session }) {
+		return // it cannot hold up the tab's own process
+	}
+	_, _ = t.runIsolated(ctx, f, inpage.ClearTimers) // if it was needed, the navigation runs out of time and Recover has its turn
+	for _, child := range t.childrenOf(f) {
+		t.clearTimers(ctx, child)
 	}
 }
 

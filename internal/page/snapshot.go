@@ -135,7 +135,7 @@ func (t *Tab) viewChild(ctx context.Context, id string, view View, depth int) (c
 	defer cancel()
 	const loadGrace = 500 * time.Millisecond
 	arrived, _ := t.waitUpTo(limited, loadGrace, func() bool { return t.frames[id] == nil || !t.frames[id].navigating })
-	if !arrived {
+	if !arrived || read(t, func() bool { return t.frames[id] != nil && t.frames[id].failure == crashedFrame }) {
 		return nil
 	}
 	_ = t.persist(limited, 0, func() error { // the caller says that the frame did not answer

@@ -16,6 +16,8 @@ type Host struct {
 	Attended bool
 	// Elsewhere is set when the browser may be unable to read this machine's files.
 	Elsewhere bool
+	// SavesCookies is set when Answered should also hear of the cookies that no command or page load has caused.
+	SavesCookies bool
 	// Configure is called for the tab's session and for each frame's or worker's, before any script runs in it.
 	// Like the other functions here it runs on the connection's reader, and must not wait.
 	Configure func(tab *Tab, session *cdp.Session, kind string)
@@ -50,8 +52,10 @@ type Tab struct {
 	frames   map[string]*frame
 	sessions map[string]*cdp.Session
 	// scope is the frame that selectors and snapshots start from, or "" for the main one.
-	scope      string
-	crashed    bool
+	scope   string
+	crashed bool
+	// endedFor says why, if skeg itself has ended the renderer.
+	endedFor   string
 	scriptsOff bool
 	busy       bool
 	idleFrom   time.Time
@@ -66,6 +70,9 @@ type Tab struct {
 	chooser *chooser
 	// restorable is the last address that can be opened again without repeating a POST.
 	restorable string
+	// posted is set while the tab shows the answer to a form.
+	posted          bool
+	stopCookieWatch func()
 }
 
 // Attach takes charge of a page target that is waiting to run.
@@ -103,11 +110,28 @@ func (t *Tab) Closed() bool { return t.session.Err() != nil }
 // Crashed reports whether the tab's renderer has died. Opening an address revives it.
 func (t *Tab) Crashed() bool { return read(t, func() bool { return t.crashed }) }
 
+// CrashCause is what is known of why the tab crashed, in brackets after a space, or "".
+func (t *Tab) CrashCause() string { return read(t, t.crashCause) }
+
+func (t *Tab) crashCause() string {
+	if t.endedFor == "" {
+		return ""
+	}
+	return " (" + t.endedFor + ")"
+}
+
+func (t *Tab) crashFault() error {
+	return fault.New(fault.TabGone, "the tab crashed%s", t.crashCause())
+}
+
 // URL is the address that the tab shows.
 func (t *Tab) URL() string { return read(t, func() string { return t.main.url }) }
 
 // RestorableURL is the last address that can be opened again without repeating a POST.
 func (t *Tab) RestorableURL() string { return read(t, func() string { return t.restorable }) }
+
+// Posted reports whether the tab has gone on from its restorable address to the answer to a form.
+func (t *Tab) Posted() bool { return read(t, func() bool { return t.posted }) }
 
 // Acquire waits for the tab's turn. The caller must call release.
 func (t *Tab) Acquire(ctx context.Context) (release func(), err error) {
@@ -128,7 +152,7 @@ func (t *Tab) Acquire(ctx context.Context) (release func(), err error) {
 func (t *Tab) WhileResponsive(ctx context.Context) (context.Context, context.CancelFunc) {
 	return t.endWhen(ctx, func() error {
 		if t.crashed {
-			return fault.New(fault.TabGone, "the tab crashed")
+			return t.crashFault()
 		}
 		return t.dialogs.blocking()
 	})

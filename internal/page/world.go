@@ -67,6 +67,9 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	if existing := read(t, func() *world { return f.world }); existing != nil {
 		return existing, nil
 	}
+	if read(t, func() bool { return f.failure == crashedFrame }) {
+		return nil, errReplaced
+	}
 	started, err := t.runIsolated(ctx, f, inpage.Source())
 	if err != nil {
 		return nil, err
