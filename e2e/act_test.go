@@ -35,6 +35,10 @@ func TestPointer(t *testing.T) {
 			$ focus input
 			$ click button
 			saw sent`},
+		{name: "a redraw between press and release is told", html: `<div id=w><button onclick="note(1)">Go</button></div>
+			<script>onmousedown = () => scheduler.postTask(() => { w.innerHTML = w.innerHTML }, {priority: 'user-blocking'})</script>`, script: `
+			$ click button
+			+ it got no click`},
 		{name: "a card is not clicked through its delete button", html: `<div id=c style="cursor:pointer;width:200px;padding:20px;text-align:center" onclick="note(event.target.localName)">Card<br><button>Delete</button><br>end</div>`, script: `
 			$ click '#c'
 			saw div`},

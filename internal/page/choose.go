@@ -244,6 +244,10 @@ func (a *action) awaitOption(ctx context.Context, value string) (option element,
 				if err := t.replaceSelection(ctx, value, field{Rich: true}, true); err != nil {
 					return err
 				}
+				// Each key may bring an answer that redraws the list.
+				if err := el.world.do(ctx, "stillness", millis{quietWatch.Milliseconds()}); err != nil {
+					return err
+				}
 			}
 			return &hindrance{err: noOption(el, value, seen), world: el.world}
 		})

@@ -34,6 +34,7 @@ type observed struct {
 	Focus    *snapshot.Line `json:"focus"`
 	Scrolled int            `json:"scrolled"`
 	Stirs    int            `json:"stirs"`
+	Slipped  bool           `json:"slipped"`
 }
 
 type lookOptions struct {
@@ -234,6 +235,9 @@ func (a *action) report(ctx context.Context, seen []observed, pending []*request
 		}
 		if w.frame == t.main {
 			effect.Scrolled = o.Scrolled
+		}
+		if o.Slipped {
+			effect.Warnings = append(effect.Warnings, "the page redrew the element between press and release, so it got no click")
 		}
 		w.trimRefs(ctx)
 	}

@@ -180,6 +180,12 @@ async function pause(limit) {
   await Promise.all([nextChange(limit), nextFrame()]);
 }
 
+/** Waits until the page has not changed for the time given, or for twice that at most. @param {{ms: number}} limit */
+async function stillness(limit) {
+  const deadline = performance.now() + limit.ms;
+  while ((await nextChange(limit)) && performance.now() < deadline);
+}
+
 /** Frames that are off screen get no animation frames, hence the timer. @returns {Promise<void>} */
 function nextFrame() {
   return new Promise((resolve) => {

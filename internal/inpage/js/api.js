@@ -27,6 +27,7 @@ function methods() {
     locate,
     nextFrame,
     pause,
+    stillness,
     update,
     dropSuspects,
     livingIdentities,

@@ -212,6 +212,7 @@ async function effect({ settle, whole }) {
     scrolled: Math.round(scrollY - report.scrolledTo),
     suspects: model.suspects.length,
     stirs: activity.stirs,
+    slipped: guard.slipped,
   };
 }
 
@@ -222,6 +223,7 @@ function changeAfter({ stirs, ms }) {
 
 function end() {
   releaseGuard();
+  guard.slipped = false;
   Object.assign(activity, { acting: false, endedAt: performance.now() });
   report.before = null;
   report.animations.clear();

@@ -16,6 +16,10 @@ const guard = {
   el: null,
   /** @type {'waiting' | 'landed' | 'stopped'} */
   state: 'waiting',
+  /** The element from its press until its click. @type {Element | null} */
+  held: null,
+  /** Set when the page, on its own, redraws that element in between: the browser then sends no click. */
+  slipped: false,
 };
 
 /** @param {Element} el @param {Point} point */
@@ -31,7 +35,9 @@ function judgePress(event) {
     const arrived =
       event.composedPath().includes(guard.el) || isStillAt(guard.el, { x: event.clientX, y: event.clientY });
     guard.state = arrived ? 'landed' : 'stopped';
+    guard.held = arrived ? guard.el : null;
   }
+  if (event.type === 'pointerup') guard.held = null;
   if (guard.state === 'stopped') {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -44,7 +50,7 @@ function armGuard({ id, point }) {
   refresh(false); // the element may have been given another record since it was found
   const el = elementOf(id);
   if (!el || !isStillAt(el, point) || isDisabled(el)) return false;
-  Object.assign(guard, { el, state: 'waiting' });
+  Object.assign(guard, { el, state: 'waiting', slipped: false });
   for (const type of GUARDED_EVENTS) addEventListener(type, judgePress, true);
   return true;
 }
@@ -57,7 +63,14 @@ function afterPress(point) {
   return { state, release: slipped ? reachablePoint(el, surfacesOf(el)) : undefined };
 }
 
+/** Called for each batch of mutations. */
+function checkHeld() {
+  if (!guard.held || guard.held.isConnected) return;
+  guard.slipped = !activity.inInput;
+  guard.held = null;
+}
+
 function releaseGuard() {
-  guard.el = null;
+  guard.el = guard.held = null;
   for (const type of GUARDED_EVENTS) removeEventListener(type, judgePress, true);
 }

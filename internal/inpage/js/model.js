@@ -38,6 +38,7 @@ function markChanged(el) {
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
+  checkHeld();
   for (const record of records) {
     const { target } = record;
     const el = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement;
