@@ -114,13 +114,23 @@ func (w *world) learnFrames(ctx context.Context) (bool, error) {
 	return len(ids) > 0, nil
 }
 
+// documentObject is the document in the page's own world. Listing listeners compiles inline handlers, and
+// the renderer can crash when that is asked for through an isolated world's object.
 func (w *world) documentObject(ctx context.Context) (runtime.RemoteObjectID, error) {
 	if w.known.document == "" {
 		document, err := w.invoke(ctx, w.params("document", nil))
 		if err != nil {
 			return "", err
 		}
-		w.known.document = document.ObjectID
+		described, err := cdp.Call(ctx, w.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: document.ObjectID, Depth: new(int64(0))})
+		if err != nil {
+			return "", asReplaced(err)
+		}
+		own, err := cdp.Call(ctx, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.Node.BackendNodeID})
+		if err != nil {
+			return "", asReplaced(err)
+		}
+		w.known.document = own.Object.ObjectID
 	}
 	return w.known.document, nil
 }
@@ -139,7 +149,6 @@ func (w *world) learnListeners(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	// Without pierce, Chrome lists only the listeners of the isolated world.
 	list, err := cdp.Call(ctx, w.session, cdp.Method[domdebugger.GetEventListenersParams, listenerList](domdebugger.CommandGetEventListeners),
 		domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
 	if err != nil {
