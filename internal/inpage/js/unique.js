@@ -11,9 +11,19 @@ class Selectors {
   matches = new Map();
   /** @type {Map<Element, string | undefined>} */
   own = new Map();
+  /** @type {Map<string, Map<string | null, Element[]>>} */
+  byValue = new Map();
 
-  /** @param {string} compound */
+  /** @param {string} compound @returns {Element[]} */
   matching(compound) {
+    // One search for all links is much cheaper than one for each address.
+    const [, tag, name, value] = /^(\w*)\[([\w-]+)="([^"\\]*)"\]$/.exec(compound) ?? [];
+    if (name) {
+      const any = `${tag}[${name}]`;
+      const index = this.byValue.get(any) ?? Map.groupBy(this.matching(any), (el) => el.getAttribute(name));
+      this.byValue.set(any, index);
+      return index.get(value) ?? [];
+    }
     const found = this.matches.get(compound) ?? this.roots.flatMap((root) => [...root.querySelectorAll(compound)]);
     this.matches.set(compound, found);
     return found;
