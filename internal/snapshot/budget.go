@@ -32,7 +32,8 @@ func (w Window) cut(lines []string, screen, spent int, command string) cutting {
 	if w.Budget == 0 {
 		return cutting{start: start, end: stopOf(start, origin, len(lines))}
 	}
-	room := w.Budget - spent - Tokens(command) - 45 // the note below
+	const margin, note = 20, 45 // a twentieth in case the estimate is low, and the note below
+	room := w.Budget - w.Budget/margin - spent - Tokens(command) - note
 	if w.From == 0 && fitting(lines, room) < len(lines) {
 		start, origin = screen, screen
 	}

@@ -169,7 +169,8 @@ func list(tree []*node, options Options) []row {
 	add = func(nodes []*node, depth int) {
 		for _, n := range nodes {
 			s := style{rows: options.Interactive || options.Grep != "", quoted: options.Interactive}
-			if key := (twin{n.Role, n.Name}); n.Ref > 0 && n.Is(Control) {
+			// Prose repeats many links, and in a full snapshot the words around each tell them apart.
+			if key := (twin{n.Role, n.Name}); n.Ref > 0 && n.Is(Control) && (n.Role != "link" || options.Interactive) {
 				s.nth = seen[key]
 				seen[key]++
 			}

@@ -70,7 +70,7 @@ func TestWrappersGoAndColumnsStay(t *testing.T) {
 		{Depth: 1, Role: "text", Text: "|"}, {Depth: 1, Role: "listitem"}, {Depth: 2, Role: "text", Text: "Plain"},
 		{Role: "row"}, {Depth: 1, Role: "cell"}, {Depth: 1, Role: "cell", Name: "7", Ref: 2},
 	}
-	const want = "- list:\n  - link \"Home\" [ref=e1]\n  - listitem: Plain\n- row:\n  - cell\n  - cell \"7\" [ref=e2]"
+	const want = "- link \"Home\" [ref=e1]\n- listitem: Plain\n- row:\n  - cell\n  - cell \"7\" [ref=e2]"
 	if got := Render(Page{Lines: lines}, Options{}).Tree; got != want {
 		t.Errorf("got\n%s", got)
 	}

@@ -57,7 +57,7 @@ func isCell(role string) bool {
 	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"
 }
 
-// keepInFull drops the wrappers that say nothing: an item around one link, a list of one item, or the lone comma or bar between two links.
+// keepInFull drops the wrappers that say nothing: a list, an item around one link, or the lone comma or bar between two links.
 func keepInFull(n *node) bool {
 	if n.isText() {
 		return strings.ContainsFunc(n.Text, func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune("|·•,;.", r) })
@@ -66,10 +66,10 @@ func keepInFull(n *node) bool {
 	if !n.isBare() || n.Text != "" {
 		return true
 	}
-	if n.Role == "paragraph" {
+	if n.Role == "paragraph" || n.Role == "list" {
 		return false
 	}
-	if n.Role == "list" || n.Role == "listitem" {
+	if n.Role == "listitem" {
 		return len(n.children) > 1
 	}
 	return len(n.children) > 1 || (isCell(n.Role) != (len(n.children) == 1)) || n.Role == "progressbar"
