@@ -60,6 +60,13 @@ func TestHandoffEndsAtATextAnAddressOrAWord(t *testing.T) {
 	s.OK("handoff", "done")
 	testkit.Contains(t, (<-waiting).Stdout, "The person is done")
 
+	waiting = inBackground(s, "flow", "run", s.Write("ask.flow", "skeg flow 1\nhandoff 'In a flow'\nget title"))
+	awaitHandoff(t, s, "In a flow")
+	s.OK("handoff", "done")
+	if out := <-waiting; out.Stdout != "Home" || !strings.Contains(out.Stderr, "Over to you: In a flow") {
+		t.Error(out)
+	}
+
 	testkit.Contains(t, s.Fails(fault.Timeout, "handoff", "Nobody comes", "--timeout", "1000").Error, "had not finished")
 	s.Want("Home", "get", "title")
 	testkit.Lacks(t, s.OK("log"), "token=")

@@ -15,10 +15,12 @@ func handOver(ctx context.Context, a *action, in struct {
 	Message string `json:"message" jsonschema:"what they should do"`
 }) (string, error) {
 	a.title = "hand over: " + clip(in.Message, 100)
-	var viewer command.ViewResult
-	if a.query(ctx, "view", args{}, &viewer) == nil && !viewer.Window && !viewer.Watched {
-		// The link goes to the person alone, not to the model.
-		a.person.Show(Step{Tool: "handoff", Title: "see the browser at " + viewer.URL})
+	probe, err := a.call(ctx, "handoff link", args{})
+	if err != nil {
+		return "", err
+	}
+	if link := command.Unseen(probe.Data); link != "" {
+		a.person.Show(Step{Tool: "handoff", Title: "see the browser at " + link}) // to the person alone, not to the model
 	}
 	waiting, stop := context.WithCancel(ctx)
 	var refusal *declined

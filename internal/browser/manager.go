@@ -74,7 +74,11 @@ func (m *Manager) Ensure(ctx context.Context, settings config.Launch) (*Browser,
 		settings, notes = previous.again(settings)
 	}
 	// Others may be waiting for this browser, so one caller's giving up does not stop it.
-	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), startLimit)
+	limit := startLimit
+	if settings.Grid != "" {
+		limit *= 2 // the request may have to wait for a slot first
+	}
+	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
 	files, err := readLaunchFiles(settings)
 	if err != nil {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -30,7 +31,11 @@ func peopleCommands() []*Command {
 				"or the address or text appears.",
 		}, handoff),
 		define(Spec{
-			Name: "handoff done", Topic: People, Scope: BesideTab, ReadOnly: true, ForPeople: true,
+			Name: "handoff link", Topic: People, Scope: OnBrowser, ReadOnly: true, Hidden: true,
+			Summary: "Give the link that a handoff would, without waiting for anyone.",
+		}, func(_ context.Context, c *Call, _ none) (handoffResult, error) { return invitation(c) }),
+		define(Spec{
+			Name: "handoff done", Topic: People, Scope: BesideTab, ReadOnly: true,
 			Summary: "Tell this tab's waiting handoff that the person is done.",
 		}, func(_ context.Context, c *Call, _ none) (handedBack, error) {
 			if !c.Tab.EndHandoff() {
@@ -88,6 +93,13 @@ type HandoffArgs struct {
 	Wait bool `json:"wait,omitempty" jsonschema:"set it once you have given the person the viewer's link"`
 }
 
+// Unseen returns the viewer's link if the data of a handoff's result says that nobody can see the browser, and else "".
+func Unseen(data json.RawMessage) (link string) {
+	var result handoffResult
+	_ = json.Unmarshal(data, &result) // a call that failed has no data
+	return result.Viewer
+}
+
 type handoffResult struct {
 	// Done is false if nobody could see the browser. Viewer then has the link to give them.
 	Done   bool   `json:"done"`
@@ -105,6 +117,18 @@ func (r handoffResult) Text() string {
 	return r.Report.Text()
 }
 
+// invitation has the viewer's link, unless a person can see the browser already.
+func invitation(c *Call) (result handoffResult, err error) {
+	switch {
+	case c.Browser.HasWindow():
+	case c.Screens == nil:
+		err = noScreens()
+	case !c.Screens.Watched():
+		result.Viewer, err = c.Screens.Viewer(0)
+	}
+	return result, err
+}
+
 func handoff(ctx context.Context, c *Call, args HandoffArgs) (handoffResult, error) {
 	h := page.Handover{Message: snapshot.Shorten(strings.TrimSpace(args.Message), 500), Text: args.Text, Banner: c.Browser.HasWindow()}
 	switch {
@@ -114,11 +138,11 @@ func handoff(ctx context.Context, c *Call, args HandoffArgs) (handoffResult, err
 		if err := c.Browser.Activate(ctx, c.Tab); err != nil {
 			return handoffResult{}, err
 		}
-	case c.Screens == nil:
-		return handoffResult{}, noScreens()
-	case !args.Wait && !c.Screens.Watched():
-		link, err := c.Screens.Viewer(0)
-		return handoffResult{Viewer: link, URL: c.Tab.URL()}, err
+	default:
+		if invited, err := invitation(c); err != nil || (invited.Viewer != "" && !args.Wait) {
+			invited.URL = c.Tab.URL()
+			return invited, err
+		}
 	}
 	if args.URL != "" {
 		h.URL = Glob(args.URL).MatchString

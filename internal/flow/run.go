@@ -126,10 +126,11 @@ func (r *run) do(ctx context.Context, step Step, checked bool) (engine.Reply, er
 	if runner.Base.Timeout = cmp.Or(step.timeout, r.Base.Timeout); step.Optional {
 		runner.Base.Wait = optionalWait
 	}
+	call := runner.call
 	if step.command.Name == "handoff" {
-		args = r.invite(ctx, args)
+		call = runner.handOver
 	}
-	reply, err := runner.call(ctx, step.command.Name, args)
+	reply, err := call(ctx, step.command.Name, args)
 	if err != nil {
 		return reply, err
 	}
@@ -154,18 +155,20 @@ func (r *run) do(ctx context.Context, step Step, checked bool) (engine.Reply, er
 	return reply, nil
 }
 
-// invite tells the person where to act, and makes the handoff wait for them.
-func (r *run) invite(ctx context.Context, raw json.RawMessage) json.RawMessage {
+// handOver tells the person what to do and, if they cannot see the browser, where.
+func (r Runner) handOver(ctx context.Context, name string, raw json.RawMessage) (engine.Reply, error) {
 	var args command.HandoffArgs
 	_ = json.Unmarshal(raw, &args) // it was bound to this very struct
-	line := "Over to you: " + args.Message
-	if reply, err := r.call(ctx, "view", nil); err == nil {
-		line += "\n  " + reply.Text
+	r.Ask("Over to you: " + args.Message)
+	reply, err := r.call(ctx, name, raw)
+	link := command.Unseen(reply.Data)
+	if link == "" {
+		return reply, err
 	}
-	r.Ask(line)
+	r.Ask("  at " + link)
 	args.Wait = true
 	raw, _ = json.Marshal(args) // strings and a bool always encode
-	return raw
+	return r.call(ctx, name, raw)
 }
 
 func (r *run) meet(id string) {

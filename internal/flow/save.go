@@ -104,7 +104,7 @@ func (w *writer) warn(format string, args ...any) {
 func repeats(cmd *command.Command, r actionlog.Record) bool {
 	verb, _, _ := strings.Cut(cmd.Name, " ")
 	switch {
-	case cmd.ForPeople || cmd.Scope == command.OnDaemon || cmd.Name == StartCommand || cmd.Name == "connect":
+	case cmd.ForPeople || cmd.Scope == command.OnDaemon || cmd.Name == StartCommand || cmd.Name == "connect" || cmd.Name == "handoff done":
 		return false
 	case cmd.Name == "open":
 		return len(r.Args) > 0
