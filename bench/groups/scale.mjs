@@ -52,7 +52,9 @@ export default async function scale(bench) {
     const growth = times.at(-1)[work] / times[0][work];
     return {
       work,
-      ...Object.fromEntries(SIZES.map((size, i) => [`${size.toLocaleString('en')} elements`, milliseconds(times[i][work])])),
+      ...Object.fromEntries(
+        SIZES.map((size, i) => [`${size.toLocaleString('en')} elements`, milliseconds(times[i][work])]),
+      ),
       ...verdict(`at most ${ABOUT_LINEAR}×`, growth <= ABOUT_LINEAR, `${growth.toFixed(1)}×`),
     };
   });

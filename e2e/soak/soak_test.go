@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 
 	"skeg/internal/config"
@@ -71,6 +72,10 @@ func (r rig) run(tab, name, args string) string {
 	reply, err := r.client.Call(r.t.Context(), engine.Request{Tab: tab, Command: name, Args: json.RawMessage(args), Launch: r.launch, Timeout: testkit.Patience})
 	if err != nil {
 		r.t.Fatalf("%s %s: %v", name, args, err)
+	}
+	// A tab that came back after a crash would start with an empty heap.
+	if notes := strings.Join(reply.Notes, "; "); strings.Contains(notes, "crashed") {
+		r.t.Fatalf("%s %s: %s", name, args, notes)
 	}
 	return reply.Text
 }

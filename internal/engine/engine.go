@@ -168,6 +168,9 @@ func runLimited(ctx context.Context, cmd *command.Command, req Request, call *co
 		}
 	}
 	result, err := cmd.Run(running, call, req.Args)
+	if err == nil && cmd.Scope == command.OnPage && call.Tab.Crashed() {
+		call.Note("the tab crashed%s as the command ended; the next one loads its page again", call.Tab.CrashCause())
+	}
 	if call.Tab != nil && cmd.Scope != command.BesideTab && err != nil && (ctx.Err() != nil || fault.Is(err, fault.Timeout)) {
 		call.Notes = append(call.Notes, call.Tab.Recover(ctx)...)
 	}
