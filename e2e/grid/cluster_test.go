@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"syscall"
 	"testing"
+	"time"
 
 	"skeg/internal/testkit"
 )
@@ -45,12 +46,21 @@ func startCluster(t *testing.T) *cluster {
 			"--selenium-manager", "false", "--detect-drivers", "false", "--max-sessions", "1", "--session-timeout", strconv.Itoa(sessionTimeout),
 			"--driver-configuration", "display-name=chrome", "max-sessions=1", "webdriver-executable="+driver, stereotype)...)
 	}
-	testkit.Eventually(t, "the hub answers", func() bool { return statusOf(c.url).Nodes != nil })
-	testkit.Eventually(t, "both nodes have joined", func() bool {
-		nodes := statusOf(c.url).Nodes
-		return len(nodes) == 2 && nodes[0].Availability == "UP" && nodes[1].Availability == "UP"
-	})
+	// Three JVMs on a busy machine need longer than anything else that tests wait for.
+	limit := time.After(5 * testkit.Patience)
+	for tick := time.Tick(250 * time.Millisecond); !c.ready(); {
+		select {
+		case <-tick:
+		case <-limit:
+			t.Fatal("the nodes have not joined the hub")
+		}
+	}
 	return c
+}
+
+func (c *cluster) ready() bool {
+	nodes := statusOf(c.url).Nodes
+	return len(nodes) == 2 && nodes[0].Availability == "UP" && nodes[1].Availability == "UP"
 }
 
 func (c *cluster) start(role, port string, flags ...string) *exec.Cmd {
