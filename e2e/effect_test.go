@@ -19,6 +19,9 @@ func TestEffects(t *testing.T) {
 			+ new: alert: We do not ship there
 			~ changed: textbox "Postcode" .*\[invalid\]
 			- s3cret`},
+		{name: "an answer that the page never reads is not waited for", html: `<button onclick="fetch('/start'); innerText = 'Sent'">Send</button>`, script: `
+			$ click button
+			- pending`},
 		{name: "the browser's own validation", html: `<form><input aria-label=Email required><button>Join</button></form>`, script: `
 			$ click button
 			+ [invalid]

@@ -35,8 +35,10 @@ func TestEveryCommandIsRunByATest(t *testing.T) {
 			return err
 		}
 		for node := range ast.Preorder(file) {
-			line, _ := cli.Parse(commands, wordsIn(node)) // arguments that are not written out may not fit
-			run[line.Command] = run[line.Command] || !line.Help
+			for _, words := range append(scriptIn(node), wordsIn(node)) {
+				line, _ := cli.Parse(commands, words) // arguments that are not written out may not fit
+				run[line.Command] = run[line.Command] || !line.Help
+			}
 		}
 		return nil
 	})
@@ -48,6 +50,19 @@ func TestEveryCommandIsRunByATest(t *testing.T) {
 			t.Errorf("no test runs skeg %s", c.Name)
 		}
 	}
+}
+
+// scriptIn gives the commands that must succeed in a scenario's script.
+func scriptIn(node ast.Node) (lines [][]string) {
+	if literal, ok := node.(*ast.BasicLit); ok {
+		for line := range strings.Lines(literal.Value) {
+			if typed, ok := strings.CutPrefix(strings.Trim(line, "\t\n`"), "$ "); ok {
+				words, _ := cli.Split(typed) // the scenario itself fails on a line that does not split
+				lines = append(lines, words)
+			}
+		}
+	}
+	return lines
 }
 
 // wordsIn gives the command line in a call of a runner, or in a list of strings.

@@ -38,6 +38,7 @@ type request struct {
 	// background is set for what the page was already asking for by itself, such as a poll.
 	background bool
 	sameSite   bool
+	beingRead  bool
 }
 
 // awaited reports whether the answer can change the page.
@@ -109,6 +110,9 @@ type networkEvent struct {
 	Response struct {
 		Status   int    `json:"status"`
 		MimeType string `json:"mimeType"`
+		Headers  struct {
+			Length string `json:"content-length,case:ignore"`
+		} `json:"headers"`
 	} `json:"response"`
 	ErrorText string `json:"errorText"`
 	Canceled  bool   `json:"canceled"`
@@ -125,13 +129,21 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 			if r.kind == "Document" && r.frame == t.main.id {
 				t.allowScripts()
 			}
-			// A body that the page never reads, or that streams, has no end to wait for.
-			if r.Status = e.Response.Status; r.Status == 204 || r.Status >= 400 || e.Response.MimeType == "text/event-stream" {
+			if r.Status = e.Response.Status; r.Status == 204 || e.Response.MimeType == "text/event-stream" {
 				t.requestEnded(e.ID, "")
+			} else if r.kind == "Fetch" {
+				t.endIfUnread(e, r)
 			}
 		})
 		if e.Type == "Document" || e.Type == "Fetch" || e.Type == "XHR" {
 			t.host.Answered(t)
+		}
+	})
+	cdp.On(session, "Network.dataReceived", func(e networkEvent) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if r := t.traffic.inFlight[e.ID]; r != nil {
+			r.beingRead = true
 		}
 	})
 	cdp.On(session, "Network.loadingFinished", func(e networkEvent) { t.update(func() { t.requestEnded(e.ID, "") }) })
@@ -143,6 +155,21 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 	})
 	// Chrome keeps response bodies for us, by default up to hundreds of megabytes a tab.
 	cdp.Post(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(8 << 20)), MaxResourceBufferSize: new(int64(2 << 20))})
+}
+
+// endIfUnread stops waiting for a fetch whose body the page does not read, for which Chrome reports no end.
+func (t *Tab) endIfUnread(e networkEvent, r *request) {
+	grace := 300 * time.Millisecond
+	if length := e.Response.Headers.Length; length != "" && len(length) <= 4 { // so small that it came with the headers
+		grace = 20 * time.Millisecond
+	}
+	time.AfterFunc(grace, func() {
+		t.update(func() {
+			if !r.beingRead {
+				t.requestEnded(e.ID, "")
+			}
+		})
+	})
 }
 
 func (t *Tab) requestStarted(e networkEvent) {
