@@ -144,6 +144,7 @@ func TestManageInstall(t *testing.T) {
 
 func TestManageCompletion(t *testing.T) {
 	s := testkit.Private(t)
+	testkit.Contains(t, s.OK("completion", "bash"), "_skeg_complete")
 	for shell, script := range map[string]string{
 		"bash": `eval "$(skeg completion bash)"; COMP_WORDS=(skeg session li); COMP_CWORD=2; _skeg_complete; echo "${COMPREPLY[@]}"`,
 		"zsh": `compdef() { :; }; compadd() { print -l ${(P)2}; }; eval "$(skeg completion zsh)"
