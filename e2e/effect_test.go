@@ -19,9 +19,6 @@ func TestEffects(t *testing.T) {
 			+ new: alert: We do not ship there
 			~ changed: textbox "Postcode" .*\[invalid\]
 			- s3cret`},
-		{name: "an answer that the page never reads is not waited for", html: `<button onclick="fetch('/start'); innerText = 'Sent'">Send</button>`, script: `
-			$ click button
-			- pending`},
 		{name: "the browser's own validation", html: `<form><input aria-label=Email required><button>Join</button></form>`, script: `
 			$ click button
 			+ [invalid]
@@ -159,6 +156,16 @@ func TestDismiss(t *testing.T) {
 			$! dismiss
 			+ still there`},
 	))
+}
+
+func TestAnAnswerThatThePageNeverReadsIsNotWaitedFor(t *testing.T) {
+	s := testkit.New(t)
+	site := s.Open(`<button onclick="fetch('/unread', {keepalive: true}); innerText = 'Sent'">Send</button>`)
+	site.Handle("/unread", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		fmt.Fprint(w, "ignored")
+	})
+	testkit.Lacks(t, s.OK("click", "button"), "pending")
 }
 
 func TestOpenTellsWhatTheServerDid(t *testing.T) {

@@ -38,7 +38,8 @@ type request struct {
 	// background is set for what the page was already asking for by itself, such as a poll.
 	background bool
 	sameSite   bool
-	beingRead  bool
+	// flowing is set by each part of the body that arrives.
+	flowing bool
 }
 
 // awaited reports whether the answer can change the page.
@@ -143,7 +144,7 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if r := t.traffic.inFlight[e.ID]; r != nil {
-			r.beingRead = true
+			r.flowing = true
 		}
 	})
 	cdp.On(session, "Network.loadingFinished", func(e networkEvent) { t.update(func() { t.requestEnded(e.ID, "") }) })
@@ -157,15 +158,19 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 	cdp.Post(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(8 << 20)), MaxResourceBufferSize: new(int64(2 << 20))})
 }
 
-// endIfUnread stops waiting for a fetch whose body the page does not read, for which Chrome reports no end.
+// endIfUnread stops waiting for a fetch whose body the page does not read, for which Chrome may report no end.
 func (t *Tab) endIfUnread(e networkEvent, r *request) {
 	grace := 300 * time.Millisecond
-	if length := e.Response.Headers.Length; length != "" && len(length) <= 4 { // so small that it came with the headers
+	small := e.Response.Headers.Length != "" && len(e.Response.Headers.Length) <= 4
+	if small { // it came with the headers
 		grace = 20 * time.Millisecond
 	}
 	time.AfterFunc(grace, func() {
 		t.update(func() {
-			if !r.beingRead {
+			if r.flowing && !small && t.traffic.inFlight[e.ID] == r {
+				r.flowing = false
+				t.endIfUnread(e, r)
+			} else {
 				t.requestEnded(e.ID, "")
 			}
 		})
