@@ -12,6 +12,9 @@ BENCH_TOOLS := bench/node_modules/.package-lock.json
 # Where the Homebrew definition looks for the archives.
 RELEASE_URL ?= file://$(CURDIR)/dist
 
+# The linter's cache holds paths, so one shared with another checkout reports that checkout's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
+
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
 .PHONY: build demo test test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
