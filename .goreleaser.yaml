@@ -56,8 +56,9 @@ homebrew_casks:
       zsh: completions/_skeg
       fish: completions/skeg.fish
 
+# The Makefile reads it from internal/version, so that a package and `go install` give the same number.
 snapshot:
-  version_template: "{{ incpatch .Version }}-{{ .ShortCommit }}"
+  version_template: "{{ .Env.VERSION }}"
 
 changelog:
   disable: true

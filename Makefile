@@ -9,6 +9,7 @@ SPEECH_MODELS := .tools/speech-models/installed
 GRID := .tools/selenium-grid
 NODE_TOOLS := node_modules/.package-lock.json
 BENCH_TOOLS := bench/node_modules/.package-lock.json
+VERSION ?= $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' internal/version/version.go)
 # Where the Homebrew definition looks for the archives.
 RELEASE_URL ?= file://$(CURDIR)/dist
 
@@ -59,7 +60,7 @@ bench: browser build $(BENCH_TOOLS) ## Compare with the peers; select with ONLY=
 	@node bench/run.mjs --browser "$$(scripts/find-browser.sh)" --only '$(ONLY)' --peers '$(PEERS)'
 
 release: $(GORELEASER) ## Build archives, a .deb and a Homebrew definition in dist/, and publish nothing
-	RELEASE_URL='$(RELEASE_URL)' $(GORELEASER) release --snapshot --clean
+	VERSION='$(VERSION)' RELEASE_URL='$(RELEASE_URL)' $(GORELEASER) release --snapshot --clean
 
 clean: ## Remove what was built or installed in this directory
 	rm -rf bin dist .tools node_modules bench/node_modules

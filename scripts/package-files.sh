@@ -5,7 +5,7 @@ out=bin/package
 rm -rf $out
 mkdir -p $out/completions $out/unix $out/windows
 
-CGO_ENABLED=0 go build -o $out/unix/skeg ./cmd/skeg
+CGO_ENABLED=0 go build -trimpath -o $out/unix/skeg ./cmd/skeg
 $out/unix/skeg completion bash >$out/completions/skeg.bash
 $out/unix/skeg completion zsh >$out/completions/_skeg
 $out/unix/skeg completion fish >$out/completions/skeg.fish
