@@ -40,6 +40,7 @@ linters:
             - "**/internal/keys/**"
             - "**/internal/config/**"
             - "**/internal/selector/**"
+            - "**/internal/turn/**"
             - "**/internal/version/**"
           allow:
             [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
@@ -100,7 +101,7 @@ linters:
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
              skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
-             skeg/internal/actionlog]
+             skeg/internal/actionlog, skeg/internal/turn]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         daemon:

@@ -19,6 +19,7 @@ import (
 	"skeg/internal/fault"
 	"skeg/internal/page"
 	"skeg/internal/secret"
+	"skeg/internal/turn"
 )
 
 const (
@@ -35,7 +36,7 @@ const (
 // Engine runs commands in one browser, which it starts when first needed.
 type Engine struct {
 	manager *browser.Manager
-	turns   turns
+	turns   turn.Queues // one caller at a time finds or opens the tab of a name
 	visits  visits
 	guards  *guards
 	held    held

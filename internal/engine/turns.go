@@ -2,46 +2,11 @@ package engine
 
 import (
 	"context"
-	"sync"
 
 	"skeg/internal/command"
 	"skeg/internal/fault"
 	"skeg/internal/page"
 )
-
-// turns lets one caller at a time find or open the tab of a name.
-type turns struct {
-	mu    sync.Mutex
-	taken map[string]chan struct{}
-}
-
-func (t *turns) take(ctx context.Context, name string) (release func(), err error) {
-	for {
-		t.mu.Lock()
-		free := t.taken[name]
-		if free == nil {
-			break
-		}
-		t.mu.Unlock()
-		select {
-		case <-free:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
-	}
-	defer t.mu.Unlock()
-	if t.taken == nil {
-		t.taken = map[string]chan struct{}{}
-	}
-	free := make(chan struct{})
-	t.taken[name] = free
-	return func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		delete(t.taken, name)
-		close(free)
-	}, nil
-}
 
 // enterTab finds the request's tab and, unless the command skips the queue, waits for its turn there.
 func (e *Engine) enterTab(ctx context.Context, cmd *command.Command, req Request, call *command.Call) (release func(), err error) {
@@ -77,7 +42,7 @@ func (e *Engine) findTab(ctx context.Context, cmd *command.Command, req Request,
 	if req.TabID != "" {
 		return call.Browser.FindTab(req.TabID)
 	}
-	release, err := e.turns.take(ctx, req.Tab)
+	release, err := e.turns.Take(ctx, req.Tab)
 	if err != nil {
 		return nil, err
 	}

@@ -2,47 +2,15 @@ package httpapi
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"math"
 	"strings"
 	"unicode/utf16"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"skeg/internal/command"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
-
-func actRoutes() []route {
-	return []route{
-		post(route{
-			path: "/click", summary: "Click an element with a real pointer. A link with target=_blank opens in the same tab.",
-			returns: "success, clicked, navigated, ref, effect", example: `{"tab":"0","text":"Shop"}`,
-		}, click),
-		post(route{
-			path: "/hover", summary: "Move the pointer onto an element, or to a point.",
-			returns: "success, hovered, x, y, ref, effect", example: `{"tab":"0","selector":"h1"}`,
-		}, hover),
-		post(route{
-			path: "/type", summary: "Type into whatever has the focus, without clearing it.",
-			returns: "typed, submitted, ref, effect", example: `{"tab":"0","keys":"tides"}`,
-		}, typeKeys),
-		post(route{
-			path: "/scroll", summary: "Scroll the page, or the pane that a wheel would move.",
-			returns: "scrollY, scrollHeight, viewportHeight, atBottom, contentPreview, effect", example: `{"tab":"0","amount":400}`,
-		}, scroll),
-		post(route{
-			path: "/dismiss", summary: "Refuse a cookie banner, or close a dialog.",
-			returns: "dismissed: [{type, text}], count, effect", example: `{"tab":"0"}`,
-		}, dismiss),
-		post(route{
-			path: "/dispatch", summary: "Fire one synthetic event, or list an element's React handlers.",
-			returns: "success, dispatched or reactHandlers, ref, effect", example: `{"tab":"0","selector":"h1","event":"click"}`,
-		}, dispatch),
-	}
-}
 
 type loosely struct {
 	Selector string `json:"selector,omitempty" jsonschema:"a ref, or a selector whose first match counts"`
@@ -89,18 +57,6 @@ func click(j *job, body clickBody) (fields, error) {
 	}
 	j.leaveTab()
 	return reply, j.pause(pause)
-}
-
-// effect is as much of an effect as routes look at.
-type effect struct {
-	Navigation *struct{}
-	Requests   []struct{}
-	QuietMs    int
-}
-
-func effectOf(done acted) (e effect) {
-	_ = json.Unmarshal(done.Effect, &e) // the engine wrote it
-	return e
 }
 
 type hoverBody struct {
@@ -161,7 +117,13 @@ func typeKeys(j *job, body typeBody) (fields, error) {
 		return nil, err
 	}
 	var done acted
-	keys := body.Keys + map[string]string{"enter": "\n", "tab": "\t"}[body.Submit]
+	keys := body.Keys
+	switch body.Submit {
+	case "enter":
+		keys += "\n"
+	case "tab":
+		keys += "\t"
+	}
 	if err := j.call("keyboard type", fields{"text": keys}, &done); err != nil {
 		return nil, err
 	}
@@ -224,58 +186,4 @@ func dismiss(j *job, body inTab) (fields, error) {
 		reply["effect"] = done.Effect
 	}
 	return reply, err
-}
-
-// anyJSON is passed on unread.
-type anyJSON struct{ json.RawMessage }
-
-func (anyJSON) Schema() *jsonschema.Schema { return &jsonschema.Schema{} }
-
-type dispatchBody struct {
-	inTab
-	Selector   string             `json:"selector" jsonschema:"a ref, or a selector whose first match counts"`
-	Event      string             `json:"event,omitempty" jsonschema:"the event's type; required without reactDebug"`
-	Bubbles    *bool              `json:"bubbles,omitempty" jsonschema:"by default true"`
-	Cancelable *bool              `json:"cancelable,omitempty" jsonschema:"by default true"`
-	Detail     anyJSON            `json:"detail,omitempty" jsonschema:"makes it a CustomEvent"`
-	EventInit  map[string]anyJSON `json:"eventInit,omitempty" jsonschema:"more fields for the event's constructor"`
-	ReactDebug bool               `json:"reactDebug,omitempty" jsonschema:"fire nothing, and list the handlers"`
-}
-
-func dispatch(j *job, body dispatchBody) (reply fields, err error) {
-	if body.Event == "" && !body.ReactDebug {
-		return nil, missing(`"event"`)
-	}
-	if err := j.enter(body.Tab); err != nil {
-		return nil, err
-	}
-	reply = fields{}
-	defer func() { reply["_dispatchMs"] = j.elapsed() }()
-	picked, err := j.pick(command.PickArgs{Selector: body.Selector})
-	if err != nil {
-		return reply, err
-	}
-	reply["success"], reply["ref"] = true, picked.Ref
-	if body.ReactDebug {
-		var handlers json.RawMessage
-		err = j.call("route-handlers", target(picked.Ref), &handlers)
-		reply["reactHandlers"] = handlers
-		return reply, err
-	}
-	init := fields{"bubbles": cmp.Or(body.Bubbles, new(true)), "cancelable": cmp.Or(body.Cancelable, new(true))}
-	if body.Detail.RawMessage != nil {
-		init["detail"] = body.Detail
-	}
-	for name, value := range body.EventInit {
-		init[name] = value
-	}
-	var done acted
-	if err := j.call("route-dispatch", fields{"target": "@" + picked.Ref, "event": body.Event, "init": init}, &done); err != nil {
-		return reply, err
-	}
-	if picked.Role != "" {
-		picked.Tag += "[role=" + picked.Role + "]"
-	}
-	reply["dispatched"], reply["effect"] = body.Event+" on "+picked.Tag, done.Effect
-	return reply, nil
 }

@@ -9,14 +9,6 @@ import (
 	"skeg/internal/snapshot"
 )
 
-func captchaRoute() route {
-	return post(route{
-		path: "/captcha", summary: "Detect a captcha, read it, or press one of its own controls. skeg solves nothing.",
-		returns: "detect: captchas; read: found, instructions, buttons; otherwise: found, action, clicked, effect",
-		example: `{"tab":"0","action":"detect"}`,
-	}, captcha)
-}
-
 type captchaBody struct {
 	Action string     `json:"action" enum:"detect,read,next,prev,submit,audio,restart,right,left" jsonschema:"right and left are next and prev"`
 	Tab    tabPattern `json:"tab,omitempty" jsonschema:"required for detect; otherwise by default the first tab that shows a captcha"`
@@ -24,10 +16,17 @@ type captchaBody struct {
 
 // controlWords are what widgets call the control of each action.
 func controlWords(action string) []string {
-	return map[string][]string{
-		"next": {"next", "right"}, "right": {"next", "right"}, "prev": {"prev", "left"}, "left": {"prev", "left"},
-		"submit": {"submit", "verify"}, "audio": {"audio"}, "restart": {"restart", "reload", "refresh", "new challenge"},
-	}[action]
+	switch action {
+	case "next", "right":
+		return []string{"next", "right"}
+	case "prev", "left":
+		return []string{"prev", "left"}
+	case "submit":
+		return []string{"submit", "verify"}
+	case "restart":
+		return []string{"restart", "reload", "refresh", "new challenge"}
+	}
+	return []string{action}
 }
 
 func captcha(j *job, body captchaBody) (fields, error) {

@@ -10,14 +10,6 @@ import (
 	"skeg/internal/fault"
 )
 
-func fillRoute() route {
-	return post(route{
-		path: "/fill", summary: "Fill fields with real keys, read each back, and submit if asked.",
-		returns: "filled: [{selector, success, error, ref, effect}], submitted, submitError, effect",
-		example: `{"tab":"0","fields":[{"selector":"input[type=search]","value":"tides"}],"submit":"enter"}`,
-	}, fill)
-}
-
 type fillBody struct {
 	inTab
 	Fields []fillField `json:"fields" jsonschema:"a select takes an option's value or label, and a checkbox \"true\" or \"false\""`
@@ -91,7 +83,12 @@ func (j *job) fillOne(result *filledField, value string) error {
 	case "select":
 		name, args["values"] = "select", []string{value}
 	case "check":
-		if name = map[string]string{"true": "check", "false": "uncheck"}[strings.ToLower(value)]; name == "" {
+		switch strings.ToLower(value) {
+		case "true":
+			name = "check"
+		case "false":
+			name = "uncheck"
+		default:
 			return fault.New(fault.WrongElement, `a checkbox or radio button takes "true" or "false"`)
 		}
 	default:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"sync"
 	"time"
 
 	"skeg/internal/command"
@@ -108,10 +107,13 @@ func (j *job) pause(duration time.Duration) error {
 // enter finds the tab and waits for its turn there. A route is several commands, and another
 // client's must not come between them, or Enter would land in the wrong field.
 func (j *job) enter(pattern tabPattern) (err error) {
-	if err = j.find(pattern); err == nil {
-		j.release, err = j.server.turns.take(j.ctx, j.tab.ID)
+	if err := j.find(pattern); err != nil {
+		return err
 	}
-	return err
+	if j.release, err = j.server.turns.Take(j.ctx, j.tab.ID); err != nil {
+		return fault.New(fault.Canceled, "the request was cancelled while the tab was busy")
+	}
+	return nil
 }
 
 func (j *job) leaveTab() {
@@ -121,40 +123,14 @@ func (j *job) leaveTab() {
 	}
 }
 
-// turns gives each tab to one request at a time, in the order in which they came.
-type turns struct {
-	mu   sync.Mutex
-	tabs map[string]*turn
+// effect is as much of an effect as routes look at.
+type effect struct {
+	Navigation *struct{}
+	Requests   []struct{}
+	QuietMs    int
 }
 
-type turn struct {
-	taken chan struct{}
-	users int
-}
-
-func (t *turns) take(ctx context.Context, id string) (release func(), err error) {
-	t.mu.Lock()
-	if t.tabs == nil {
-		t.tabs = map[string]*turn{}
-	}
-	if t.tabs[id] == nil {
-		t.tabs[id] = &turn{taken: make(chan struct{}, 1)}
-	}
-	own := t.tabs[id]
-	own.users++
-	t.mu.Unlock()
-	leave := func() {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if own.users--; own.users == 0 {
-			delete(t.tabs, id)
-		}
-	}
-	select {
-	case own.taken <- struct{}{}:
-		return func() { <-own.taken; leave() }, nil
-	case <-ctx.Done():
-		leave()
-		return nil, fault.New(fault.Canceled, "the request was cancelled while the tab was busy")
-	}
+func effectOf(done acted) (e effect) {
+	_ = json.Unmarshal(done.Effect, &e) // the engine wrote it
+	return e
 }

@@ -4,10 +4,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
-	"runtime"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -55,23 +53,5 @@ func TestExamplesFitTheirRoutes(t *testing.T) {
 		if err := decode([]byte(r.example), r.params, new(any)); r.params != nil && err != nil {
 			t.Errorf("%s: %v", r.path, err)
 		}
-	}
-}
-
-func TestTurnsExcludeEachOther(t *testing.T) {
-	var queue turns
-	var group sync.WaitGroup
-	count := 0
-	for range 50 {
-		group.Go(func() {
-			release, _ := queue.take(t.Context(), "tab")
-			defer release()
-			before := count
-			runtime.Gosched()
-			count = before + 1
-		})
-	}
-	if group.Wait(); count != 50 || len(queue.tabs) != 0 {
-		t.Errorf("%d turns counted, %d tabs remembered", count, len(queue.tabs))
 	}
 }

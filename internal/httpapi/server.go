@@ -3,24 +3,16 @@
 package httpapi
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
-	"io"
-	"net"
 	"net/http"
 	"strings"
-	"sync"
-	"time"
 
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/turn"
 )
-
-// MaxBody is the most bytes that a request's body may have.
-const MaxBody = 8 << 20
 
 // Server answers requests. It checks no Origin, Host or token: put it behind trust.Guard.
 type Server struct {
@@ -30,7 +22,7 @@ type Server struct {
 	// DaemonRuns keeps /health from starting a daemon that its user has ended.
 	DaemonRuns func(context.Context) bool
 
-	turns turns
+	turns turn.Queues
 }
 
 // fields is a JSON object on its way out.
@@ -82,27 +74,6 @@ func (s *Server) health(ctx context.Context) (int, fields) {
 	return http.StatusOK, fields{"status": "ok", "cdpConnected": true, "tabCount": health.Tabs}
 }
 
-// readBody ignores Content-Type, which curl -d gets wrong, and the mark that some editors put first.
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	const uploadLimit = time.Minute
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(uploadLimit)) // a connection without deadlines is still read
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, fault.New(fault.TooLarge, "the body is over the limit of %d MB", MaxBody>>20)
-	} else if err != nil {
-		return nil, fault.New(fault.BadArgument, "the body could not be read: %w", err).WithNext("send the request again")
-	}
-	_ = control.SetReadDeadline(time.Time{}) // or the deadline would cancel a long command
-	return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))), nil
-}
-
-const seeReference = "GET /docs describes every route"
-
-func invalidJSON(err error) error {
-	return fault.New(fault.BadArgument, "Invalid JSON: %w", err).WithNext("send one JSON object as the body")
-}
-
 // withFailure adds an error to a reply, and keeps an error text that the route has chosen.
 func withFailure(reply fields, failure *fault.Error) fields {
 	if reply == nil {
@@ -125,28 +96,4 @@ func withNotes(reply fields, notes []string) fields {
 		reply["notes"] = notes
 	}
 	return reply
-}
-
-// Serve answers on the listener until the context ends, which also cancels the requests that are running.
-func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 10 * time.Minute,
-		BaseContext: func(net.Listener) context.Context { return ctx },
-	}
-	var stopping sync.WaitGroup
-	defer stopping.Wait()
-	serving, stop := context.WithCancel(ctx)
-	defer stop()
-	stopping.Go(func() {
-		<-serving.Done()
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
-		defer cancel()
-		if server.Shutdown(grace) != nil {
-			_ = server.Close() // it is ending either way
-		}
-	})
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
 }

@@ -1,10 +1,7 @@
 package httpapi
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,12 +37,23 @@ func (j *job) tabs() (tabs []command.OpenTab, err error) {
 	return tabs, err
 }
 
+// find keeps the job's tab when it fails, because a call without one would go to the default tab.
 func (j *job) find(pattern tabPattern) error {
 	tabs, err := j.tabs()
+	if err != nil {
+		return err
+	}
+	tab, frame, err := matchTab(tabs, string(pattern))
 	if err == nil {
-		j.tab, j.frame, err = matchTab(tabs, string(pattern))
+		j.tab, j.frame = tab, frame
 	}
 	return err
+}
+
+// refresh reads the tab's address, title and frames again, and stays in the frame.
+func (j *job) refresh() error {
+	defer func(frame command.OpenFrame) { j.frame = frame }(j.frame)
+	return j.find(tabPattern(j.tab.ID))
 }
 
 // matchTab takes the first rule that fits: index, id or name, a part of a tab's address or title, a part of a frame's address.
@@ -70,26 +78,6 @@ func matchTab(tabs []command.OpenTab, pattern string) (tab command.OpenTab, fram
 	return tab, frame, fault.New(fault.TabNotFound, "Tab not found: %s", pattern).WithNext(`GET /tabs lists what "tab" can name`)
 }
 
-func tabRoutes() []route {
-	return []route{
-		{
-			method: http.MethodGet, path: "/tabs", summary: "List the tabs, the one last opened or brought to the front first.",
-			returns: "tabs: [{id, index, title, url, name}]", run: listTabs,
-		},
-		post(route{path: "/focus", summary: "Bring a tab to the front.", returns: "id, title, url", example: `{"tab":"localhost"}`},
-			func(j *job, body inTab) (fields, error) {
-				if err := j.find(body.Tab); err != nil {
-					return nil, err
-				}
-				return fields{"id": j.tab.ID, "title": j.tab.Title, "url": j.tab.URL}, j.call("face-front", nil, nil)
-			}),
-		post(route{
-			path: "/navigate", summary: "Open an address in a tab, or go back or forward, and bring the tab to the front.",
-			returns: "url, title, status, effect", example: `{"tab":"0","url":"http://localhost:4000/shop"}`,
-		}, navigate),
-	}
-}
-
 func listTabs(j *job, _ []byte) (fields, error) {
 	tabs, err := j.tabs()
 	if err != nil {
@@ -97,58 +85,17 @@ func listTabs(j *job, _ []byte) (fields, error) {
 	}
 	listed := make([]fields, len(tabs))
 	for i, t := range tabs {
-		if listed[i] = (fields{"id": t.ID, "index": i, "title": t.Title, "url": t.URL}); t.Name != "" {
+		listed[i] = fields{"id": t.ID, "index": i, "title": t.Title, "url": t.URL}
+		if t.Name != "" {
 			listed[i]["name"] = t.Name
 		}
 	}
 	return fields{"tabs": listed}, nil
 }
 
-// maxPause is the longest waitMs or timeout, in milliseconds.
-const maxPause = 60_000
-
-type navigateBody struct {
-	inTab
-	URL     string  `json:"url,omitempty" jsonschema:"the address; give this, back or forward"`
-	Back    bool    `json:"back,omitempty" jsonschema:"go back one page"`
-	Forward bool    `json:"forward,omitempty" jsonschema:"go forward one page"`
-	WaitMs  float64 `json:"waitMs,omitempty" jsonschema:"a pause after the page has loaded, up to 60000"`
-}
-
-func navigate(j *job, body navigateBody) (fields, error) {
-	if countSet(body.URL != "", body.Back, body.Forward) != 1 {
-		return nil, missing(`exactly one of "url", "back" and "forward"`)
-	}
-	pause, err := milliseconds("waitMs", body.WaitMs, maxPause)
-	if err == nil {
-		err = j.enter(body.Tab)
-	}
-	if err != nil {
+func focus(j *job, body inTab) (fields, error) {
+	if err := j.find(body.Tab); err != nil {
 		return nil, err
 	}
-	if j.frame.ID != "" {
-		return nil, fault.New(fault.BadArgument, `"tab" names a frame, and only a tab can navigate`).WithNext("name the tab, or set location with /eval")
-	}
-	name, args := "open", any(command.OpenArgs{URL: body.URL})
-	if body.URL == "" {
-		name, args = map[bool]string{true: "back", false: "forward"}[body.Back], nil
-	}
-	if err := j.call("face-front", nil, nil); err != nil {
-		return nil, err
-	}
-	reply, err := j.callFields(name, args)
-	if err != nil {
-		return fields{"url": j.tab.URL, "title": j.tab.Title}, err
-	}
-	if pause == 0 {
-		return reply, nil
-	}
-	if err := j.pause(pause); err != nil {
-		return nil, err
-	}
-	// The page may have moved on meanwhile.
-	var now struct{ URL, Title string }
-	err = errors.Join(j.call("get url", nil, &now), j.call("get title", nil, &now))
-	reply["url"], reply["title"] = cmp.Or(now.URL, j.tab.URL), now.Title
-	return reply, err
+	return fields{"id": j.tab.ID, "title": j.tab.Title, "url": j.tab.URL}, j.call("face-front", nil, nil)
 }

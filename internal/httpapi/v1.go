@@ -1,7 +1,6 @@
 package httpapi
 
 import (
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -28,7 +27,7 @@ func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, name string)
 		w.Header().Set("Allow", "OPTIONS, POST")
 		return http.StatusMethodNotAllowed, withFailure(nil, fault.New(fault.Unsupported, "commands are called with POST").WithNext("POST %s", pathOf(c)))
 	}
-	body, err := readBody(w, r)
+	body, err := receive(w, r)
 	if err == nil && len(body) > 0 {
 		err = checkObject(body)
 	}
@@ -45,16 +44,6 @@ func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, name string)
 		return failure.Code.Info().Status, withFailure(nil, failure)
 	}
 	return http.StatusOK, withNotes(fields{"success": true, "data": reply.Data, "text": reply.Text}, reply.Notes)
-}
-
-func checkObject(body []byte) error {
-	if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
-		return invalidJSON(err)
-	}
-	if body[0] != '{' {
-		return fault.New(fault.BadArgument, "Invalid JSON: the body must be an object").WithNext(seeReference)
-	}
-	return nil
 }
 
 // applyQuery reads what global flags are on the command line. A misspelt name would mean the wrong tab, so it is refused.

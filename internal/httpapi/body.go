@@ -1,0 +1,108 @@
+package httpapi
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"skeg/internal/command"
+	"skeg/internal/fault"
+)
+
+// MaxBody is the most bytes that a request's body may have.
+const MaxBody = 8 << 20
+
+// receive ignores Content-Type, which curl -d gets wrong, and the mark that some editors put first.
+func receive(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	const uploadLimit = time.Minute
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(uploadLimit)) // a connection without deadlines is still read
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, fault.New(fault.TooLarge, "the body is over the limit of %d MB", MaxBody>>20)
+	} else if err != nil {
+		return nil, fault.New(fault.BadArgument, "the body could not be read: %w", err).WithNext("send the request again")
+	}
+	_ = control.SetReadDeadline(time.Time{}) // or the deadline would cancel a long command
+	return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))), nil
+}
+
+func checkObject(body []byte) error {
+	if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
+		return invalidJSON(err)
+	}
+	if body[0] != '{' {
+		return fault.New(fault.BadArgument, "Invalid JSON: the body must be an object").WithNext(seeReference)
+	}
+	return nil
+}
+
+// decode ignores unknown fields, and takes null and "" for a field that was left out.
+func decode(raw []byte, params []command.Param, into any) error {
+	var given map[string]json.RawMessage
+	if err := checkObject(raw); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(raw, &given); err != nil {
+		return invalidJSON(err)
+	}
+	known := map[string]json.RawMessage{}
+	for _, param := range params {
+		value := given[param.Name]
+		if text := string(value); text == "" || text == "null" || text == `""` && param.Type.Kind() == reflect.String {
+			if param.Required {
+				return missing("%q", param.Name)
+			}
+			continue
+		}
+		if json.Unmarshal(value, reflect.New(param.Type).Interface()) != nil {
+			return badField(param.Name, typeName(command.SchemaOf([]command.Param{param}).Properties[param.Name]))
+		}
+		var word string
+		if len(param.Enum) > 0 && (json.Unmarshal(value, &word) != nil || !slices.Contains(param.Enum, word)) {
+			return badField(param.Name, "one of "+strings.Join(param.Enum, ", "))
+		}
+		known[param.Name] = value
+	}
+	data, err := json.Marshal(known)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+const seeReference = "GET /docs describes every route"
+
+func invalidJSON(err error) error {
+	return fault.New(fault.BadArgument, "Invalid JSON: %w", err).WithNext("send one JSON object as the body")
+}
+
+func missing(format string, args ...any) error {
+	return fault.New(fault.MissingArguments, "Provide "+format, args...).WithNext(seeReference)
+}
+
+func badField(name, want string) error {
+	return fault.New(fault.BadArgument, "%q must be %s", name, want).WithNext(seeReference)
+}
+
+// maxPause is the longest waitMs or timeout, in milliseconds.
+const maxPause = 60_000
+
+// milliseconds checks a field's range. Past the limit it is the limit, as in surfagent.
+func milliseconds(name string, given, limit float64) (time.Duration, error) {
+	if given < 0 {
+		return 0, badField(name, "0 or more milliseconds")
+	}
+	return time.Duration(min(given, limit) * float64(time.Millisecond)), nil
+}
+
+// countSet is how many of some alternatives were given.
+func countSet(given ...bool) int {
+	return len(slices.DeleteFunc(given, func(set bool) bool { return !set }))
+}

@@ -1,0 +1,83 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"skeg/internal/command"
+	"skeg/internal/fault"
+)
+
+type waitBody struct {
+	inTab
+	Selector   string   `json:"selector,omitempty" jsonschema:"an element that must be there"`
+	Text       string   `json:"text,omitempty" jsonschema:"a text that must be visible"`
+	URL        string   `json:"url,omitempty" jsonschema:"a part of the address"`
+	Expression string   `json:"expression,omitempty" jsonschema:"JavaScript that must become truthy"`
+	Timeout    *float64 `json:"timeout,omitempty" jsonschema:"in milliseconds, up to 60000; by default 10000"`
+	Interval   *float64 `json:"interval,omitempty" jsonschema:"the longest gap between two looks; by default 200"`
+}
+
+// waitFor takes no turn in the tab, since another request may be what it is waiting for.
+func waitFor(j *job, body waitBody) (fields, error) {
+	conditions := map[string]string{"selector": body.Selector, "text": body.Text, "url": body.URL, "expression": body.Expression}
+	maps.DeleteFunc(conditions, func(_, value string) bool { return value == "" })
+	if len(conditions) != 1 {
+		return nil, missing(`exactly one of "selector", "text", "url" and "expression"`)
+	}
+	condition := slices.Collect(maps.Keys(conditions))[0]
+	limit, badLimit := milliseconds("timeout", *cmp.Or(body.Timeout, new(10_000.0)), maxPause)
+	interval, badInterval := milliseconds("interval", *cmp.Or(body.Interval, new(200.0)), maxPause)
+	if err := cmp.Or(badLimit, badInterval); err != nil {
+		return nil, err
+	}
+	if err := j.find(body.Tab); err != nil {
+		return nil, err
+	}
+	// The first looks come sooner, because most waits are short.
+	for gap := 10 * time.Millisecond; ; gap = max(10*time.Millisecond, min(gap*3/2, interval)) {
+		held, err := j.holds(body, limit)
+		reply := fields{"success": held, "condition": condition, "elapsedMs": j.elapsed()}
+		left := limit - time.Since(j.started)
+		if held || err != nil {
+			return reply, err
+		}
+		if left <= 0 {
+			return withFailure(reply, fault.New(fault.Timeout, "Timed out after %d ms waiting for the %s %s", limit.Milliseconds(), condition, conditions[condition]).
+				WithNext(`POST /recon shows the page; "timeout" allows longer`)), nil
+		}
+		if err := j.pause(min(gap, left)); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// holds gives up on a look that a busy tab keeps well past the limit.
+func (j *job) holds(body waitBody, limit time.Duration) (held bool, err error) {
+	if body.URL != "" {
+		return j.isAt(body.URL)
+	}
+	whole := j.ctx
+	limited, cancel := context.WithDeadline(whole, j.started.Add(limit+2*time.Second))
+	defer func() { cancel(); j.ctx = whole }()
+	j.ctx = limited
+	err = j.call("route-holds", command.Condition{Selector: body.Selector, Text: body.Text, Script: body.Expression}, &held)
+	if err != nil && limited.Err() != nil && whole.Err() == nil {
+		return false, nil
+	}
+	return held, err
+}
+
+func (j *job) isAt(part string) (bool, error) {
+	if err := j.refresh(); err != nil {
+		return false, err
+	}
+	if j.frame.ID == "" {
+		return strings.Contains(j.tab.URL, part), nil
+	}
+	return slices.ContainsFunc(j.tab.Frames, func(f command.OpenFrame) bool { return f.ID == j.frame.ID && strings.Contains(f.URL, part) }), nil
+}
