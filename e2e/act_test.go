@@ -9,6 +9,7 @@ import (
 )
 
 func TestPointer(t *testing.T) {
+	t.Parallel()
 	const pay = `<div style="height:90px"></div><button style="margin-left:150px" onclick="note('paid'); innerText = 'Paid'">Pay</button>`
 	play(t, []scenario{
 		{name: "scaled and rotated frames", pages: testkit.Pages{"/pay": pay},
@@ -110,6 +111,7 @@ func TestPointer(t *testing.T) {
 }
 
 func TestFields(t *testing.T) {
+	t.Parallel()
 	var options strings.Builder
 	for i := range 40 {
 		fmt.Fprintf(&options, "<div role=option>Level %d</div>", i+1)

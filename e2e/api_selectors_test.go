@@ -61,6 +61,7 @@ func checkSelectors(t *testing.T, a api) []mapped {
 }
 
 func TestReconSelectorsOnSavedPages(t *testing.T) {
+	t.Parallel()
 	server, listed, positional := startAPI(t, testkit.New(t)), 0, 0
 	eachSavedPage(t, []string{"wpt/name", "wpt/role", "real", "more"}, func(t *testing.T, s *testkit.Skeg, _ string) {
 		for _, element := range checkSelectors(t, api{s, server.url}) {
@@ -76,6 +77,7 @@ func TestReconSelectorsOnSavedPages(t *testing.T) {
 }
 
 func TestReconSelectorsOnAwkwardMarkup(t *testing.T) {
+	t.Parallel()
 	a := startAPI(t, testkit.New(t))
 	a.Open(`<button id=twin>A</button><button id=twin>B</button><button id="1 a.b ">C</button><button id=":r1:">D</button>
 		<button aria-label='a >> "b" \ ], :visible'>E</button><button aria-label="two&#10;lines">F</button><x:y onclick=";">G</x:y>

@@ -10,6 +10,7 @@ import (
 )
 
 func TestRoutes(t *testing.T) {
+	t.Parallel()
 	a := startAPI(t, testkit.New(t))
 	for name, test := range map[string]func(*testing.T, api){
 		"recon": testRecon, "read": testRead, "fill": testFill, "submit": testSubmit, "click": testClick, "hover": testHover,

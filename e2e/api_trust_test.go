@@ -37,6 +37,7 @@ const foreignCalls = `async (base, paths, body) => {
 }`
 
 func TestPagesCannotCallTheAPI(t *testing.T) {
+	t.Parallel()
 	// Two names that an outsider controls, both pointed at this machine.
 	s := testkit.Private(t, "SKEG_ARGS=--host-resolver-rules=MAP *.test 127.0.0.1").WithTab("page")
 	friend := testkit.Serve(t, testkit.Pages{"/": "Friend"})
@@ -100,6 +101,7 @@ func TestPagesCannotCallTheAPI(t *testing.T) {
 }
 
 func TestListeningBeyondLoopbackNeedsAToken(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Fails(fault.Refused, "start", "--host", "0.0.0.0", "--port", "0")
 	s.Fails(fault.Refused, "mcp", "--host", "0.0.0.0", "--port", "0")
@@ -109,6 +111,7 @@ func TestListeningBeyondLoopbackNeedsAToken(t *testing.T) {
 }
 
 func TestSurfagentCommands(t *testing.T) {
+	t.Parallel()
 	debugPort, apiPort := strconv.Itoa(testkit.FreePort(t)), strconv.Itoa(testkit.FreePort(t))
 	profile := filepath.Join(t.TempDir(), "profile")
 	s := testkit.Private(t, "CDP_PORT="+debugPort, "API_PORT="+apiPort, "CHROME_USER_DATA_DIR="+profile,

@@ -10,6 +10,7 @@ import (
 )
 
 func TestConsoleAndErrorsOutlastThePage(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<script>console.log('first', 1); throw new Error('early')</script>`)
 	site.Page("/next", `<a href="{{URL}}/last">On</a><script>console.warn('second', {a: 1, b: 'x'}, [2]); Promise.reject('late')</script>`)
@@ -31,6 +32,7 @@ func TestConsoleAndErrorsOutlastThePage(t *testing.T) {
 }
 
 func TestLogsKeepTheLatestThousand(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open("")
 	s.Eval("for (let i = 1; i <= 1200; i++) console.log({i})")
@@ -40,6 +42,7 @@ func TestLogsKeepTheLatestThousand(t *testing.T) {
 }
 
 func TestTraceAndPDFHoldWhatThePageDid(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open(`<title>Receipt</title><p style="break-after: page">One</p><p>Two</p>`)
 	s.OK("pdf", "page.pdf")

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -18,6 +19,7 @@ import (
 	"skeg/internal/cdp"
 	"skeg/internal/chrome"
 	"skeg/internal/config"
+	"skeg/internal/engine"
 	"skeg/internal/testkit"
 )
 
@@ -53,6 +55,7 @@ type snapshotData struct {
 }
 
 func TestSavedPages(t *testing.T) {
+	t.Parallel()
 	testkit.Shared(t, "pages")
 	session := oracle(t)
 	total, matched := 0, 0
@@ -124,6 +127,7 @@ func checkNoTextIsLost(t *testing.T, s *testkit.Skeg, whole snapshotData) {
 }
 
 func TestContinuationsAddUpToTheWhole(t *testing.T) {
+	t.Parallel()
 	eachSavedPage(t, []string{"real"}, func(t *testing.T, s *testkit.Skeg, url string) {
 		if strings.Contains(url, "wikipedia") || strings.Contains(url, "archive") {
 			t.Skip("scores of pieces; make bench covers these")
@@ -158,6 +162,7 @@ func TestContinuationsAddUpToTheWhole(t *testing.T) {
 }
 
 func TestNamesAndRolesFollowTheW3C(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []struct{ folder, attribute string }{{"wpt/name", "data-expectedlabel"}, {"wpt/role", "data-expectedrole"}} {
 		total, held := 0, 0
 		eachSavedPage(t, []string{kind.folder}, func(t *testing.T, s *testkit.Skeg, _ string) {
@@ -167,8 +172,12 @@ func TestNamesAndRolesFollowTheW3C(t *testing.T) {
 			}
 			s.Data(&cases, "extract", "--rows", selector, "want=@"+kind.attribute, "title=@data-testname")
 			for i, c := range cases.Data {
+				// There are hundreds, so they are asked without a process for each.
+				args := fmt.Appendf(nil, `{"target": "%s >> nth=%d"}`, selector, i)
+				reply, err := s.Client().Call(t.Context(), engine.Request{Command: "describe", Args: args, Tab: s.Tab, Wait: testkit.Patience})
+				testkit.Must(t, err)
 				var got struct{ Role, Name string }
-				s.Data(&got, "describe", fmt.Sprintf("%s >> nth=%d", selector, i))
+				testkit.Must(t, json.Unmarshal(reply.Data, &got))
 				answer, same := got.Name, strings.NewReplacer()
 				if kind.folder == "wpt/role" {
 					answer, same = got.Role, strings.NewReplacer("none", "generic", "presentation", "generic", "image", "img")

@@ -70,6 +70,7 @@ func recordLaunches(t *testing.T, s *testkit.Skeg) (*testkit.Skeg, func() []stri
 }
 
 func TestDaemonEightFirstCommandsRace(t *testing.T) {
+	t.Parallel()
 	s, launches := recordLaunches(t, testkit.Private(t))
 	var racers sync.WaitGroup
 	for i := range 8 {
@@ -92,6 +93,7 @@ func TestDaemonEightFirstCommandsRace(t *testing.T) {
 }
 
 func TestDaemonKilledMidCommand(t *testing.T) {
+	t.Parallel()
 	s, launches := recordLaunches(t, testkit.Private(t))
 	site := s.Open("")
 	first := runningDaemon(t, s)
@@ -111,6 +113,7 @@ func TestDaemonKilledMidCommand(t *testing.T) {
 }
 
 func TestDaemonEndsCleanlyOnSignals(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	site := testkit.Serve(t, testkit.Pages{"/": ""})
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT} {
@@ -126,6 +129,7 @@ func TestDaemonEndsCleanlyOnSignals(t *testing.T) {
 }
 
 func TestDaemonCancelsTheCommandOfAKilledClient(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open("<title>Before</title>")
 	site.Handle("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
@@ -141,6 +145,7 @@ func TestDaemonCancelsTheCommandOfAKilledClient(t *testing.T) {
 }
 
 func TestDaemonUnderALongPath(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	s.Layout = config.Layout{Base: filepath.Join(s.Home, strings.Repeat("long ", 30), ".agent-browser")}
 	s = s.WithEnv("SKEG_SOCKET_DIR=", "HOME="+filepath.Dir(s.Layout.Base))
@@ -153,6 +158,7 @@ func TestDaemonUnderALongPath(t *testing.T) {
 }
 
 func TestDaemonNeverTrustsThePIDFile(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	bystander := exec.CommandContext(t.Context(), "sleep", "600")
 	testkit.Must(t, bystander.Start())
@@ -183,6 +189,7 @@ func TestDaemonNeverTrustsThePIDFile(t *testing.T) {
 }
 
 func TestDaemonOutlivesGarbage(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	testkit.Must(t, os.MkdirAll(s.Layout.Sys(), 0o755))
 	testkit.Must(t, os.WriteFile(s.Layout.Socket(), []byte("not a socket"), 0o600))
@@ -201,6 +208,7 @@ func TestDaemonOutlivesGarbage(t *testing.T) {
 }
 
 func TestDaemonOfAnotherToolIsLeftAlone(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	testkit.Must(t, os.MkdirAll(s.Layout.Sys(), 0o700))
 	listener, err := net.Listen("unix", s.Layout.Socket())
@@ -226,11 +234,11 @@ func TestDaemonOfAnotherToolIsLeftAlone(t *testing.T) {
 }
 
 func TestDaemonOfAnotherVersion(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	older := *s
-	older.Binary = s.Path("older")
-	testkit.Must(t, testkit.Build(older.Binary, "-ldflags=-X skeg/internal/version.Version=0.0.1"))
-	older.Want("older 0.0.1", "--version")
+	older.Binary = testkit.BinaryOfVersion(t, "0.0.1")
+	older.Want("skeg 0.0.1", "--version")
 	older.Want("2", "eval", "window.n = 2")
 
 	refusal := s.Fails(fault.Daemon, "eval", "window.n++")
@@ -241,6 +249,7 @@ func TestDaemonOfAnotherVersion(t *testing.T) {
 }
 
 func TestDaemonEndsWhenIdle(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	s.Want(`"slow"`, "--idle-timeout", "1s", "eval", "new Promise(done => setTimeout(done, 1500, 'slow'))")
 	testkit.Eventually(t, "the daemon has ended", func() bool { return runningDaemon(t, s) == 0 })
@@ -248,6 +257,7 @@ func TestDaemonEndsWhenIdle(t *testing.T) {
 }
 
 func TestDaemonKeepsNoPipeOfItsStarter(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	read, write, err := os.Pipe()
 	testkit.Must(t, err)
@@ -264,6 +274,7 @@ func TestDaemonKeepsNoPipeOfItsStarter(t *testing.T) {
 }
 
 func TestDaemonDirectoryThatCannotBeMade(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	failure := s.WithEnv("SKEG_SOCKET_DIR="+s.Write("file", "")).Fails(fault.Daemon, "get", "url")
 	testkit.Contains(t, failure.Error+failure.Next, "not a directory", "SKEG_SOCKET_DIR")

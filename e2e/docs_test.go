@@ -33,6 +33,7 @@ go() { (cd "$ROOT" && HOME="$REAL_HOME" GOBIN="$OLDPWD" CGO_ENABLED=0 command go
 // TestDocsCommandsRun runs each page's sh and console blocks in order, in a fresh browser. In a console block the
 // lines below a command must be in its output, in order.
 func TestDocsCommandsRun(t *testing.T) {
+	t.Parallel()
 	blocks := regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
 	ran := 0
 	for path, text := range docPages(t) {
@@ -91,6 +92,7 @@ func checkTranscript(t *testing.T, command, output, shown string) {
 }
 
 func TestDocsLinkToFilesThatExist(t *testing.T) {
+	t.Parallel()
 	links := regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]*)?\)`)
 	for path, text := range docPages(t) {
 		for _, link := range links.FindAllStringSubmatch(text, -1) {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestEffects(t *testing.T) {
+	t.Parallel()
 	play(t, []scenario{
 		{name: "a failed request, an alert and an invalid field", html: `<input id=p aria-label=Postcode><button onclick="fetch('/api/missing?token=s3cret', {method: 'POST'}).then(() => { p.ariaInvalid = true; document.body.insertAdjacentHTML('beforeend', '<p role=alert>We do not ship there</p>') })">Save</button>`, script: `
 			$ click button
@@ -119,6 +120,7 @@ func TestEffects(t *testing.T) {
 }
 
 func TestDismiss(t *testing.T) {
+	t.Parallel()
 	banner := func(text string, buttons ...string) string {
 		html := `<div style="position:fixed;bottom:0;left:0;right:0;background:#eee" onclick="if (event.target != this) { note(event.target.innerText); this.remove() }">` + text
 		for _, label := range buttons {
@@ -159,6 +161,7 @@ func TestDismiss(t *testing.T) {
 }
 
 func TestAnAnswerThatThePageNeverReadsIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<button onclick="fetch('/unread', {keepalive: true}); innerText = 'Sent'">Send</button>`)
 	site.Handle("/unread", func(w http.ResponseWriter, _ *http.Request) {
@@ -169,6 +172,7 @@ func TestAnAnswerThatThePageNeverReadsIsNotWaitedFor(t *testing.T) {
 }
 
 func TestOpenTellsWhatTheServerDid(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := testkit.Serve(t, testkit.Pages{"/hop": `<script>location.replace('/page')</script>`, "/page": `<title>Page</title><a href=/file>Get</a><a href=/drop>Drop</a>`})
 	site.Handle("/broken", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })

@@ -108,6 +108,7 @@ var shopPages = testkit.Pages{
 }
 
 func TestFaultTabsComeBackAfterKillNine(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	site := testkit.Serve(t, shopPages)
 	reader, buyer := s.WithTab("reader"), s.WithTab("buyer")
@@ -152,6 +153,7 @@ func TestFaultTabsComeBackAfterKillNine(t *testing.T) {
 }
 
 func TestFaultRenderersCrash(t *testing.T) {
+	t.Parallel()
 	// Without a spare renderer, a new process is the new page's.
 	s := testkit.Private(t, "SKEG_ARGS=--disable-features=SpareRendererForSitePerProcess")
 	site := testkit.Serve(t, shopPages)
@@ -229,6 +231,7 @@ func relay(t *testing.T, port int) (address string, cut func()) {
 }
 
 func TestFaultTheConnectionToAnAttachedBrowserDrops(t *testing.T) {
+	t.Parallel()
 	port := testkit.FreePort(t)
 	owner := testkit.Private(t, fmt.Sprint("SKEG_CDP_PORT=", port))
 	site := testkit.Serve(t, shopPages)
@@ -254,6 +257,7 @@ func TestFaultTheConnectionToAnAttachedBrowserDrops(t *testing.T) {
 }
 
 func TestFaultAStartThatFailsLeavesTheDaemonUsable(t *testing.T) {
+	t.Parallel()
 	holder, s := testkit.Private(t), testkit.Private(t)
 	holder.Want("1", "--profile", holder.Path("profile"), "eval", "window.n = 1")
 	testkit.Contains(t, s.Fails(fault.NoBrowser, "--executable-path", s.Path("absent"), "get", "url").Error, s.Path("absent"))
@@ -268,6 +272,7 @@ func TestFaultAStartThatFailsLeavesTheDaemonUsable(t *testing.T) {
 }
 
 func TestFaultAFileThatCannotBeWrittenStaysWhole(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	s.Open(`<h1>Page</h1><script>localStorage.big = 'x'.repeat(5000)</script>`)
 	writers := [][]string{{"screenshot"}, {"pdf"}, {"state", "save"}}
@@ -333,6 +338,7 @@ func closeFromOutside(s *testkit.Skeg, port int, address string) {
 }
 
 func TestFaultAPersonClosesTabsOfAHeadedBrowser(t *testing.T) {
+	t.Parallel()
 	port := testkit.FreePort(t)
 	s := onScreen(t, fmt.Sprint("SKEG_CDP_PORT=", port))
 	site := testkit.Serve(t, shopPages)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestFindActsOnWhatItNames(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<body onclick="note('click ' + event.target.id); out.textContent += '.'" oninput="note(event.target.id + '=' + event.target.value)">
 		<button id=save>Save</button><button id=draft>Save draft</button><span id=words>Plain words</span>
@@ -45,6 +46,7 @@ func TestFindActsOnWhatItNames(t *testing.T) {
 }
 
 func TestKeysAndButtonsStayDownUntilLetGo(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<input id=field autofocus onkeydown="note('down ' + event.key)" onkeyup="note('up ' + event.key)">
 		<div style="position:fixed; left:0; top:100px; width:300px; height:300px" oncontextmenu="return false"
@@ -71,6 +73,7 @@ func TestKeysAndButtonsStayDownUntilLetGo(t *testing.T) {
 }
 
 func TestClipboardIsSharedWithPagesButNotOpenedToThem(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open(`<input id=from value="copied text"><input id=to>`)
 	s.OK("clipboard", "write", "Zoë", "日本")
@@ -87,6 +90,7 @@ func TestClipboardIsSharedWithPagesButNotOpenedToThem(t *testing.T) {
 }
 
 func TestPushstateTellsTheRouterAndAsksNoServer(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<h1>Home</h1><script>onpopstate = () => document.querySelector('h1').textContent = location.pathname</script>`)
 	testkit.Contains(t, s.OK("pushstate", "/orders"), `heading "/orders"`)
@@ -98,6 +102,7 @@ func TestPushstateTellsTheRouterAndAsksNoServer(t *testing.T) {
 }
 
 func TestDiffAndDeltaShowOnlyChanges(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open(`<h1>Before</h1><p>Prose</p><script>for (let i = 0; i < 30; i++) document.write('<button>Row ' + i + '</button>')</script>`)
 	s.Write("saved.txt", "\ufeff"+strings.ReplaceAll(s.OK("snapshot")+"\n", "\n", "\r\n"))

@@ -28,6 +28,7 @@ func readBack(s *testkit.Skeg, name string) string {
 }
 
 func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
+	t.Parallel()
 	shop, err := demo.Serve(0)
 	testkit.Must(t, err)
 	t.Cleanup(shop.Close)
@@ -85,6 +86,7 @@ func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
 }
 
 func TestAFlowKeepsNoPasswordAndChecksWhatWasObserved(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<input id=a aria-label=User><input id=b type=password aria-label=Password><p role=status id=out></p>
 		<button id=c onclick="fetch('/in?' + new URLSearchParams({as: a.value + b.value})).then(r => r.text()).then(text => out.textContent = text)">Log in</button>
@@ -135,6 +137,7 @@ get text '[role=status]'
 }
 
 func TestAFlowFollowsPopupsAndTellsRowsApart(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<a href=/list target=_blank>List</a><button onclick="note('back')">Here</button>`)
 	site.Page("/list", `<ul><li>Alder <button id=x onclick="note('Alder')">Pick</button><li>Birch <button id=y onclick="note('Birch')">Pick</button></ul>`)
@@ -154,6 +157,7 @@ func TestAFlowFollowsPopupsAndTellsRowsApart(t *testing.T) {
 }
 
 func TestRowsResumeWithoutRepeatingAnyThatBegan(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.OK("open") // the browser's last tab cannot be closed
 	site := testkit.Serve(t, nil)
@@ -205,6 +209,7 @@ func TestRowsResumeWithoutRepeatingAnyThatBegan(t *testing.T) {
 }
 
 func TestAFlowDoesNotGoOnInAReplacedTab(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.NewTab().OK("open")
 	site := s.Open(`<button onclick="note('clicked')">Go</button>`)

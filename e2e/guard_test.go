@@ -40,6 +40,7 @@ func callAs(s *testkit.Skeg, face string, guards config.Guards, name, args strin
 const guardedForm = `<button onclick="note('clicked')">Go</button><input id=field aria-label=Field><input type=file id=file><a href=/file>Get</a>`
 
 func TestSwitchesHoldForEveryWayToTheSameEnd(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(guardedForm)
 	local := "file://" + filepath.ToSlash(s.Write("page.html", "<h1>Local</h1>"))
@@ -80,6 +81,7 @@ func TestSwitchesHoldForEveryWayToTheSameEnd(t *testing.T) {
 }
 
 func TestAPolicySortsActionsAndAPersonConfirms(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(guardedForm)
 	bound := s.WithEnv("SKEG_ACTION_POLICY=" + s.Write("policy.json",
@@ -116,6 +118,7 @@ func TestAPolicySortsActionsAndAPersonConfirms(t *testing.T) {
 }
 
 func TestRemoteCallersReachOnlyTheNamedFolder(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open(guardedForm)
 	testkit.Must(t, os.Mkdir(s.Path("open"), 0o700))
@@ -212,6 +215,7 @@ func wantNoWayOut(t *testing.T, site *testkit.Site, ways []string) {
 }
 
 func TestSavedDomainsHoldForEveryRequestAndOutlastKill(t *testing.T) {
+	t.Parallel()
 	s, allowed, site := testkit.Private(t), serveWaysOut(t), serveWaysOut(t)
 	s.OK("cookies", "set", "login", "1", "--url", site.Other)
 	path := saveSettings(s, `{"version": 1,
@@ -246,6 +250,7 @@ func TestSavedDomainsHoldForEveryRequestAndOutlastKill(t *testing.T) {
 }
 
 func TestGuardsOfFlagsLastAndOnlyNarrow(t *testing.T) {
+	t.Parallel()
 	s, site := testkit.Private(t), serveWaysOut(t)
 	s.Fails(fault.Refused, "--no-eval", "--init-script", s.Write("init.js", ""), "open")
 	testkit.Contains(t, s.Run("--no-uploads", "open", site.URL+"/#"+strings.TrimPrefix(site.Other, "http://")).Stderr, "until skeg kill")
@@ -264,6 +269,7 @@ func TestGuardsOfFlagsLastAndOnlyNarrow(t *testing.T) {
 }
 
 func TestAServersGuardsBindItsCallers(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(guardedForm)
 	a := startAPI(t, s.WithEnv("SKEG_FILES="+s.Dir, "SKEG_READ_ONLY=1"))

@@ -27,6 +27,7 @@ func awaitHandoff(t *testing.T, s *testkit.Skeg, message string) socket {
 }
 
 func TestHandoffEndsAtATextAnAddressOrAWord(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := testkit.Serve(t, testkit.Pages{
 		"/":     `<p id=out role=status></p><script>fetch('/next').then(() => { out.textContent = 'Code accepted'; return fetch('/next') }).then(() => location = '/home')</script>`,
@@ -73,6 +74,7 @@ func TestHandoffEndsAtATextAnAddressOrAWord(t *testing.T) {
 }
 
 func TestHandoffInAWindowShowsABannerOnEachPage(t *testing.T) {
+	t.Parallel()
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip("skipped, because there is no Xvfb")
 	}

@@ -38,6 +38,7 @@ func everything(e testkit.Envelope) string {
 func never(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
 func TestHangAnEndlessLoop(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(loops + `<button id="spin" onclick="spin()">Spin</button>`)
 	s.Eval("window.kept = 'kept'")
@@ -51,6 +52,7 @@ func TestHangAnEndlessLoop(t *testing.T) {
 }
 
 func TestHangALoopInATimer(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(loops)
 	other := s.NewTab()
@@ -70,6 +72,7 @@ func TestHangALoopInATimer(t *testing.T) {
 }
 
 func TestHangOpenLeavesAPageThatLoops(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(loops)
 	site.Page("/next", `<title>Next</title><script>note('ran')</script>`)
@@ -80,6 +83,7 @@ func TestHangOpenLeavesAPageThatLoops(t *testing.T) {
 }
 
 func TestHangAPageThatLoopsAsItLoads(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := testkit.Serve(t, testkit.Pages{"/": loops + `<script>spin()</script><h1>Below</h1>`})
 	testkit.Contains(t, everything(outOfTime(s, site, "/spinning", "open", site.URL)), "not yielding")
@@ -87,6 +91,7 @@ func TestHangAPageThatLoopsAsItLoads(t *testing.T) {
 }
 
 func TestHangAKilledClientLeavesNoLoop(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(loops)
 	ctx, kill := context.WithCancel(t.Context())
@@ -101,6 +106,7 @@ func TestHangAKilledClientLeavesNoLoop(t *testing.T) {
 }
 
 func TestHangAServerThatNeverAnswers(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<title>Before</title><a href="/never">Link</a><button onclick="fetch('/never')">Fetch</button>`)
 	site.Handle("/never", never)
@@ -121,6 +127,7 @@ func TestHangAServerThatNeverAnswers(t *testing.T) {
 }
 
 func TestHangALostTabWhoseServerNoLongerAnswers(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	site := testkit.Serve(t, nil)
 	site.Handle("/once", func(w http.ResponseWriter, r *http.Request) {
@@ -137,6 +144,7 @@ func TestHangALostTabWhoseServerNoLongerAnswers(t *testing.T) {
 }
 
 func TestHangADialogStorm(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(loops + `<button id="alerts" onclick="for (;;) alert('again')">Alerts</button>
 		<button id="confirms" onclick="for (;;) confirm('sure?')">Confirms</button>
@@ -167,6 +175,7 @@ func TestHangADialogStorm(t *testing.T) {
 }
 
 func TestHangAPageThatWillNotMakeWay(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(loops)
 	s.NewTab().OK("open")
@@ -185,6 +194,7 @@ func TestHangAPageThatWillNotMakeWay(t *testing.T) {
 }
 
 func TestHangBeforeUnload(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := testkit.Serve(t, testkit.Pages{
 		"/":     `<title>Draft</title><a href="/away">Away</a><button onclick="onbeforeunload = (e) => e.preventDefault()">Edit</button>`,
@@ -206,6 +216,7 @@ func TestHangBeforeUnload(t *testing.T) {
 }
 
 func TestEightTabsWorkAtOnceWithoutCrossTalk(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := testkit.Serve(t, testkit.Pages{"/": `<input aria-label="Word"><p id="out"></p>
 		<button onclick="out.textContent = 'Got ' + location.search + ' ' + document.querySelector('input').value">Send</button>`})

@@ -21,6 +21,7 @@ import (
 )
 
 func TestAHostedBrowserBehindTLSAndCredentials(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" {
 		t.Skip("skipped, because only on Linux can a variable make a certificate trusted")
 	}

@@ -25,6 +25,7 @@ func serveUntrusted(t *testing.T) string {
 }
 
 func TestLaunchSettingsReachThePage(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	site := testkit.Serve(t, testkit.Pages{
 		"/":      `<iframe src="{{OTHER}}/inner"></iframe><a href=/file>Get</a>`,
@@ -84,6 +85,7 @@ func TestLaunchSettingsReachThePage(t *testing.T) {
 }
 
 func TestTrafficGoesThroughTheProxyWithItsPassword(t *testing.T) {
+	t.Parallel()
 	s, site := testkit.Private(t), testkit.Serve(t, testkit.Pages{"/": "<title>Direct</title>"})
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Proxy-Authorization") != "Basic "+base64.StdEncoding.EncodeToString([]byte("ann:p@ss")) {
@@ -100,6 +102,7 @@ func TestTrafficGoesThroughTheProxyWithItsPassword(t *testing.T) {
 }
 
 func TestAttachingLeavesTheBrowserToItsOwner(t *testing.T) {
+	t.Parallel()
 	port := fmt.Sprint(testkit.FreePort(t))
 	owner, guest := testkit.Private(t, "CDP_PORT="+port), testkit.Private(t)
 	site := owner.Open("<title>Owned</title>")

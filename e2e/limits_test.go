@@ -19,7 +19,8 @@ import (
 )
 
 func TestLimitsAreRefusedByName(t *testing.T) {
-	s := testkit.New(t)
+	t.Parallel()
+	s := testkit.Plain(t)
 	s.Open(fmt.Sprintf(`<title>Tall</title><div style="height: %dpx"></div>`, page.MaxPictureSide+1))
 	huge := s.Write("huge", "")
 	testkit.Must(t, os.Truncate(huge, browser.MaxStateFile+1))
@@ -45,6 +46,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 }
 
 func TestLimitsInTheDocsAreThoseOfTheCode(t *testing.T) {
+	t.Parallel()
 	docs, err := os.ReadFile(filepath.Join(testkit.Root(), "docs", "limits.md"))
 	testkit.Must(t, err)
 	for what, limit := range map[string]int{
@@ -57,6 +59,7 @@ func TestLimitsInTheDocsAreThoseOfTheCode(t *testing.T) {
 }
 
 func TestLimitOfFrameDepth(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := testkit.Serve(t, nil)
 	site.Handle("/{level}", func(w http.ResponseWriter, r *http.Request) {
@@ -78,6 +81,7 @@ func TestLimitOfFrameDepth(t *testing.T) {
 }
 
 func TestLimitOfLogs(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open("")
 	s.Eval(fmt.Sprintf(`for (let i = 1; i <= %d; i++) console.log('line ' + i); console.log('y'.repeat(100000))`, browser.MaxLog))
@@ -89,7 +93,8 @@ func TestLimitOfLogs(t *testing.T) {
 }
 
 func TestAPageOfAHundredThousandElements(t *testing.T) {
-	s := testkit.New(t)
+	t.Parallel()
+	s := testkit.Plain(t)
 	var html strings.Builder
 	const rows = 20000
 	for i := range rows {
@@ -107,6 +112,7 @@ func TestAPageOfAHundredThousandElements(t *testing.T) {
 }
 
 func TestAPageNestedFiveHundredDeep(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open(strings.Repeat(`<div role="group" aria-label="Box">`, 500) + `<p>At the bottom</p><button onclick="this.textContent = 'Reached'">Deep</button>`)
 	s.Want("500", "get", "count", "div:has(button)")

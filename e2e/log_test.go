@@ -12,6 +12,7 @@ import (
 )
 
 func TestLogTellsWhoDidWhatAndTheEffect(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<button onclick="out.textContent='Saved'">Save</button><p id=out role=status></p><p id=read>Only read</p>`)
 	s.OK("click", testkit.Ref(t, s.OK("snapshot", "-i"), "button", "Save"))
@@ -32,6 +33,7 @@ func TestLogTellsWhoDidWhatAndTheEffect(t *testing.T) {
 }
 
 func TestLogKeepsNoPassword(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<form action=/in><input id=user aria-label=User><input id=word name=password type=password aria-label=Word>
 		<input id=card aria-label="Card number"></form>`)
@@ -54,6 +56,7 @@ func TestLogKeepsNoPassword(t *testing.T) {
 }
 
 func TestAFullDiskForTheLogFailsNoCommand(t *testing.T) {
+	t.Parallel()
 	if _, err := os.Stat("/dev/full"); err != nil {
 		t.Skip("skipped, because this system has no /dev/full")
 	}

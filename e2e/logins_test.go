@@ -74,6 +74,7 @@ func awaitRest(t *testing.T, daemon int) {
 }
 
 func TestLoginsAndLogoutsOutlastKill(t *testing.T) {
+	t.Parallel()
 	s, site := testkit.Private(t), loginSite(t)
 	s.OK("open", site.URL+"/set?a")
 	s.OK("kill")
@@ -84,6 +85,7 @@ func TestLoginsAndLogoutsOutlastKill(t *testing.T) {
 }
 
 func TestLoginsAndLogoutsOutlastKillNine(t *testing.T) {
+	t.Parallel()
 	s, site := testkit.Private(t), loginSite(t)
 	// Each way ends in a kill of its own, since any write saves all the cookies before it.
 	crashAfter := func(login func()) {

@@ -20,6 +20,7 @@ import (
 )
 
 func TestManageStartsNoDaemon(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	s.Want("main", "session")
 	s.Want("No active sessions", "session", "list")
@@ -39,6 +40,7 @@ func TestManageStartsNoDaemon(t *testing.T) {
 }
 
 func TestManageARunningDaemon(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	pid := startBareDaemon(t, s)
 	s.Want("Active sessions:\n→ main", "session", "list")
@@ -52,6 +54,7 @@ func TestManageARunningDaemon(t *testing.T) {
 }
 
 func TestManageBatch(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<input id=a><button onclick="note(a.value)">Go</button>`)
 	out := s.Run("batch", "fill #a 'one two'", "click @e9999", "click button")
@@ -63,6 +66,7 @@ func TestManageBatch(t *testing.T) {
 }
 
 func TestManageSkillUnderAnotherName(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	link := s.Path("agent-browser-session")
 	testkit.Must(t, os.Symlink(s.Binary, link))
@@ -88,6 +92,7 @@ func TestManageSkillUnderAnotherName(t *testing.T) {
 }
 
 func TestManageDoctor(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	lock := filepath.Join(s.Layout.Profile(false), "SingletonLock")
 	testkit.Must(t, os.MkdirAll(filepath.Dir(lock), 0o700))
@@ -101,6 +106,7 @@ func TestManageDoctor(t *testing.T) {
 }
 
 func TestManageInstall(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the stand-in has a build for linux64 only")
 	}
@@ -143,6 +149,7 @@ func TestManageInstall(t *testing.T) {
 }
 
 func TestManageCompletion(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	testkit.Contains(t, s.OK("completion", "bash"), "_skeg_complete")
 	for shell, script := range map[string]string{

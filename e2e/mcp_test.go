@@ -12,6 +12,7 @@ import (
 
 // TestMCP runs mcp.test.mjs, which drives the binary with the official TypeScript client.
 func TestMCP(t *testing.T) {
+	t.Parallel()
 	if _, err := os.Stat(filepath.Join(testkit.Root(), "node_modules", "@modelcontextprotocol")); err != nil {
 		t.Skip("skipped, because the MCP client is not installed: run make unit")
 	}

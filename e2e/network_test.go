@@ -30,6 +30,7 @@ func serveAPI(site *testkit.Site) {
 }
 
 func TestRoutesHoldInTheirTabAndItsFrames(t *testing.T) {
+	t.Parallel()
 	s, other := testkit.New(t), testkit.New(t)
 	site := s.Open("")
 	serveAPI(site)
@@ -62,6 +63,7 @@ func TestRoutesHoldInTheirTabAndItsFrames(t *testing.T) {
 }
 
 func TestHeadersOfOpenStayWithTheirOrigin(t *testing.T) {
+	t.Parallel()
 	s, site := testkit.New(t), testkit.Serve(t, testkit.Pages{"/": ""})
 	serveAPI(site)
 	s.Fails(fault.BadArgument, "open", site.URL, "--headers", `{"X-Key":"a\r\nX-Other: b"}`)
@@ -77,6 +79,7 @@ func TestHeadersOfOpenStayWithTheirOrigin(t *testing.T) {
 }
 
 func TestRequestsAreListedDetailedAndArchived(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open("")
 	serveAPI(site)
@@ -126,6 +129,7 @@ func TestRequestsAreListedDetailedAndArchived(t *testing.T) {
 }
 
 func TestBrowserWideSettingsReachLaterTabsAndFrames(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	site := s.Open("")
 	serveAPI(site)
@@ -179,6 +183,7 @@ func TestBrowserWideSettingsReachLaterTabsAndFrames(t *testing.T) {
 }
 
 func TestEmulationHoldsInItsTabAlone(t *testing.T) {
+	t.Parallel()
 	s, other := testkit.New(t), testkit.New(t)
 	const look = "[innerWidth, innerHeight, devicePixelRatio, navigator.maxTouchPoints > 0, /iPhone/.test(navigator.userAgent)]"
 	site := s.Open(`<meta name=viewport content="width=device-width">`)

@@ -20,6 +20,7 @@ const keyedByIndex = `<ul></ul><script>
 	}</script>`
 
 func TestRefs(t *testing.T) {
+	t.Parallel()
 	play(t, []scenario{
 		{name: "the row that moves up after a delete", html: keyedByIndex + `<script>draw(['Order 1041', 'Order 1042', 'Order 1043'])</script>`, script: `
 			$ snapshot -i

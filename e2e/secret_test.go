@@ -11,6 +11,7 @@ import (
 )
 
 func TestASecretIsTypedOnItsOriginAndSeenNowhere(t *testing.T) {
+	t.Parallel()
 	s := testkit.Private(t)
 	value := `Zq7x "é<&>\ %41/` + strings.Repeat("kV9w", 60)
 	site := testkit.Serve(t, testkit.Pages{

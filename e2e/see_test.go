@@ -8,6 +8,7 @@ import (
 )
 
 func TestSeeing(t *testing.T) {
+	t.Parallel()
 	play(t, []scenario{
 		{name: "closed roots, nested and attached late", html: `<div id=a><b>light</b></div><div id=b></div>
 			<script>const outer = a.attachShadow({mode:'closed'}); outer.innerHTML = '<slot></slot><x-in></x-in>';

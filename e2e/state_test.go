@@ -41,6 +41,7 @@ func wantScript(t *testing.T, s *testkit.Skeg, script, want string) {
 }
 
 func TestCookiesReachTheServerOfTheirJarAlone(t *testing.T) {
+	t.Parallel()
 	s, other := inOwnJar(t), inOwnJar(t)
 	s.Fails(fault.BadArgument, "cookies", "set", "early", "1")
 	site := s.Open("")
@@ -67,6 +68,7 @@ func TestCookiesReachTheServerOfTheirJarAlone(t *testing.T) {
 }
 
 func TestStorageIsThePages(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Fails(fault.Refused, "storage", "local")
 	s.Open("")
@@ -86,6 +88,7 @@ func TestStorageIsThePages(t *testing.T) {
 }
 
 func TestStateMovesALoginToAnotherJar(t *testing.T) {
+	t.Parallel()
 	s, heir := inOwnJar(t), inOwnJar(t)
 	site := s.Open("")
 	s.Eval("document.cookie = 'login=ann'; localStorage.token = 'first'")
@@ -107,6 +110,7 @@ func TestStateMovesALoginToAnotherJar(t *testing.T) {
 }
 
 func TestABrokenStateChangesNothing(t *testing.T) {
+	t.Parallel()
 	s := inOwnJar(t)
 	site := s.Open("")
 	const good = `{"name": "a", "value": "1", "domain": "127.0.0.1"}`

@@ -81,6 +81,7 @@ func (s socket) awaitColour(channel int) {
 }
 
 func TestStream(t *testing.T) {
+	t.Parallel()
 	port := strconv.Itoa(testkit.FreePort(t))
 	address := "ws://127.0.0.1:" + port + "/"
 	s := testkit.Private(t, "AGENT_BROWSER_STREAM_PORT="+port)

@@ -96,6 +96,7 @@ const codeForm = `<title>&lt;img src=x onerror=alert(1)&gt;</title><body style="
 	<button onclick="note(prompt('<b>Who?</b>'))" style="position:fixed;left:0;top:0;width:100px;height:50px">Ask</button>`
 
 func TestViewer(t *testing.T) {
+	t.Parallel()
 	agent := testkit.Private(t).WithTab("buyer")
 	other := agent.WithTab("reader")
 	other.Open(`<body style="background:blue">`)

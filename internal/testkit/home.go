@@ -18,26 +18,12 @@ type home struct {
 	dir, binary string
 	layout      config.Layout
 	env         []string
+	started     sync.Once
 }
 
-var (
-	sharedMu sync.Mutex
-	shared   *home
-)
-
-func sharedHome(t testing.TB) *home {
+func newHome(t testing.TB, binary string) *home {
 	t.Helper()
-	sharedMu.Lock()
-	defer sharedMu.Unlock()
-	if shared == nil {
-		shared = newHome(t)
-	}
-	return shared
-}
-
-func newHome(t testing.TB) *home {
-	t.Helper()
-	h := &home{binary: Binary(t)}
+	h := &home{binary: binary}
 	var err error
 	h.dir, err = os.MkdirTemp(scratch, "h")
 	Must(t, err)
@@ -46,6 +32,8 @@ func newHome(t testing.TB) *home {
 		"HOME="+h.dir, "USERPROFILE="+h.dir, "SKEG_SOCKET_DIR="+h.layout.Base,
 		// These take the weaker names, so that a test can override them under either.
 		"AGENT_BROWSER_EXECUTABLE_PATH="+Browser(t), "AGENT_BROWSER_HEADED=false", "AGENT_BROWSER_NAV_DELAY_MS=0",
+		// A command that is meant to run out of time sets a short limit of its own.
+		fmt.Sprint("AGENT_BROWSER_DEFAULT_TIMEOUT=", Patience.Milliseconds()),
 		// The daemon of a test run that was killed ends by itself.
 		"AGENT_BROWSER_IDLE_TIMEOUT=10m",
 		// The race detector otherwise sleeps for a second at each exit.

@@ -35,19 +35,35 @@ type Skeg struct {
 
 var lastTab atomic.Int64
 
-// New gives the test a tab name of its own on the shared daemon, and closes that tab at the end.
-// Cookies and browser-wide settings are shared: a test that changes those needs [Private].
+// New gives the test a tab name of its own, and closes that tab at the end. No other test uses the daemon meanwhile,
+// but later ones do: a test that changes cookies or browser-wide settings needs [Private].
 func New(t testing.TB) *Skeg {
 	t.Helper()
-	return sharedHome(t).skeg(t).NewTab()
+	h := borrow(t)
+	s := h.skeg(t)
+	// So that every test, the first too, meets a running browser, and its own tab is not the last, which cannot be closed.
+	h.started.Do(func() { s.WithTab("first").OK("open") })
+	return s.NewTab()
 }
 
 // Private gives the test a home and a daemon of its own. env holds NAME=value entries.
 func Private(t testing.TB, env ...string) *Skeg {
 	t.Helper()
-	h := newHome(t)
-	t.Cleanup(func() { Must(t, h.end()) })
-	return h.skeg(t).WithEnv(env...)
+	return private(t, Binary(t)).WithEnv(env...)
+}
+
+// Plain is [Private] without the race detector, which takes a minute over tens of megabytes. It is for tests of size alone.
+func Plain(t testing.TB) *Skeg {
+	t.Helper()
+	return private(t, built(t, plainBinary))
+}
+
+func private(t testing.TB, binary string) *Skeg {
+	t.Helper()
+	h := newHome(t, binary)
+	s := h.skeg(t)
+	t.Cleanup(func() { Must(t, h.end()) }) // before the working directory goes, in which the browser may be writing
+	return s
 }
 
 func (h *home) skeg(t testing.TB) *Skeg {

@@ -1,7 +1,7 @@
 // Package testkit runs the real binary against a real browser and pages on loopback.
 //
-// A package's TestMain calls [Main]. A test then takes a tab of its own on the package's shared
-// daemon with [New], or a daemon of its own with [Private], and serves pages with [Serve].
+// A package's TestMain calls [Main]. A test then takes a tab of its own on a daemon
+// that is already running with [New], or a fresh daemon with [Private], and serves pages with [Serve].
 package testkit
 
 import (
@@ -9,12 +9,9 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
-	"slices"
-	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -28,7 +25,7 @@ const Patience = 60 * time.Second
 // scratch holds the binary and every home. Its path is short, since sockets live under it.
 var scratch string
 
-// Main runs a package's tests, then ends the shared daemon and removes its files. It returns the exit status.
+// Main runs a package's tests, then ends the daemons of [New] and removes their files. It returns the exit status.
 func Main(m *testing.M) int {
 	parent := "/tmp"
 	if runtime.GOOS == "windows" {
@@ -44,11 +41,9 @@ func Main(m *testing.M) int {
 	}
 	defer os.RemoveAll(scratch)
 	status := m.Run()
-	if shared != nil {
-		if err := shared.end(); err != nil {
-			fmt.Fprintln(os.Stderr, "testkit:", err)
-			return 1
-		}
+	if err := endPool(); err != nil {
+		fmt.Fprintln(os.Stderr, "testkit:", err)
+		return 1
 	}
 	return status
 }
@@ -57,42 +52,6 @@ func Main(m *testing.M) int {
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(file), "..", "..")
-}
-
-// The environment is noted before any test can point HOME, and with it Go's caches, elsewhere.
-var buildEnv = os.Environ()
-
-// Build compiles skeg with extra flags for go build, under the race detector if the test is.
-func Build(output string, flags ...string) error {
-	info, _ := debug.ReadBuildInfo()
-	if slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		flags = append(flags, "-race")
-	}
-	cmd := exec.Command("go", slices.Concat([]string{"build", "-buildvcs=false", "-o", output}, flags, []string{"./cmd/skeg"})...)
-	cmd.Dir, cmd.Env = Root(), buildEnv
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, out)
-	}
-	return nil
-}
-
-var binary = sync.OnceValues(func() (string, error) {
-	path := filepath.Join(scratch, "skeg")
-	if runtime.GOOS == "windows" {
-		path += ".exe"
-	}
-	return path, Build(path)
-})
-
-// Binary returns the path of skeg, which is built once for a package's tests.
-func Binary(t testing.TB) string {
-	t.Helper()
-	if scratch == "" {
-		t.Fatal("this package needs: func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }")
-	}
-	path, err := binary()
-	Must(t, err)
-	return path
 }
 
 // Browser returns the path of the browser to test with: SKEG_EXECUTABLE_PATH, or the one that skeg finds.
@@ -134,11 +93,20 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-// FreePort returns a loopback port on which nothing listens just now.
+var portsTried atomic.Int64
+
+// FreePort returns a loopback port on which nothing listens just now. It lies below those that systems hand out
+// by themselves, so the server of another test cannot be given it in the meantime.
 func FreePort(t testing.TB) int {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+	const first, count, perProcess = 12000, 20000, 101
+	for range perProcess {
+		port := first + (os.Getpid()*perProcess+int(portsTried.Add(1)))%count
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			Must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("no port is free")
+	return 0
 }
