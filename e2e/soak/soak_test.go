@@ -15,7 +15,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"skeg/internal/browser"
 	"skeg/internal/config"
 	"skeg/internal/daemon"
 	"skeg/internal/engine"
@@ -111,6 +113,17 @@ func (r rig) gauges() []*gauge {
 	}
 }
 
+// sample measures every gauge once more, and says what it found.
+func sample(gauges []*gauge) string {
+	var found []string
+	for _, g := range gauges {
+		value := g.measure()
+		g.samples = append(g.samples, value)
+		found = append(found, fmt.Sprintf("%s: %d", g.name, value))
+	}
+	return strings.Join(found, ", ")
+}
+
 func TestSoak(t *testing.T) {
 	const perRound, samples = 20, 10
 	rounds := *commands / perRound
@@ -120,7 +133,12 @@ func TestSoak(t *testing.T) {
 	r := start(t)
 	site := testkit.Serve(t, testkit.Pages{"/": list, "/frame": `<button>Inside</button>`})
 	r.run("stays", "open", fmt.Sprintf(`{"url": %q}`, site.URL))
+	// The logs are filled first. Otherwise they would take the whole run to reach their limit, and look like a leak.
+	r.run("moves", "open", fmt.Sprintf(`{"url": %q}`, site.URL))
+	r.run("moves", "eval", fmt.Sprintf(`{"script": "await Promise.all(Array.from({length: %d}, async (_, i) => console.log(await (await fetch('/frame?' + i)).text()))); 0"}`, browser.MaxLog))
 	gauges, drawn := r.gauges(), 1
+	began := time.Now()
+	lastSample, sampledRounds := began, 0
 	for round := range rounds {
 		// One tab never leaves its page, and the other changes site every time.
 		r.run("moves", "open", fmt.Sprintf(`{"url": "%s/?%d"}`, []string{site.URL, site.Other}[round%2], round))
@@ -136,14 +154,13 @@ func TestSoak(t *testing.T) {
 			testkit.Contains(t, r.run("stays", "read", `{}`), fmt.Sprint("Order ", drawn*40))
 		}
 		if (round+1)*samples/rounds > round*samples/rounds {
-			for _, g := range gauges {
-				g.samples = append(g.samples, g.measure())
-			}
+			each := time.Since(lastSample) / time.Duration((round+1-sampledRounds)*(perRound+1))
+			t.Logf("%5d commands in %s, lately %s each; %s", (round+1)*perRound, time.Since(began).Round(time.Second), each.Round(time.Millisecond), sample(gauges))
+			lastSample, sampledRounds = time.Now(), round+1
 		}
 	}
 	// The first part fills caches. After it, even the lowest of the last samples would be high if something leaked.
 	for _, g := range gauges {
-		t.Logf("%s: %v", g.name, g.samples)
 		if early, late := max(g.samples[2], g.samples[3], g.samples[4]), min(g.samples[7], g.samples[8], g.samples[9]); late > early+g.slack {
 			t.Errorf("%s grew from %d to %d", g.name, early, late)
 		}
