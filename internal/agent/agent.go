@@ -12,6 +12,7 @@ import (
 	"skeg/internal/agent/model"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/secret"
 )
 
 const (
@@ -62,6 +63,8 @@ type Agent struct {
 	NoModel  error
 	MaxSteps int
 
+	// secrets mask the person's own words. What comes from the browser is masked already.
+	secrets *secret.Vault
 	history history
 	glances glances
 	// numbered is set while "show numbers" has marks on the page.
@@ -119,7 +122,13 @@ func (a *Agent) turn(ctx context.Context, person Person, request string, work fu
 		return r.outcome, fault.New(fault.TooLarge, "the request has %d bytes, and the limit is %d", len(request), MaxRequest)
 	}
 	if a.history.fence == "" {
-		a.history.fence = "page-" + strings.ToLower(rand.Text()[:8])
+		a.history.fence, a.secrets = "page-"+strings.ToLower(rand.Text()[:8]), secret.Open(secret.Path())
+	}
+	if err := a.secrets.Refresh(); err != nil {
+		return r.outcome, err
+	}
+	if masker := a.secrets.Masker(); masker != nil {
+		request = masker.Text(request)
 	}
 	r.glance = a.glances.turnOver()
 	defer a.glances.turnOver()

@@ -21,6 +21,7 @@ type args struct {
 	URL         string   `json:"url,omitempty"`
 	Target      string   `json:"target,omitempty"`
 	Text        *string  `json:"text,omitempty"`
+	Secret      string   `json:"secret,omitempty"`
 	Key         string   `json:"key,omitempty"`
 	Keys        bool     `json:"keys,omitempty"`
 	Values      []string `json:"values,omitempty"`

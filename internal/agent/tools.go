@@ -124,25 +124,49 @@ func click(ctx context.Context, a *action, in onControl) (string, error) {
 	return a.do(ctx, "click", args{Target: in.Ref.target()})
 }
 
-func typeText(ctx context.Context, a *action, in struct {
+type typing struct {
 	onControl
-	Text     string `json:"text"`
-	Submit   bool   `json:"submit,omitempty" jsonschema:"then press Enter"`
-	KeyByKey bool   `json:"key_by_key,omitempty" jsonschema:"for fields that react to each key"`
-}) (string, error) {
+	Text     *string `json:"text,omitempty"`
+	Secret   string  `json:"secret,omitempty" jsonschema:"instead of text, a stored password's name"`
+	Submit   bool    `json:"submit,omitempty" jsonschema:"then press Enter"`
+	KeyByKey bool    `json:"key_by_key,omitempty" jsonschema:"for fields that react to each key"`
+}
+
+func (in typing) check() error {
+	switch {
+	case (in.Text == nil) == (in.Secret == ""):
+		return fault.New(fault.BadArgument, `type needs either "text" or "secret"`)
+	case in.Text == nil:
+	case strings.HasPrefix(*in.Text, "[secret:"):
+		return fault.New(fault.BadArgument, `that text is only the mask of a secret; give its name as "secret"`)
+	case in.KeyByKey && strings.ContainsAny(*in.Text, "\r\n\t"):
+		return fault.New(fault.BadArgument, "key_by_key takes one line without tabs; use submit to press Enter")
+	}
+	return nil
+}
+
+func typeText(ctx context.Context, a *action, in typing) (string, error) {
+	if in.Secret != "" && in.Text != nil && *in.Text == "" {
+		in.Text = nil // some models fill in every argument
+	}
 	c, err := a.aim(ctx, "type into", in.Ref)
 	switch {
 	case err != nil:
 		return "", err
+	case in.Text == nil:
+		a.title = fmt.Sprintf("type the secret %q into %s", clip(in.Secret, 60), c)
 	case c.Secret:
 		a.raw = fmt.Appendf(nil, `{"ref":"e%d","text":"(hidden)"}`, in.Ref)
 	default:
-		a.title = fmt.Sprintf("type %q into %s", clip(in.Text, 60), c)
+		a.title = fmt.Sprintf("type %q into %s", clip(*in.Text, 60), c)
 	}
-	if in.KeyByKey && strings.ContainsAny(in.Text, "\r\n\t") {
-		return "", fault.New(fault.BadArgument, "key_by_key takes one line without tabs; use submit to press Enter")
+	if err = in.check(); err == nil && in.Secret != "" && !c.Secret {
+		err = a.confirm(ctx, a.title+", which is not a password field") // the site might show it to others
 	}
-	typed, err := a.do(ctx, "fill", args{Target: in.Ref.target(), Text: &in.Text, Keys: in.KeyByKey})
+	if err != nil {
+		return "", err
+	}
+	typed, err := a.do(ctx, "fill", args{Target: in.Ref.target(), Text: in.Text, Secret: in.Secret, Keys: in.KeyByKey})
 	if err != nil || !in.Submit {
 		return typed, err
 	}

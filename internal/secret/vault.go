@@ -71,11 +71,25 @@ func (v *Vault) Reveal(name, origin string) (string, error) {
 	}
 	at := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
 	if at < 0 {
-		return "", unknown(name)
+		return "", unknownAt(origin, name, entries)
 	}
 	if !slices.Contains(entries[at].Origins, origin) {
 		return "", fault.New(fault.Refused, "nothing was typed: the secret %s is for %s, and the field belongs to %s", name, strings.Join(entries[at].Origins, ", "), origin).
 			WithNext("check that this is the right site; only the user can add an origin, with skeg secret set")
 	}
 	return v.valueOf(entries[at])
+}
+
+// unknownAt names the secrets that could be typed there, since only the command line can list them.
+func unknownAt(origin, name string, entries []Entry) error {
+	var names []string
+	for _, entry := range entries {
+		if slices.Contains(entry.Origins, origin) {
+			names = append(names, entry.Name)
+		}
+	}
+	if names == nil {
+		return unknown(name)
+	}
+	return fault.New(fault.BadArgument, "there is no secret named %q; this site has: %s", name, strings.Join(names, ", ")).WithNext("give one of those names")
 }
