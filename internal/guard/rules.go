@@ -132,7 +132,7 @@ func (a Action) named(entry string) bool {
 
 // denied names what the policy holds against the action, or is "".
 func (p Policy) denied(a Action) string {
-	if entry := a.among(p.Deny); entry != "" || p.Default == "allow" || (p.Default == "" && p.Allow == nil) {
+	if entry := a.among(p.Deny); entry != "" || p.Default == "allow" || (p.Default == "" && len(p.Allow) == 0) {
 		return entry
 	}
 	permitted := slices.Concat(p.Allow, p.Confirm)

@@ -85,16 +85,6 @@ func (p *Policy) check(commands []string) error {
 	if p.Default = strings.ToLower(p.Default); !slices.Contains([]string{"", "allow", "deny"}, p.Default) {
 		return fmt.Errorf(`"default" must be allow or deny, not %q`, p.Default)
 	}
-	spell := func(entries []string) []string {
-		spelled := slices.Clone(entries)
-		for i, entry := range entries {
-			spelled[i] = strings.Join(strings.Fields(strings.ReplaceAll(strings.ToLower(entry), "_", " ")), " ")
-			if spelled[i] == "evaluate" {
-				spelled[i] = Eval
-			}
-		}
-		return spelled
-	}
 	p.Allow, p.Deny, p.Confirm = spell(p.Allow), spell(p.Deny), spell(p.Confirm)
 	for _, entry := range slices.Concat(p.Deny, p.Confirm) {
 		if !slices.Contains(Kinds, entry) && !slices.ContainsFunc(commands, func(name string) bool { return Action{Command: name}.named(entry) }) {
