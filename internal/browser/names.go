@@ -172,6 +172,8 @@ func (b *Browser) NewTab(ctx context.Context, claim Claim, opening Opening) (*pa
 	opening.Jar = bound.jar
 	n.mu.Unlock()
 	if needsJar {
+		ctx, cancel := seeThrough(ctx)
+		defer cancel()
 		jar, err := cdp.Call(ctx, b.Session(), target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 		if err != nil {
 			return nil, err

@@ -89,6 +89,8 @@ func (b *Browser) StartTrace(ctx context.Context) error {
 	if b.tracer.running {
 		return fault.New(fault.Refused, "a trace is already being recorded").WithNext("skeg trace stop PATH")
 	}
+	ctx, cancel := seeThrough(ctx)
+	defer cancel()
 	err := cdp.Do(ctx, b.Session(), tracing.Start, tracing.StartParams{TransferMode: "ReturnAsStream", TraceConfig: &tracing.TraceConfig{
 		ExcludedCategories: []string{"*"},
 		IncludedCategories: []string{

@@ -39,6 +39,8 @@ func (b *Browser) OpenTab(ctx context.Context, opening Opening) (*page.Tab, erro
 	if opening.Window {
 		params.NewWindow = new(true)
 	}
+	ctx, cancel := seeThrough(ctx)
+	defer cancel()
 	// A tab that arrives before its id is known would look spare to another name.
 	b.manager.names.opening.RLock()
 	defer b.manager.names.opening.RUnlock()
@@ -64,6 +66,11 @@ func (b *Browser) OpenTab(ctx context.Context, opening Opening) (*page.Tab, erro
 	return nil, err
 }
 
+// seeThrough is for a step that the caller's giving up must not leave half done, such as a tab that exists and has no owner.
+func seeThrough(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(context.WithoutCancel(ctx), startLimit, fault.New(fault.Timeout, "the browser did not answer within %s", startLimit))
+}
+
 // takeSpare claims a blank tab that nobody is using, or returns nil.
 func (b *Browser) takeSpare() *page.Tab {
 	if !b.manager.names.opening.TryLock() {
@@ -72,7 +79,7 @@ func (b *Browser) takeSpare() *page.Tab {
 	defer b.manager.names.opening.Unlock()
 	spare := b.entry(func(t *tab) bool {
 		blank := slices.Contains([]string{"about:blank", "chrome://newtab/", "chrome://new-tab-page/"}, t.URL())
-		if blank && !t.claimed && t.opener == nil {
+		if blank && !t.claimed && t.opener == nil && t.setup.jar == "" {
 			t.claimed = true
 			return true
 		}

@@ -149,6 +149,9 @@ func openTab(ctx context.Context, c *Call, address string, opening browser.Openi
 	}
 	at, err := visitNew(ctx, c, t, address)
 	if err != nil {
+		if ctx.Err() != nil {
+			c.Notes = append(c.Notes, t.Recover(ctx)...) // the engine sees only to the tab that the command began in
+		}
 		c.Note("the new tab %s is open, and is now this name's tab", t.ID)
 	}
 	return newTabResult{describeTab(c, t, at), len(c.Browser.Tabs())}, err

@@ -129,6 +129,9 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	t.suspended = nil
 	t.unblock(ctx)
 	defer t.update(func() { t.dialogs.leaving = false })
+	if err := context.Cause(ctx); err != nil {
+		return Effect{}, err // unblock was cut short, and a call is sent even when nobody waits for it
+	}
 	t.drainInto(&t.untold)
 	t.untold.Navigation, t.untold.difference, t.untold.Requests = nil, snapshot.Difference{}, nil
 	var commits, moves, mark int
