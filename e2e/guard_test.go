@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -188,7 +187,7 @@ async function reach() {
 
 var waysOut = []string{
 	"frame", "popup", "beacon", "image", "redirect", "page", "worker", "shared", "service",
-	"socket-page", "socket-worker", "socket-shared", "socket-service",
+	"socket-page", "socket-worker", "socket-service", "socket-shared",
 }
 
 func serveWaysOut(t *testing.T) *testkit.Site {
@@ -259,7 +258,7 @@ func TestGuardsOfFlagsLastAndOnlyNarrow(t *testing.T) {
 	away.OK("open", site.Other)
 	s.OK("--allowed-domains", "127.0.0.1", "get", "title")
 	s.Eval("reach()")
-	wantNoWayOut(t, site, waysOut[:slices.Index(waysOut, "socket-page")]) // sockets are confined only from the start
+	wantNoWayOut(t, site, waysOut[:len(waysOut)-1]) // a shared worker's sockets are confined only from the start
 	away.Fails(fault.Refused, "snapshot")
 	away.Fails(fault.Refused, "--allowed-domains", "localhost,127.0.0.1", "open", site.Other)
 	away.OK("open", site.URL)

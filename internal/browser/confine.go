@@ -59,8 +59,7 @@ func (m *Manager) Confine(ctx context.Context, more Confinement) (changed bool, 
 	if b == nil {
 		return changed, nil
 	}
-	// The caller's giving up must not leave it half applied.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startLimit)
+	ctx, cancel := seeThrough(ctx)
 	defer cancel()
 	if err := b.confine(ctx); err != nil {
 		return changed, err
@@ -85,11 +84,44 @@ func (b *Browser) applyConfinement(out *replies, m *member) {
 	if b.setup.confinement.Domains != nil {
 		send(out, m, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "none:"}}})
 		b.applyInterception(out, m)
+		b.confineSockets(nil, m)
 	}
 }
 
-// start launches or attaches to a browser. WebSockets and early connections are never paused,
-// so a browser that skeg launches is also kept from resolving any other host.
+// confineSockets covers what is never paused, by taking it offline: WebSockets to other hosts, and WebRTC's packets.
+// It must follow any other change of the network's conditions, which would replace it.
+func (b *Browser) confineSockets(_ *replies, m *member) {
+	domains := b.setup.confinement.Domains
+	if domains == nil {
+		return
+	}
+	var rules []*network.Conditions
+	for _, pattern := range append(socketPatterns(domains), "http://*:*/*", "https://*:*/*") {
+		rules = append(rules, &network.Conditions{URLPattern: pattern, Offline: b.setup.offline, DownloadThroughput: -1, UploadThroughput: -1})
+	}
+	rest := &network.Conditions{Offline: true, PacketLoss: 100, DownloadThroughput: -1, UploadThroughput: -1}
+	// A browser that is too old to know this call is still confined in the other ways.
+	cdp.Post(m.Session, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: append(rules, rest)})
+}
+
+// socketPatterns are in the syntax of URLPattern.
+func socketPatterns(domains guard.Domains) (patterns []string) {
+	for _, d := range domains {
+		host := d.Host
+		if strings.Contains(host, ":") {
+			host = "[" + strings.ReplaceAll(host, ":", `\:`) + "]"
+		}
+		if d.Subdomains {
+			host = "{*.}?" + host
+		}
+		rest := host + ":" + cmp.Or(d.Port, "*") + "/*"
+		patterns = append(patterns, "ws://"+rest, "wss://"+rest)
+	}
+	return patterns
+}
+
+// start launches or attaches to a browser. Early connections and a shared worker's WebSockets can be neither paused
+// nor taken offline, so a browser that skeg launches is also kept from resolving any other host.
 func (m *Manager) start(ctx context.Context, settings config.Launch) (*chrome.Instance, error) {
 	confined := settings
 	if domains := m.Confinement().Domains; domains != nil {

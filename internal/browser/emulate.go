@@ -103,6 +103,7 @@ func (b *Browser) applyOffline(out *replies, m *member) {
 		Upload   int  `json:"uploadThroughput"`
 	}
 	send(out, m, cdp.Method[conditions, cdp.None]("Network.emulateNetworkConditions"), conditions{b.setup.offline, 0, -1, -1})
+	b.confineSockets(out, m)
 }
 
 // SetHeaders replaces the headers that every request of every tab carries.

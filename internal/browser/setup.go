@@ -135,6 +135,7 @@ func (b *Browser) enrol(m *member) {
 		{m.own.screen != Screen{}, b.applyScreen},
 		{m.own.media != Media{}, b.applyMedia},
 		{b.setup.offline, b.applyOffline},
+		{b.setup.confinement.Domains != nil, b.confineSockets},
 		{len(b.setup.headers) > 0, b.applyHeaders},
 		{b.setup.position != nil, b.applyPosition},
 		{len(b.patternsFor(m)) > 0, b.applyInterception},

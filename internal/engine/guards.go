@@ -84,7 +84,7 @@ func (e *Engine) admit(ctx context.Context, cmd *command.Command, req Request, c
 			return p, err
 		}
 		if changed && !starts {
-			call.Note("the guards on domains and downloads now hold for the whole browser, until skeg kill; WebSockets keep to the domains only in a browser that starts with them")
+			call.Note("the guards on domains and downloads now hold for the whole browser, until skeg kill; connections that are already open stay so")
 		}
 	}
 	if confirm && req.confirmed == nil {

@@ -143,7 +143,11 @@ func (s Screen) AnswerDialog(accept bool, text *string) {
 // Pause makes the tab's commands wait. takeOver says that the person means to act.
 func (s Screen) Pause(takeOver bool) {
 	s.tab.SetPaused(true)
-	s.record(map[bool]string{false: actionlog.Paused, true: actionlog.TookOver}[takeOver])
+	if takeOver {
+		s.record(actionlog.TookOver)
+	} else {
+		s.record(actionlog.Paused)
+	}
 }
 
 // HandBack ends a pause, and a handoff.

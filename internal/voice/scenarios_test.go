@@ -12,6 +12,7 @@ import (
 	"github.com/coder/websocket"
 
 	"skeg/internal/demo"
+	"skeg/internal/fault"
 	"skeg/internal/testkit"
 	"skeg/internal/voice/speech"
 	. "skeg/internal/voice/standin"
@@ -178,6 +179,18 @@ func TestThePanelAndTheAudioTab(t *testing.T) {
 	r.quit()
 	r.then("exit: <nil>")
 	testkit.Eventually(t, "the audio tab is gone", func() bool { return len(r.audioTargets()) == 0 })
+}
+
+func TestItHearsAndSpeaksWhenItsOwnAddressIsNotAllowed(t *testing.T) {
+	v := New(t)
+	v.Model(answer("Hello."))
+	v.Recognize(func([]byte) string { return "hey browser greet me" })
+	v.Synthesize(func(string) []byte { return make([]byte, 480) })
+	r := startVoice(t, true, append(v.Env(), "MISTRAL_API_KEY="+MistralKey, "SKEG_ALLOWED_DOMAINS=shop.localhost")...)
+	r.then("state: asleep")
+	r.say("hey browser greet me")
+	r.then("heard: hey browser greet me", "said: Hello.", "state: listening")
+	r.skeg.Fails(fault.Refused, "open", r.panelURL) // or an agent could answer its own questions
 }
 
 func TestWithoutKeysOrAMicrophoneTypingStillWorks(t *testing.T) {
