@@ -60,6 +60,9 @@ func (t *Tab) recoverIn(ctx context.Context, sessions []*cdp.Session) []string {
 		_ = cdp.Do(ctx, session, runtime.TerminateExecution, cdp.None{}) // nothing is left to try
 		notes = append(notes, "the page's scripts kept hanging, so they are off until the tab loads another page")
 	}
+	if len(notes) == 0 && read(t, func() bool { return t.main.navigating }) {
+		return t.recoverIn(ctx, sessions) // a busy browser began the navigation only after the command's time was up
+	}
 	return notes
 }
 
