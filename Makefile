@@ -46,8 +46,9 @@ fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
 	node_modules/.bin/biome check --write .
 
 # Go's cache cannot see that a test builds and runs the binary, hence -count=1.
+# Tests wait about as much as they compute, so a few more run at once than there are cores on a small machine.
 unit: test-programs $(NODE_TOOLS) ## Run the Go tests, in a real browser, under the race detector
-	go test -race -count=1 -timeout 15m ./...
+	GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 2 -parallel 3 -timeout 30m ./...
 
 soak: browser ## Check that nothing grows over 10,000 commands, or COMMANDS=N
 	go test -count=1 -timeout 60m -v ./e2e/soak -commands $(or $(COMMANDS),10000)

@@ -35,8 +35,15 @@ func TestLogsKeepTheLatestThousand(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)
 	s.Open("")
-	s.Eval("for (let i = 1; i <= 1200; i++) console.log({i})")
-	if lines := strings.Split(s.OK("console"), "\n"); len(lines) != 1000 || lines[0] != "[log] {i: 201}" || lines[999] != "[log] {i: 1200}" {
+	s.Eval("for (let i = 1; i <= 1200; i++) console.log(i % 10 < 2 ? {i} : i)")
+	var lines []string
+	// Each call spends only so long on that, and the next takes up what is left.
+	testkit.Eventually(t, "the objects are written out", func() bool {
+		text := s.OK("console")
+		lines = strings.Split(text, "\n")
+		return !strings.Contains(text, "[object Object]")
+	})
+	if len(lines) != 1000 || lines[0] != "[log] {i: 201}" || lines[999] != "[log] {i: 1200}" {
 		t.Fatalf("%d lines, from %s to %s", len(lines), lines[0], lines[len(lines)-1])
 	}
 }

@@ -54,8 +54,8 @@ type snapshotData struct {
 	Next     *struct{ From, Until int }
 }
 
+// TestSavedPages is the longest test. It is not parallel, so that it starts first and does not run on alone at the end.
 func TestSavedPages(t *testing.T) {
-	t.Parallel()
 	testkit.Shared(t, "pages")
 	session := oracle(t)
 	total, matched := 0, 0

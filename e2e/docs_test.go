@@ -26,8 +26,9 @@ func docPages(t *testing.T) map[string]string {
 }
 
 // inClone runs the lines that belong in the repository. make only plans, since its targets run this very test.
+// go gets the flags of make build, so that it finds the packages compiled.
 const inClone = `make() { command make -n -C "$ROOT" "$@" >/dev/null; }
-go() { (cd "$ROOT" && HOME="$REAL_HOME" GOBIN="$OLDPWD" CGO_ENABLED=0 command go "$@"); }
+go() { (cd "$ROOT" && HOME="$REAL_HOME" GOBIN="$OLDPWD" CGO_ENABLED=0 GOFLAGS="${GOFLAGS:-} -trimpath" command go "$@"); }
 `
 
 // TestDocsCommandsRun runs each page's sh and console blocks in order, in a fresh browser. In a console block the

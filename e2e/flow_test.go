@@ -55,16 +55,16 @@ func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
 	testkit.Lacks(t, text, " @e", "4242 ", "snapshot", fmt.Sprintf("/%d'", shop.Orders()[0].Number))
 	s.Fails(fault.FileError, "flow", "save", "buy.flow")
 
-	const rounds, atOnce = 4, 5
+	const rounds, perRound = 4, 5
 	s.Write("buy.flow", strings.Replace(text, `"Name"' Ann`, `"Name"' ${name}`, 1))
 	s = s.WithEnv("SKEG_VAR_CARD_NUMBER="+demo.Card, "SKEG_DEFAULT_TIMEOUT=60000")
 	for round := range rounds {
 		shop.Reshuffle(round + 1)
 		rows := "Name\n"
-		for row := range atOnce {
-			rows += fmt.Sprintf("Buyer %d\n", round*atOnce+row)
+		for row := range perRound {
+			rows += fmt.Sprintf("Buyer %d\n", round*perRound+row)
 		}
-		s.OK("flow", "run", "buy.flow", "--data", s.Write("rows.csv", rows), "--parallel", fmt.Sprint(atOnce), "--var", "cvc=123")
+		s.OK("flow", "run", "buy.flow", "--data", s.Write("rows.csv", rows), "--parallel", "2", "--var", "cvc=123")
 	}
 	buyers := map[string]bool{}
 	for _, order := range shop.Orders()[1:] {

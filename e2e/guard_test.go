@@ -81,7 +81,7 @@ func TestSwitchesHoldForEveryWayToTheSameEnd(t *testing.T) {
 
 func TestAPolicySortsActionsAndAPersonConfirms(t *testing.T) {
 	t.Parallel()
-	s := testkit.New(t)
+	s := testkit.Private(t) // a policy that denies downloads stops them in the whole browser
 	site := s.Open(guardedForm)
 	bound := s.WithEnv("SKEG_ACTION_POLICY=" + s.Write("policy.json",
 		"\ufeff{\"default\": \"deny\",\r\n\"allow\": [\"Navigate\", \"snapshot\", \"get\"], \"deny\": [\"screenshot\"], \"confirm\": [\"click\"]}"))

@@ -40,17 +40,21 @@ check_http() (
 	python3 $shared/compat/check_http.py "http://127.0.0.1:$API_PORT" --slow 5
 )
 
-# One failure must not hide the next, so every check runs.
-failed=
-for name in $(echo "${1:-gauntlet,cli,http}" | tr , ' '); do
+names=$(echo "${1:-gauntlet,cli,http}" | tr , ' ')
+for name in $names; do
 	case $name in
 	gauntlet | cli | http) ;;
 	*) echo "Unknown check '$name'; choose from gauntlet, cli and http." >&2 && exit 2 ;;
 	esac
-	echo "== $name"
-	"check_$name" || failed="$failed $name"
 done
-if [ -n "$failed" ]; then
-	echo "Failed:$failed" >&2
-	exit 1
+
+if [ "$names" = "$name" ]; then
+	echo "== $name"
+	"check_$name" || { echo "Failed: $name" >&2 && exit 1; }
+	exit 0
 fi
+
+# The checks mostly wait, so they run side by side, and each prints when it has ended. One failure does not stop the rest.
+# xargs rather than &, whose jobs would ignore Ctrl+C.
+echo "Running side by side: $names"
+echo "$names" | xargs -n 1 -P 3 sh -c 'output=$(scripts/contracts.sh "$0" 2>&1); status=$?; printf "%s\n" "$output"; exit $status' || exit 1
