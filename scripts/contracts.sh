@@ -15,7 +15,7 @@ export AGENT_BROWSER_EXECUTABLE_PATH
 
 check_gauntlet() { node $shared/gauntlet/run.mjs --cli "$skeg"; }
 
-check_cli() { python3 $shared/compat/check_cli.py "$skeg" --only core.,fork.,a.,b. --slow 5; }
+check_cli() { python3 $shared/compat/check_cli.py "$skeg" --only core.,fork.,a.,b. --slow 8; }
 
 # A subshell, so that the variables and the trap end with the check.
 check_http() (
@@ -37,7 +37,7 @@ check_http() (
 		fi
 		sleep 0.2
 	done
-	python3 $shared/compat/check_http.py "http://127.0.0.1:$API_PORT" --slow 5
+	python3 $shared/compat/check_http.py "http://127.0.0.1:$API_PORT" --slow 8
 )
 
 names=$(echo "${1:-gauntlet,cli,http}" | tr , ' ')
