@@ -280,7 +280,8 @@ func (a *action) complete(ctx context.Context, w *world, seen observed) observed
 // withFrames adds the content of the frames that a difference shows for the first time.
 func (t *Tab) withFrames(ctx context.Context, d snapshot.Difference) snapshot.Difference {
 	for i := len(d.Added) - 1; i >= 0; i-- {
-		if id := d.Added[i].Frame; id != "" {
+		if id := d.Added[i].Frame; id != "" && !t.staysEmpty(d.Added[i]) {
+			d.Added[i].States = nil
 			if kind := captchaKind(t.FrameURLs()[id]); kind != "" {
 				d.Added[i].Hint = captchaWarning(kind)
 				continue

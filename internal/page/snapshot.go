@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -115,9 +116,10 @@ func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, dep
 	var group sync.WaitGroup
 	var mu sync.Mutex
 	for i, line := range v.Lines {
-		if line.Frame == "" || depth >= MaxFrameDepth {
+		if line.Frame == "" || depth >= MaxFrameDepth || t.staysEmpty(line) {
 			continue
 		}
+		v.Lines[i].States = nil // it is no longer empty, which is a frame's only state
 		group.Go(func() {
 			child := t.viewChild(ctx, line.Frame, view, depth+1)
 			mu.Lock()
@@ -127,6 +129,14 @@ func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, dep
 	}
 	group.Wait()
 	return &v, context.Cause(ctx)
+}
+
+// staysEmpty is true of a frame that its parent has found blank, and for which no document is on its way.
+func (t *Tab) staysEmpty(line snapshot.Line) bool {
+	return line.Has("empty") && read(t, func() bool {
+		f := t.frames[line.Frame]
+		return f == nil || (!f.navigating && strings.HasPrefix(cmp.Or(f.url, "about:blank"), "about:blank"))
+	})
 }
 
 // viewChild is nil for a frame that does not answer in time. One slow frame must not cost the whole page.
@@ -188,6 +198,7 @@ func (t *Tab) frameHint(page *snapshot.Page, line snapshot.Line, child *frameVie
 	switch {
 	case f.failure != "":
 		return "failed to load: " + f.failure
+	case line.Has("empty"):
 	case !asked:
 		return fmt.Sprintf("not shown: frames are followed %d deep", MaxFrameDepth)
 	case child == nil:

@@ -61,20 +61,25 @@ function useOf(el, tag, cursor, context, inner) {
   return own || context & DELEGATED ? { state: 'clickable', sure: false } : null;
 }
 
+/** Not a pane, and not a backdrop that fills the screen. @param {Element} el */
+function isPressableBox(el) {
+  const box = boxOf(el);
+  const backdrop = box.width * box.height > innerWidth * innerHeight * 0.6 && window === top;
+  return hasArea(box) && !backdrop && !canScroll(el, getComputedStyle(el), 'y');
+}
+
 /** @param {Element} el @param {string} role @param {Use} use @param {RopeList} rope @param {number} context */
 function clickableLine(el, role, use, rope, context) {
   if (/dialog|alert|status|^main$/.test(role)) return null;
-  const box = el.getBoundingClientRect();
-  if (!hasArea(box) || canScroll(el, getComputedStyle(el), 'y')) return null;
+  if (!watched(isPressableBox, el)) return null;
   const children = fold(rope, false, false);
   const nested = holdsControl(children);
   const words = wordsOf(nested ? children.filter((child) => !child.control || child.role === 'link') : children, 300);
-  const backdrop = box.width * box.height > innerWidth * innerHeight * 0.6 && window === top;
   const wrapper = nested && (!words || (children.length === 1 && children[0].control)) && use.state !== 'droppable';
-  if (backdrop || (wrapper && use.state !== 'draggable') || (!use.sure && (nested || words.length > 300))) return null;
+  if ((wrapper && use.state !== 'draggable') || (!use.sure && (nested || words.length > 300))) return null;
 
   const plain = role === 'none' || role === 'paragraph' || !STRUCTURE_ROLES.has(role);
-  const line = newControl(el, plain ? 'generic' : role, box, context);
+  const line = newControl(el, plain ? 'generic' : role, el, context);
   const whole = !nested && words.length <= 120;
   const declared = isLabelled(el) || !words ? line.name : '';
   line.name = declared || (whole ? words : shorten(words, 60));

@@ -68,7 +68,7 @@ function bestExit(controls, consent) {
 function overlayBoxes(modal) {
   const screen = viewportBox();
   const floats = model.floating.filter((el) => {
-    const box = el.getBoundingClientRect();
+    const box = boxOf(el);
     if (box.width < 100 || box.height < 16 || !touches(box, screen)) return false;
     if (el.matches(DIALOG_SELECTOR)) return true;
     const pinned = /fixed|sticky/.test(getComputedStyle(el).position);

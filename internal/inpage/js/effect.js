@@ -200,7 +200,7 @@ async function effect({ settle, whole }) {
   // :hover, :focus-within and :checked restyle the target's surroundings without any mutation.
   const around = target?.parentElement;
   if (around && around.getElementsByTagName('*').length < SMALL_PAGE) markChanged(around);
-  refresh(Boolean(whole) || (Boolean(settle) && model.size < SMALL_PAGE));
+  refresh(Boolean(whole) || (Boolean(settle) && model.visits.length < SMALL_PAGE));
   const changes = changesSince(report.before ?? report.told);
   report.told = baseline();
   const focus = focusedElement();

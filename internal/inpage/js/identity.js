@@ -18,8 +18,8 @@ class Identity {
     this.loose = true;
     /** @type {Element | null} */
     this.rowEl = null;
-    /** @type {object | undefined} */
-    this.rowRope = undefined;
+    /** @type {Visit | undefined} */
+    this.rowVisit = undefined;
     /** @type {Family | null} */
     this.family = null;
     /** The pass in which it was last in the model; 0 for an element that only a selector has found. */
@@ -120,7 +120,7 @@ function sight(lines) {
   for (const twins of families.values()) {
     const untouched = (/** @type {Line} */ { identity }) =>
       identity?.family?.size === twins.length &&
-      identity.rowRope === (identity.rowEl ? ropes.get(identity.rowEl) : undefined);
+      identity.rowVisit === (identity.rowEl ? visits.get(identity.rowEl) : undefined);
     if (twins.every(untouched)) continue;
     const rows = twins.length > 1 ? rowsOfTwins(twins) : [rowOfSingle(twins[0])];
     if (twins.length > 1) labelTwins(twins, rows);
@@ -163,7 +163,7 @@ function stillSame(old, { line, row, pieces }, formerNames) {
 /** @param {Identity} identity @param {boolean} recycled whether its element lives on as something else */
 function orphan(identity, recycled) {
   if (identity.el) identityOfElement.delete(identity.el);
-  Object.assign(identity, { el: null, rowEl: null, rowRope: undefined, recycled });
+  Object.assign(identity, { el: null, rowEl: null, rowVisit: undefined, recycled });
   if (identity.pass) orphans.add(identity);
   else identities.delete(identity.id);
   if (orphans.size <= MAX_ORPHANS) return;
@@ -221,7 +221,7 @@ function remember({ line, row, pieces, family }) {
   identity.family = family;
   identity.loose = row?.loose ?? true;
   identity.rowEl = row?.el ?? null;
-  identity.rowRope = row?.el ? ropes.get(row.el) : undefined;
+  identity.rowVisit = row?.el ? visits.get(row.el) : undefined;
   identity.pass = pass;
 }
 

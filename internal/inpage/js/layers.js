@@ -8,7 +8,7 @@ const DIALOG_SELECTOR = 'dialog[open],[role=dialog],[role=alertdialog],[aria-mod
  * @property {Element} main the one to name
  */
 
-/** The layer that blocks the rest of the page, native or home-made. Needs a whole walk first. @returns {Modal | null} */
+/** The layer that blocks the rest of the page, native or home-made. Needs a whole refresh first. @returns {Modal | null} */
 function findModal() {
   const screen = viewportBox();
   const native = model.floating.filter((el) => el.localName === 'dialog' && el.matches(':modal'));
@@ -18,7 +18,7 @@ function findModal() {
     return { parts: [top], main: top };
   }
   const frozen = document.body && getComputedStyle(document.body).pointerEvents === 'none';
-  const covers = model.floating.filter((el) => screenShare(el.getBoundingClientRect()) > 0.9);
+  const covers = model.floating.filter((el) => screenShare(boxOf(el)) > 0.9);
   if (!frozen && !covers.length) return null;
   const corners = [0.02, 0.98].flatMap((x) =>
     [0.02, 0.5, 0.98].map((y) => elementAt(screen.width * x, screen.height * y)),
@@ -52,7 +52,7 @@ function isOnTop(el) {
 function findCovered(lines) {
   const screen = viewportBox();
   const boxes = model.floating
-    .map((el) => ({ el, box: el.getBoundingClientRect() }))
+    .map((el) => ({ el, box: boxOf(el) }))
     .filter(({ box }) => box.width > 8 && box.height > 8 && touches(box, screen));
   /** @param {Line} line */
   const isCovered = ({ el, box }) => {

@@ -24,18 +24,16 @@ class Line {
     this.depth = 0;
     /** Where a text line starts. @type {Text | null} */
     this.source = null;
-    /** @type {DOMRect | null} */
-    this.measured = null;
+    /** What a person sees of a control or a frame. @type {Element | null} */
+    this.face = null;
     /** @type {Identity | null} */
     this.identity = null;
     /** What tells this control from others of the same name. */
     this.row = '';
   }
 
-  /** A control's or frame's box. Measuring is the dearest part of a walk, so a plain link is measured on demand. */
   get box() {
-    if (!this.measured && this.control && this.el) this.measured = this.el.getBoundingClientRect();
-    return this.measured;
+    return this.face && boxOf(this.face);
   }
 }
 

@@ -36,7 +36,7 @@ function describeElement(el, look, inherited, walk) {
     if (el.hasAttribute('inert')) context |= INERT;
     if (role === 'generic' && /^(polite|assertive)$/.test(el.getAttribute('aria-live') ?? '')) role = 'status';
   }
-  if (!CONTROL_ROLES.has(role) && (tag === 'body' || el.hasAttribute('contenteditable')) && isEditorRoot(el))
+  if (!CONTROL_ROLES.has(role) && (tag === 'body' || el.hasAttribute('contenteditable')) && watched(isEditorRoot, el))
     role = 'textbox';
   suspectHost(el, tag, walk);
   if (CONTROL_ROLES.has(role)) return controlLine(el, role, look, context, walk);
@@ -59,7 +59,7 @@ function describeElement(el, look, inherited, walk) {
   if (context & LAYOUT_TABLE && /^t(able|r|d|h)$/.test(tag)) role = 'generic';
   if (LIVE_ROLES.has(role)) context |= LIVE;
 
-  const cursor = context & IN_CONTROL || walk.prose ? '' : look.style.cursor;
+  const cursor = context & IN_CONTROL || walk.prose ? '' : watched(STYLE.cursor, look.style);
   const hand = cursor === 'pointer' || cursor === 'grab' || cursor === 'move';
   const inner =
     (context & ~(POINTER | DELEGATED)) | (hand ? POINTER : 0) | (delegates(el, tag, context) ? DELEGATED : 0);
@@ -67,6 +67,7 @@ function describeElement(el, look, inherited, walk) {
   const speaks = look.drawn && !(tag === 'details' && !el.hasAttribute('open'));
   const rope = opaque ? [] : visitChildren(el, inner, speaks, walk);
   if (tag === 'img' && look.drawn && el.hasAttribute('usemap')) rope.push(areaLines(el, context));
+  if (tag === 'label' || tag === 'dialog') alwaysRevisit();
   if (tag === 'label' && !walk.prose && labelsAControl(/** @type {HTMLLabelElement} */ (el))) {
     return fold(rope, false, false).filter((line) => holdsControl([line]) || saysMoreThanName(el, line));
   }
@@ -126,12 +127,13 @@ function plainLink(el, style, context) {
   const child = el.firstChild;
   if (child?.nodeType !== Node.TEXT_NODE || child.nextSibling) return null;
   const [href, { data }] = [el.getAttribute('href'), /** @type {Text} */ (child)];
-  if (href === null || !/[\p{L}\p{N}]/u.test(data) || mayBeDecorated(el)) return null;
+  if (href === null || !/[\p{L}\p{N}]/u.test(data) || watched(mayBeDecorated, el)) return null;
   if (el.getAttributeNames().some((name) => name === 'role' || name === 'inert' || name.startsWith('aria-')))
     return null;
   const line = new Line('link', el);
   line.control = line.wantsRef = true;
   line.inert = Boolean(context & INERT);
+  line.face = el;
   line.name = tidy(transformed(data, style));
   line.href = href;
   return line;
@@ -153,13 +155,12 @@ function proseLine(line, el, tag) {
  * @returns {Rope} */
 function controlLine(el, role, look, context, walk) {
   const { tag } = look;
-  const box = el.getBoundingClientRect();
   const inner = context & ~DELEGATED;
-  if (!look.drawn || !(hasArea(box) || isShown(el))) {
+  if (!look.drawn || !watched(takesRoom, el)) {
     return standInLine(el, context, walk) ?? (isField(el) ? '' : visitChildren(el, inner, false, walk));
   }
-  if (context & FADED && el.matches('[aria-hidden=true][tabindex="-1"]') && !faceOf(el)) return ''; // kept only for the form
-  const line = newControl(el, role, box, context, look.style);
+  if (context & FADED && el.matches('[aria-hidden=true][tabindex="-1"]') && !watched(faceOf, el)) return ''; // kept only for the form
+  const line = newControl(el, role, el, context, look.style);
   if (context & FADED && !isField(el)) line.states = [...line.states, 'transparent'];
   if (walk.prose && el instanceof HTMLAnchorElement) line.href = el.href;
   if (tag === 'select' ? role === 'combobox' : tag === 'input' || tag === 'textarea') return line;
@@ -169,7 +170,8 @@ function controlLine(el, role, look, context, walk) {
   const relabelled = el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || !line.name;
   const partlyNamed =
     el.firstElementChild && el.querySelector('article,figure,aside,[aria-hidden=true]:not(svg,i,:empty)');
-  if (!complex && !relabelled && !partlyNamed && !walk.prose && !shadowOf(el) && role !== 'listbox') return line;
+  if (!complex && !relabelled && !partlyNamed && !walk.prose && !watched(shadowOf, el) && role !== 'listbox')
+    return line;
   const children = fold(visitChildren(el, inner | IN_CONTROL, true, walk), Boolean(context & PREFORMATTED), walk.prose);
   if (walk.prose || role === 'listbox') {
     line.children = children;
@@ -192,13 +194,18 @@ function controlLine(el, role, look, context, walk) {
   return line;
 }
 
-/** @param {Element} el @param {string} role @param {DOMRect} box @param {number} context
+/** @param {Element} el */
+function takesRoom(el) {
+  return hasArea(boxOf(el)) || isShown(el);
+}
+
+/** @param {Element} el @param {string} role @param {Element} face @param {number} context
  * @param {CSSStyleDeclaration} [style] */
-function newControl(el, role, box, context, style) {
+function newControl(el, role, face, context, style) {
   const line = new Line(role, el);
   line.control = line.wantsRef = true;
   line.inert = Boolean(context & INERT);
-  line.measured = box;
+  line.face = face;
   line.name = nameOf(el, role, style);
   line.states = statesOf(el, el.localName);
   line.hint = hintOf(el, role, line.name);
@@ -216,8 +223,8 @@ function newControl(el, role, box, context, style) {
 /** An undrawn input that a person still uses: through its label, or as a code editor's key sink.
  * @param {Element} el @param {number} context @param {Walk} walk */
 function standInLine(el, context, walk) {
-  const face = faceOf(el);
-  return face && !walk.prose ? newControl(el, roleOf(el), face.getBoundingClientRect(), context) : null;
+  const face = watched(faceOf, el);
+  return face && !walk.prose ? newControl(el, roleOf(el), face, context) : null;
 }
 
 /** What a person sees in place of an input that the page has hidden. @param {Element} el */
@@ -260,22 +267,38 @@ function saysMoreThanName(label, line) {
 
 /** @param {Element} el @param {string} role @param {number} context */
 function embedLine(el, role, context) {
-  const box = el.getBoundingClientRect();
-  if (box.width < 4 || box.height < 4) return '';
+  if (watched(isSpeck, el)) return '';
   const line = new Line(role, el);
   line.name = nameOf(el, role);
-  line.measured = box;
+  line.face = el;
   line.wantsRef = true;
   line.control = role !== 'iframe';
   line.inert = Boolean(context & INERT);
-  if (el instanceof HTMLMediaElement) line.states = [el.paused ? 'paused' : 'playing'];
+  if (el instanceof HTMLMediaElement) line.states = [watched((media) => media.paused, el) ? 'paused' : 'playing'];
+  if (watched(isEmptyFrame, el)) line.states = ['empty'];
   return line;
+}
+
+/** @param {Element} el */
+function isSpeck(el) {
+  const { width, height } = boxOf(el);
+  return width < 4 || height < 4;
+}
+
+/** Pages keep blank frames for adverts, and starting an engine in each would cost more than the walk.
+ * @param {Element} el */
+function isEmptyFrame(el) {
+  const inner = el instanceof HTMLIFrameElement ? el.contentDocument : null;
+  if (inner?.URL !== 'about:blank' || !inner.body) return false;
+  const { body } = inner;
+  return !body.firstChild && !body.nextSibling && !body.shadowRoot && !body.isContentEditable;
 }
 
 /** @param {Element} image @param {number} context */
 function areaLines(image, context) {
+  alwaysRevisit();
   const name = image.getAttribute('usemap')?.slice(1);
   const map = [...rootOf(image).querySelectorAll('map')].find((m) => m.name === name || m.id === name);
   const areas = [...(map?.querySelectorAll('area[href]') ?? [])];
-  return areas.map((area) => newControl(area, 'link', image.getBoundingClientRect(), context));
+  return areas.map((area) => newControl(area, 'link', image, context));
 }

@@ -1,17 +1,19 @@
-// Keeps the model current: a whole walk for a snapshot, and only the changed parts for an effect.
+// Keeps the model current: mutations say what to walk again, and a whole refresh also checks every element's style.
 
-/** Below this many elements a whole walk is cheap, and also sees what CSS alone has changed. */
+/** Below this many elements a whole refresh is cheap, and also sees what CSS alone has changed. */
 const SMALL_PAGE = 500;
 const MAX_MARKS = 2000;
 
 const model = {
   /** In document order. @type {Line[]} */
   lines: [],
-  /** As of the last whole walk. @type {Element[]} */
+  /** In document order. @type {Visit[]} */
+  visits: [],
+  edition: 0,
+  /** Positioned boxes, which may cover others. @type {Element[]} */
   floating: [],
   /** @type {Element[]} */
   suspects: [],
-  size: 0,
   /** @type {Set<Element>} */
   changed: new Set(),
   /** @type {Set<Element>} */
@@ -74,10 +76,11 @@ function markRestyled(el, attribute) {
   for (const controlled of referenced(el, 'aria-controls')) markChanged(controlled);
 }
 
-/** A field's value and checkedness change without any mutation. */
+/** A field's value and checkedness change without any mutation, and so does a frame's content. */
 function markEditedFields() {
   for (const line of model.lines) {
     const { el } = line;
+    if (el && line.role === 'iframe' && line.states.includes('empty') && !isEmptyFrame(el)) markChanged(el);
     if (!line.control || line.role === 'link' || (line.role === 'button' && !line.hint) || !el || !isField(el))
       continue;
     if (shownValue(el, line.role) !== line.text || statesOf(el, el.localName).join() !== line.states.join())
@@ -85,13 +88,17 @@ function markEditedFields() {
   }
 }
 
-/** @param {boolean} whole walk everything, whatever seems to have changed */
+/** @param {boolean} whole also find what has changed without a mutation */
 function refresh(whole) {
   watchRoot(document);
   noteMutations(observer.takeRecords());
   forgetPerCall();
-  const reuse = !whole && !model.allChanged;
-  if (reuse) markEditedFields();
+  const reuse = !model.allChanged;
+  if (reuse && whole) {
+    for (const kept of model.visits) if (!kept.holds()) model.regrouped.add(kept.el);
+  } else if (reuse) {
+    markEditedFields();
+  }
   if (reuse && !model.changed.size && !model.regrouped.size) return;
   const walk = newWalk({ reuse, changed: model.changed });
   for (const el of reuse ? [...model.changed, ...model.regrouped] : []) {
@@ -100,7 +107,9 @@ function refresh(whole) {
   const root = document.documentElement;
   model.lines = root ? flatten(fold(visit(root, 0, walk), false, false)) : [];
   model.suspects = model.suspects.concat(walk.suspects);
-  if (!reuse) Object.assign(model, { floating: walk.floating, size: walk.count });
+  const top = visits.get(root);
+  model.visits = top ? enrol(top, ++model.edition) : [];
+  model.floating = model.visits.filter(({ floats }) => floats).map(({ el }) => el);
   Object.assign(model, { changed: new Set(), regrouped: new Set(), allChanged: false });
   identify(model.lines);
 }

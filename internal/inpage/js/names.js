@@ -16,19 +16,6 @@ const CAPTIONS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', 
  * @property {boolean} hiddenToo whether hidden content counts
  */
 
-/** What stays true for the length of one call from Go. */
-const perCall = {
-  /** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
-  labels: new Map(),
-  /** @type {Set<Element> | 'any' | null} */
-  decorated: null,
-};
-
-function forgetPerCall() {
-  perCall.labels.clear();
-  perCall.decorated = null;
-}
-
 /** An index, because el.labels searches the whole document for each field. @param {Element} el */
 function labelsOf(el) {
   const root = rootOf(el);
@@ -43,6 +30,11 @@ function labelsOf(el) {
   return index.get(el) ?? [];
 }
 
+/** @param {Element} el */
+function hasLabel(el) {
+  return labelsOf(el).length > 0;
+}
+
 /** @param {Element} el @param {string} role @param {CSSStyleDeclaration} [style] its computed style, if at hand */
 function nameOf(el, role, style) {
   const naming = { root: el, visited: new Set(), referenced: false, hiddenToo: false };
@@ -54,13 +46,17 @@ function nameOf(el, role, style) {
 function alternative(el, naming, role, fromContent, style) {
   const tag = el.localName;
   if (!naming.referenced && el.hasAttribute('aria-labelledby')) {
+    alwaysRevisit();
     const sources = el.ariaLabelledByElements;
     const text = sources?.map((source) => textOfLabel(source, { ...naming, referenced: true })).join(' ');
     if (text?.trim()) return ` ${text} `;
   }
   naming.visited.add(el);
   const embedded = el === naming.root ? null : embeddedValue(el, role);
-  if (embedded !== null) return ` ${embedded} `;
+  if (embedded !== null) {
+    alwaysRevisit();
+    return ` ${embedded} `;
+  }
   const given = (tag !== 'slot' && el.getAttribute('aria-label')?.trim()) || nativeName(el, tag, role, naming);
   if (given) return ` ${given} `;
   const content = fromContent && tag !== 'select' && tag !== 'textarea' ? contentText(el, naming, style) : '';
@@ -89,7 +85,8 @@ function embeddedValue(el, role) {
 
 /** @param {Element} el @param {string} tag @param {string} role @param {Naming} naming */
 function nativeName(el, tag, role, naming) {
-  if (LABELABLE.has(tag) || tag.includes('-')) {
+  if ((LABELABLE.has(tag) || tag.includes('-')) && watched(hasLabel, el)) {
+    alwaysRevisit();
     const labels = labelsOf(el).filter((label) => !naming.visited.has(label));
     const text = labels.map((label) => textOfLabel(label, naming)).join(' ');
     if (text.trim()) return text;
@@ -124,18 +121,19 @@ function buttonCaption(input) {
 
 /** @param {Element} el @param {Naming} naming @param {CSSStyleDeclaration} style */
 function contentText(el, naming, style = getComputedStyle(el)) {
+  if (watched(shadowOf, el) || el instanceof HTMLSlotElement) alwaysRevisit();
   let text = '';
   for (const child of childrenOf(el)) {
     if (child instanceof Text) {
       const { data } = child;
       if (!data.trim()) text += data;
-      else if (el === naming.root || naming.hiddenToo || style.visibility === 'visible')
+      else if (el === naming.root || naming.hiddenToo || watched(STYLE.visibility, style) === 'visible')
         text += transformed(data, style);
     } else if (child instanceof Element) {
       text += descendantText(child, naming);
     }
   }
-  return mayBeDecorated(el) ? pseudoText(el, '::before') + text + pseudoText(el, '::after') : text;
+  return watched(textBefore, el) + text + watched(textAfter, el);
 }
 
 /** @param {Element} el @param {Naming} naming @returns {string} */
@@ -144,18 +142,18 @@ function descendantText(el, naming) {
   if (tag === 'br') return ' ';
   if (UNSPOKEN.has(tag) || naming.visited.has(el)) return '';
   const style = getComputedStyle(el);
-  const { display } = style;
+  const display = watched(STYLE.display, style);
   if (!naming.hiddenToo && (display === 'none' || el.getAttribute('aria-hidden') === 'true')) return '';
   const role = roleOf(el, tag);
   const standsAlone = STANDS_ALONE.has(role) && (role !== 'group' || el.hasAttribute('role')) && !naming.referenced;
-  const seen = naming.hiddenToo || style.visibility === 'visible';
+  const seen = naming.hiddenToo || watched(STYLE.visibility, style) === 'visible';
   const text = seen ? alternative(el, naming, role, !standsAlone, style) : contentText(el, naming, style);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 
 /** @param {string} text @param {CSSStyleDeclaration} style */
 function transformed(text, style) {
-  switch (style.textTransform) {
+  switch (watched(STYLE.textTransform, style)) {
     case 'uppercase':
       return text.toUpperCase();
     case 'lowercase':

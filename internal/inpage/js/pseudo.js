@@ -48,6 +48,16 @@ function decoratingSelectors(sheet) {
   return selectors;
 }
 
+/** @param {Element} el */
+function textBefore(el) {
+  return mayBeDecorated(el) ? pseudoText(el, '::before') : '';
+}
+
+/** @param {Element} el */
+function textAfter(el) {
+  return mayBeDecorated(el) ? pseudoText(el, '::after') : '';
+}
+
 /** @param {Element} el @param {'::before' | '::after'} pseudo */
 function pseudoText(el, pseudo) {
   const style = getComputedStyle(el, pseudo);

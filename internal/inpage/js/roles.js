@@ -143,12 +143,17 @@ function nativeRole(el, tag) {
     case 'td':
       return el.closest('table')?.getAttribute('role')?.endsWith('grid') ? 'gridcell' : 'cell';
     case 'th': {
-      const scope = el.getAttribute('scope') ?? (el.parentElement?.querySelector('td:not(:empty)') ? 'row' : 'col');
+      const scope = el.getAttribute('scope') ?? (watched(sharesRowWithData, el) ? 'row' : 'col');
       return scope.startsWith('row') ? 'rowheader' : 'columnheader';
     }
     default:
       return TAG_ROLES.get(tag) ?? 'generic';
   }
+}
+
+/** @param {Element} header */
+function sharesRowWithData(header) {
+  return Boolean(header.parentElement?.querySelector('td:not(:empty)'));
 }
 
 /** Whether the table only arranges the page, so that its rows and cells mean nothing.

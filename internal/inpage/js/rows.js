@@ -10,12 +10,12 @@ const MAX_PIECES = 24;
  * @property {boolean} loose not a record at all, only whatever stands near a lone control
  */
 
-/** @type {WeakMap<object, string[]>} */
+/** @type {WeakMap<Visit, string[]>} */
 const piecesCache = new WeakMap();
 
 /** @param {Element} el */
 function piecesOf(el) {
-  const entry = ropes.get(el);
+  const entry = visits.get(el);
   if (!entry) return NOTHING;
   let pieces = piecesCache.get(entry);
   if (!pieces) {
@@ -105,7 +105,7 @@ function splitBetween(container, twins) {
       else gaps[gaps.length - 1].push(line);
     }
   };
-  scan(fold(ropes.get(container)?.rope ?? '', false, false));
+  scan(fold(visits.get(container)?.rope ?? '', false, false));
   const texts = gaps.map((gap) => piecesIn(gap.slice(-6)));
   const textFollows = texts[texts.length - 1].length > 0 && (!texts[0].length || CHECKABLE_ROLES.has(found[0]?.role));
   return new Map(found.map((line, index) => [line, texts[index + (textFollows ? 1 : 0)]]));

@@ -7,14 +7,15 @@ function canScroll(el, style, axis) {
   return axis === 'y' ? el.scrollHeight > el.clientHeight + 4 : el.scrollWidth > el.clientWidth + 4;
 }
 
+/** @param {Element} el */
+function isPane(el) {
+  const style = getComputedStyle(el);
+  return canScroll(el, style, 'y') || canScroll(el, style, 'x');
+}
+
 /** The nearest scrolling pane above the element, the page itself excepted. @param {Element} el */
 function scrollerAround(el) {
-  /** @param {Element} box */
-  const scrolls = (box) => {
-    const style = getComputedStyle(box);
-    return box !== document.documentElement && (canScroll(box, style, 'y') || canScroll(box, style, 'x'));
-  };
-  return climb(parentOf(el), scrolls);
+  return climb(parentOf(el), (box) => box !== document.documentElement && isPane(box));
 }
 
 /** @param {Element} el */
@@ -39,7 +40,7 @@ function pageScrolls(axis) {
 /** The top layer's pane, else a pane that fills much of the screen, else the page, else the largest pane or frame.
  * @param {'x' | 'y'} axis */
 function mainScroller(axis) {
-  refresh(model.size < 4 * SMALL_PAGE);
+  refresh(model.visits.length < 4 * SMALL_PAGE);
   const modal = findModal();
   const boxes = model.lines.flatMap((line) =>
     line.el && (line.role === 'iframe' || line.states.includes('scrollable')) ? [line.el] : [],

@@ -42,7 +42,9 @@ function shownValue(el, role) {
     return isSecret(el) && el.value ? MASK : el.value;
   }
   if (role === 'slider' || role === 'spinbutton' || role === 'progressbar' || role === 'meter') return rangeValue(el);
-  return TEXT_ROLES.has(role) ? shownText(el).trim().replace(/\n+/g, '\n') : '';
+  if (!TEXT_ROLES.has(role)) return '';
+  alwaysRevisit();
+  return shownText(el).trim().replace(/\n+/g, '\n');
 }
 
 /** @param {Element} el @returns {'true' | 'false' | 'mixed' | null} null when it cannot be checked */
@@ -74,6 +76,7 @@ function isField(el) {
 function statesOf(el, tag) {
   /** @type {Set<string>} */
   const states = new Set();
+  if (isField(el) || el instanceof HTMLOptionElement) alwaysRevisit();
   if (isField(el)) {
     const checked = el instanceof HTMLInputElement && !el.hasAttribute('aria-pressed') ? checkedState(el) : null;
     if (checked === 'true') states.add('checked');
@@ -129,7 +132,9 @@ function hintOf(el, role, name) {
   if (isField(el)) return el.name || el.id ? `field: ${shorten(el.name || el.id, 40)}` : '';
   const icon = name && !/\p{Co}/u.test(name) ? '' : iconOf(el);
   if (icon) return `icon: ${icon}`;
-  return el instanceof HTMLAnchorElement && !name ? `to: ${shorten(el.hash || el.pathname, 40)}` : '';
+  if (!(el instanceof HTMLAnchorElement) || name) return '';
+  const place = watched((link) => link.hash || link.pathname, el);
+  return `to: ${shorten(place, 40)}`;
 }
 
 const ICON_FILLER = wordSet(`icon icons ico fa fas far fab fal bi mdi ph ti lucide feather glyphicon svg btn button
@@ -139,6 +144,7 @@ const ICON_FILLER = wordSet(`icon icons ico fa fas far fab fal bi mdi ph ti luci
 /** The word that the markup uses for a nameless control's picture. @param {Element} el */
 function iconOf(el) {
   const parts = [el, ...elementsUnder(el).slice(0, 8)];
+  if (parts.some((part) => watched(shadowOf, part))) alwaysRevisit();
   /** @param {string} attribute */
   const values = (attribute) => parts.flatMap((part) => part.getAttribute(attribute) ?? []);
   const classes = values('class').flatMap((list) => list.split(/\s+/));

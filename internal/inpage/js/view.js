@@ -73,8 +73,10 @@ function snapshot(options) {
   const modal = findModal();
   const isBehind = behindTest(modal);
   const covered = findCovered(modal ? lines.filter((line) => line.control && !isBehind(line)) : lines);
-  const inLayer = modal || model.floating.length ? layerTextTest(modal) : () => false;
+  const banner = findConsentBox(modal);
+  const layer = modal?.main ?? banner; // a home-made modal has no dialog role, yet its words are its message
   const isOnScreen = options.geometry ? onScreenTest() : () => false;
+  for (const line of model.lines) if (line.role === 'link' && line.row && !isScripted(line)) line.row = '';
   if (options.interactive) labelTwinLinks(lines);
   /** @type {WireLine[]} */
   const wire = [];
@@ -83,7 +85,8 @@ function snapshot(options) {
     if (line.depth <= quotedUntil) quotedUntil = -1;
     if (quotedUntil < 0 && /^(alert|status|log|dialog|alertdialog|tooltip)$/.test(line.role)) quotedUntil = line.depth;
     const isText = line.role === 'text';
-    const message = isText && (quotedUntil >= 0 || inLayer(line) || isMessage(lines, index));
+    const message =
+      isText && (quotedUntil >= 0 || (layer && encloses(layer, anchorOf(line))) || isMessage(lines, index));
     if (isText && options.interactive && !message) return;
     const flags = (message ? IS_MESSAGE : 0) | (isBehind(line) ? IS_BEHIND : 0) | (covered.has(line) ? IS_COVERED : 0);
     const sent = wireLine(line, flags | (isOnScreen(line) ? IS_ON_SCREEN : 0));
@@ -95,7 +98,7 @@ function snapshot(options) {
     ...pageFacts(),
     lines: wire,
     modal: modal ? wireLayer(modal.main) : undefined,
-    banner: findConsentBox(modal) !== null,
+    banner: banner !== null,
     suspects: model.suspects.length,
     late: takeLateChanges(),
   };
@@ -116,7 +119,7 @@ function pageFacts() {
 
 /** @param {Element} scope */
 function linesWithin(scope) {
-  const kept = ropes.get(scope);
+  const kept = visits.get(scope);
   const drawn = kept && (isShown(scope) || faceOf(scope));
   return drawn ? flatten(fold(kept.rope, false, false)) : [];
 }
@@ -129,12 +132,6 @@ function behindTest(modal) {
   const isUsable = (el) =>
     el !== null && (usable.has(el) || (shadowsSeen && climb(el, (box) => usable.has(box)) !== null));
   return (line) => !isUsable(anchorOf(line)) || line.inert;
-}
-
-/** A home-made modal has no dialog role, yet its words are its message. @param {Modal | null} modal */
-function layerTextTest(modal) {
-  const box = modal?.main ?? findConsentBox(null);
-  return (/** @type {Line} */ line) => box !== null && encloses(box, anchorOf(line));
 }
 
 /** Whether a text line is an error, a notice, a total, a stepper's count, or the only label of the field after it.

@@ -19,8 +19,6 @@ const SHADOW_HOSTS = wordSet(
 );
 const FULLY_VISIBLE = { visibilityProperty: true, opacityProperty: true };
 
-/** @type {WeakMap<Element, {context: number, rope: Rope}>} */
-const ropes = new WeakMap();
 /** Elements already asked about a closed shadow root, with their height then if empty. @type {WeakMap<Element, number>} */
 const vetted = new WeakMap();
 let shadowsSeen = false;
@@ -31,29 +29,32 @@ let shadowsSeen = false;
  * @property {boolean} reuse whether unchanged elements may keep their ropes
  * @property {Set<Element>} changed elements whose whole subtree must be walked again
  * @property {Set<Element>} above elements that only need their children gathered again
- * @property {Element[]} floating positioned boxes, which may cover others
  * @property {Element[]} suspects elements that may hide a closed shadow root
- * @property {number} count
  */
 
 /** @param {Partial<Walk>} options @returns {Walk} */
 function newWalk(options) {
-  const empty = { changed: new Set(), above: new Set(), floating: [], suspects: [], count: 0 };
-  return { prose: false, reuse: false, ...empty, ...options };
+  return { prose: false, reuse: false, changed: new Set(), above: new Set(), suspects: [], ...options };
 }
 
 /** @param {Element} el @param {number} context @param {Walk} walk @returns {Rope} */
 function visit(el, context, walk) {
-  const { reuse } = walk;
-  if (reuse) {
-    const kept = ropes.get(el);
-    if (walk.changed.has(el)) walk.reuse = false;
-    else if (kept?.context === context && !walk.above.has(el)) return kept.rope;
+  if (walk.prose) return inspect(el, context, walk);
+  const [outer, { reuse }] = [visiting, walk];
+  walk.reuse &&= !walk.changed.has(el);
+  let own = walk.reuse && !walk.above.has(el) ? visits.get(el) : undefined;
+  try {
+    if (own?.context !== context || own.edition !== model.edition) {
+      own = visiting = new Visit(el, context);
+      own.rope = inspect(el, context, walk);
+      visits.set(el, own);
+    }
+  } finally {
+    visiting = outer;
   }
-  const rope = inspect(el, context, walk);
   walk.reuse = reuse;
-  if (!walk.prose) ropes.set(el, { context, rope });
-  return rope;
+  outer?.inner.push(own);
+  return own.rope;
 }
 
 /** @param {Element} el @param {number} inherited @param {Walk} walk @returns {Rope} */
@@ -61,30 +62,28 @@ function inspect(el, inherited, walk) {
   const tag = el.localName;
   if (UNDRAWN.has(tag) || el === marksLayer) return '';
   if (tag === 'br') return inherited & PREFORMATTED || walk.prose ? '\n' : ' ';
-  walk.count++;
   const style = getComputedStyle(el);
-  const { display } = style;
+  const display = watched(STYLE.display, style);
   let context = inherited;
   let drawn = true;
-  if (!el.checkVisibility(FULLY_VISIBLE)) {
+  if (display === 'none' || !watched(isFullyVisible, el)) {
     if (!display) suspect(el.parentElement, -1, walk); // outside the flat tree: a shadow root leaves it unslotted
-    if (display !== 'contents' && !el.checkVisibility()) return standInLine(el, context, walk) ?? '';
-    drawn = style.visibility === 'visible';
-    if (style.opacity === '0' && !isAppearing(el)) {
-      if (style.pointerEvents === 'none') return standInLine(el, context, walk) ?? '';
-      // Below the screen, pages fade text in as it arrives.
-      const waiting = style.position !== 'fixed' && el.getBoundingClientRect().top > innerHeight;
-      context |= waiting ? 0 : FADED | MUTED;
-    }
+    const laidOut = display === 'contents' || (display !== 'none' && watched(isLaidOut, el));
+    if (!laidOut) return standInLine(el, context, walk) ?? '';
+    drawn = watched(STYLE.visibility, style) === 'visible';
+    const fading = watched(STYLE.opacity, style) === '0' && watched(fadingOf, el);
+    if (fading === 'gone') return standInLine(el, context, walk) ?? '';
+    if (fading === 'faded') context |= FADED | MUTED;
   }
   const inline = display === 'inline' || display === 'contents';
   let scrolls = false;
   if (!inline) {
-    const { position, overflowY } = style;
-    if (position !== 'static') context = placed(el, position, style, context, walk);
+    const position = watched(STYLE.position, style);
+    if (position !== 'static') context = placed(el, position, context);
+    const overflowY = watched(STYLE.overflowY, style);
     if (overflowY !== 'visible' && tag !== 'html' && tag !== 'body') {
-      if (el.clientHeight < 2 || el.clientWidth < 2) context |= CLIPPED | (position === 'static' ? 0 : CLIPS_ABSOLUTE);
-      else scrolls = canScroll(el, style, 'y') || canScroll(el, style, 'x');
+      if (watched(hasNoRoom, el)) context |= CLIPPED | (position === 'static' ? 0 : CLIPS_ABSOLUTE);
+      else scrolls = watched(isPane, el);
     }
   }
   const rope = describeElement(el, { tag, style, drawn: drawn && !(context & CLIPPED), scrolls }, context, walk);
@@ -93,33 +92,64 @@ function inspect(el, inherited, walk) {
 }
 
 /** @param {Element} el */
+function isFullyVisible(el) {
+  return el.checkVisibility(FULLY_VISIBLE);
+}
+
+/** @param {Element} el */
+function isLaidOut(el) {
+  return el.checkVisibility();
+}
+
+/** @param {Element} el */
+function hasNoRoom(el) {
+  return el.clientHeight < 2 || el.clientWidth < 2;
+}
+
+/** @param {Element} el */
 function isAppearing(el) {
   return el.getAnimations().some((animation) => animation.playState === 'running');
 }
 
-/** The context inside a positioned box, which may escape a clip or lie where nobody can scroll to.
- * @param {Element} el @param {string} position @param {CSSStyleDeclaration} style
- * @param {number} context @param {Walk} walk */
-function placed(el, position, style, context, walk) {
+/** What it means that the element has no opacity. @param {Element} el @returns {'arriving' | 'faded' | 'gone'} */
+function fadingOf(el) {
+  if (isAppearing(el)) return 'arriving';
+  const { pointerEvents, position } = getComputedStyle(el);
+  if (pointerEvents === 'none') return 'gone';
+  // Below the screen, pages fade text in as it arrives.
+  return position !== 'fixed' && boxOf(el).top > innerHeight ? 'arriving' : 'faded';
+}
+
+/** The context inside a positioned box, which may escape a clip or be out of sight.
+ * @param {Element} el @param {string} position @param {number} context */
+function placed(el, position, context) {
   if (position === 'relative') return context & CLIPPED ? context | CLIPS_ABSOLUTE : context;
   const escapes = position === 'fixed' || (position === 'absolute' && !(context & CLIPS_ABSOLUTE));
   const inner = escapes ? context & ~(CLIPPED | CLIPS_ABSOLUTE) : context;
-  const box = el.getBoundingClientRect();
+  if (watched(isPutAway, el)) return inner | CLIPPED | CLIPS_ABSOLUTE;
+  if (visiting) visiting.floats = true;
+  return inner;
+}
+
+/** Whether a positioned box is cut to nothing, or lies where nobody can scroll to. @param {Element} el */
+function isPutAway(el) {
+  const { position, clip } = getComputedStyle(el);
+  if (position === 'absolute' && /^rect\([01]px, [01]px, [01]px/.test(clip)) return true;
+  const box = boxOf(el);
   const outside =
     position === 'fixed'
-      ? hasArea(box) && !touches(box, viewportBox()) && !(el instanceof HTMLElement && el.offsetParent)
-      : hasArea(box) && (box.right + Math.abs(scrollX) <= 0 || box.bottom + scrollY <= 0) && !scrollerAround(el);
-  const cutAway = position === 'absolute' && /^rect\([01]px, [01]px, [01]px/.test(style.clip);
-  if ((outside && !isAppearing(el)) || cutAway) return inner | CLIPPED | CLIPS_ABSOLUTE;
-  walk.floating.push(el);
-  return inner;
+      ? !touches(box, viewportBox()) && !(el instanceof HTMLElement && el.offsetParent)
+      : ((box.right <= 0 && box.right + Math.abs(scrollX) <= 0) || (box.bottom <= 0 && box.bottom + scrollY <= 0)) &&
+        !scrollerAround(el);
+  return outside && hasArea(box) && !isAppearing(el);
 }
 
 /** @param {Element} el @param {number} context @param {boolean} drawn @param {Walk} walk @returns {RopeList} */
 function visitChildren(el, context, drawn, walk) {
-  const root = shadowOf(el);
+  const root = watched(shadowOf, el);
   if (root) watchRoot(root);
   const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : NOTHING;
+  if (assigned !== NOTHING) alwaysRevisit();
   const speaks = (drawn || (context & LIVE && context & CLIPPED)) && !(context & MUTED);
   /** @type {RopeList} */
   const rope = [];
@@ -139,9 +169,12 @@ function visitChildren(el, context, drawn, walk) {
  * @param {Element} el @param {string} tag @param {Walk} walk */
 function suspectHost(el, tag, walk) {
   const custom = tag.includes('-');
-  if (custom || SHADOW_HOSTS.has(tag)) {
-    suspect(el, custom || !el.firstChild ? /** @type {HTMLElement} */ (el).offsetHeight : 0, walk);
-  }
+  if (custom || SHADOW_HOSTS.has(tag)) suspect(el, custom || !el.firstChild ? watched(heightOf, el) : 0, walk);
+}
+
+/** @param {Element} el */
+function heightOf(el) {
+  return /** @type {HTMLElement} */ (el).offsetHeight;
 }
 
 /** @param {Element | null} el @param {number} sign @param {Walk} walk */
