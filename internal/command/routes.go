@@ -67,7 +67,7 @@ func routeCommands() []*Command {
 	reads := func(name string) Spec { return Spec{Name: name, ReadOnly: true, PageText: true, Limit: LoadLimit} }
 	peeks := func(name string) Spec { return Spec{Name: name, ReadOnly: true, PageText: true, Unlogged: true} }
 	return []*Command{
-		helper(reads("route-map"), func(ctx context.Context, c *Call, args MapArgs) (page.Map, error) { return c.Tab.Map(ctx, args.Slim) }),
+		helper(reads("route-map"), mapPage),
 		helper(reads("route-digest"), func(ctx context.Context, c *Call, _ none) (json.RawMessage, error) { return c.Tab.Digest(ctx) }),
 		helper(peeks("route-screen"), func(ctx context.Context, c *Call, _ none) (Screen, error) { return c.Tab.Screen(ctx) }),
 		helper(peeks("route-pick"), pick),
@@ -174,15 +174,29 @@ func holds(ctx context.Context, c *Call, args Condition) (bool, error) {
 	return err == nil, err
 }
 
+type mapped struct {
+	page.Map
+	Captchas []Captcha `json:"captchas"`
+}
+
+func mapPage(ctx context.Context, c *Call, args MapArgs) (mapped, error) {
+	m, err := c.Tab.Map(ctx, args.Slim)
+	return mapped{m, captchasAmong(m.Embedded)}, err
+}
+
 func captchas(ctx context.Context, c *Call, _ none) ([]Captcha, error) {
 	frames, err := c.Tab.EmbeddedFrames(ctx)
+	return captchasAmong(frames), err
+}
+
+func captchasAmong(frames []page.Embedded) []Captcha {
 	var found []Captcha
 	for _, f := range frames {
 		if kind := CaptchaType(f.Src); kind != "" {
 			found = append(found, Captcha{kind, f})
 		}
 	}
-	return found, err
+	return found
 }
 
 // CaptchaType names the captcha that an address belongs to, or is "".

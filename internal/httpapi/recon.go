@@ -51,7 +51,7 @@ func (j *job) mapTab(slim bool) (fields, error) {
 		return nil, err
 	}
 	var found []command.Captcha
-	if err := j.call("route-captchas", nil, &found); err != nil {
+	if err := json.Unmarshal(reply["captchas"].(json.RawMessage), &found); err != nil {
 		return nil, err
 	}
 	captchas := []fields{}

@@ -144,7 +144,7 @@ func (a *action) begin(ctx context.Context, target element, edits bool) error {
 	type start struct {
 		Late snapshot.Difference `json:"late"`
 	}
-	started, err := each(ctx, a, func(ctx context.Context, w *world) (start, error) {
+	started, err := each(ctx, a.worlds, func(ctx context.Context, w *world) (start, error) {
 		argument := struct {
 			byID
 			Edits bool `json:"edits"`
@@ -179,16 +179,16 @@ func (a *action) mark() {
 // bystanderPatience is how long a frame that is not the target's may take to answer.
 const bystanderPatience = time.Second
 
-// each asks all of the action's worlds at once. Only the first must answer: a busy advert holds nothing up.
-func each[R any](ctx context.Context, a *action, call func(context.Context, *world) (R, error)) ([]R, error) {
-	results := make([]R, len(a.worlds))
-	if len(a.worlds) == 0 {
+// each asks all the worlds at once. Only the first must answer: a busy advert holds nothing up.
+func each[R any](ctx context.Context, worlds []*world, call func(context.Context, *world) (R, error)) ([]R, error) {
+	results := make([]R, len(worlds))
+	if len(worlds) == 0 {
 		return results, nil
 	}
 	others, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var group sync.WaitGroup
-	for i, w := range a.worlds[1:] {
+	for i, w := range worlds[1:] {
 		group.Go(func() {
 			var err error
 			results[i+1], err = call(others, w)
@@ -196,7 +196,7 @@ func each[R any](ctx context.Context, a *action, call func(context.Context, *wor
 		})
 	}
 	var err error
-	results[0], err = call(ctx, a.worlds[0])
+	results[0], err = call(ctx, worlds[0])
 	defer time.AfterFunc(bystanderPatience, cancel).Stop()
 	group.Wait()
 	return results, err

@@ -13,7 +13,10 @@ import (
 // SetChecked brings a checkbox, radio button or switch into a state, and reads it back.
 // changed is false if it was in that state already, and nothing was pressed.
 func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool) (outcome Outcome, changed bool, err error) {
-	want := map[bool]string{true: "true", false: "false"}[checked]
+	want, unwanted := "true", "unchecked"
+	if !checked {
+		want, unwanted = "false", "checked"
+	}
 	var before field
 	var after *field
 	refine := func(el element) (element, error) {
@@ -53,7 +56,7 @@ func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool) (outc
 		})
 	})
 	if err == nil && after != nil && after.Checked != want {
-		err = notTaken(outcome, "%s was clicked but is still %s", outcome.Element.Label, map[bool]string{true: "unchecked", false: "checked"}[checked])
+		err = notTaken(outcome, "%s was clicked but is still %s", outcome.Element.Label, unwanted)
 	}
 	return outcome, true, err
 }
@@ -241,7 +244,7 @@ func (a *action) awaitOption(ctx context.Context, value string) (option element,
 			}
 			if found.Searchable && !searched {
 				searched, a.sent = true, true
-				if err := t.replaceSelection(ctx, value, field{Rich: true}, true); err != nil {
+				if err := el.replaceSelection(ctx, value, field{Rich: true}, true); err != nil {
 					return err
 				}
 				// Each key may bring an answer that redraws the list.

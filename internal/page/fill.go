@@ -97,7 +97,7 @@ func (t *Tab) Fill(ctx context.Context, target Target, text string, byKeys bool)
 				return err
 			}
 			a.sent = true
-			return t.replaceSelection(ctx, text, before, byKeys)
+			return a.target.replaceSelection(ctx, text, before, byKeys)
 		})
 	})
 	if err != nil {
@@ -136,7 +136,8 @@ func (a *action) takeFocus(ctx context.Context, s spot, caret string) error {
 	return err
 }
 
-func (t *Tab) replaceSelection(ctx context.Context, text string, before field, byKeys bool) error {
+func (el element) replaceSelection(ctx context.Context, text string, before field, byKeys bool) error {
+	t := el.world.tab
 	if before.Rich {
 		// An editor keeps a selection of its own, which only its own shortcut is sure to set.
 		if err := t.strikeNamed(ctx, "ControlOrMeta+a"); err != nil {
@@ -149,9 +150,9 @@ func (t *Tab) replaceSelection(ctx context.Context, text string, before field, b
 	case text == "":
 		return t.strikeNamed(ctx, "Backspace")
 	case byKeys:
-		return t.typeKeys(ctx, text)
+		return el.typeInto(ctx, text, !before.Rich)
 	}
-	return t.compose(ctx, text)
+	return awaitStrokes(ctx, t.compose(text))
 }
 
 func (a *action) setPicker(ctx context.Context, value, format string) error {
@@ -238,7 +239,7 @@ func (t *Tab) Type(ctx context.Context, target Target, text string) (Entry, erro
 				return err
 			}
 			a.sent = true
-			return t.typeKeys(ctx, text)
+			return a.target.typeInto(ctx, text, before != nil && !before.Rich)
 		})
 	})
 	entry := Entry{Outcome: outcome}

@@ -1,11 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	goruntime "runtime"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/chromedp/cdproto/input"
@@ -47,8 +49,19 @@ func (t *Tab) keyEvent(key keys.Key, down bool, extra int) keyEvent {
 	return event
 }
 
+// stroke is the last event of a key or a chord, which Chrome answers once the page has had them all.
+type stroke = cdp.Pending[cdp.None]
+
+func awaitStrokes(ctx context.Context, strokes ...stroke) (err error) {
+	for _, s := range strokes {
+		_, failure := s.Wait(ctx)
+		err = cmp.Or(err, failure)
+	}
+	return asReplaced(err)
+}
+
 // strike sends a whole chord at once, so that no key stays down if the command is cancelled.
-func (t *Tab) strike(ctx context.Context, chord keys.Chord, extra int) error {
+func (t *Tab) strike(chord keys.Chord, extra int) stroke {
 	for _, key := range append(slices.Clip(chord.Modifiers), chord.Key) {
 		cdp.Post(t.session, dispatchKey, t.keyEvent(key, true, extra))
 	}
@@ -57,7 +70,7 @@ func (t *Tab) strike(ctx context.Context, chord keys.Chord, extra int) error {
 		cdp.Post(t.session, dispatchKey, last)
 		last = t.keyEvent(key, false, extra)
 	}
-	return asReplaced(cdp.Do(ctx, t.session, dispatchKey, last))
+	return cdp.Send(t.session, dispatchKey, last)
 }
 
 func (t *Tab) strikeNamed(ctx context.Context, name string) error {
@@ -65,38 +78,53 @@ func (t *Tab) strikeNamed(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return t.strike(ctx, chord, 0)
+	return awaitStrokes(ctx, t.strike(chord, 0))
 }
 
-// typeKeys waits for each key, so that a mask or a row of code boxes can react before the next.
-func (t *Tab) typeKeys(ctx context.Context, text string) error {
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		key, shift, known := keys.ForRune(r)
-		var err error
-		switch {
-		case known && shift:
-			err = t.strike(ctx, keys.Chord{Key: key}, keys.Shift)
-		case known:
-			err = t.strike(ctx, keys.Chord{Key: key}, 0)
-		case utf16.RuneLen(r) == 1:
-			err = t.strike(ctx, keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}}, 0)
-		default:
-			err = t.compose(ctx, string(r))
+func (t *Tab) strikeRune(r rune) stroke {
+	switch key, shift, known := keys.ForRune(r); {
+	case known && shift:
+		return t.strike(keys.Chord{Key: key}, keys.Shift)
+	case known:
+		return t.strike(keys.Chord{Key: key}, 0)
+	case utf16.RuneLen(r) == 1:
+		return t.strike(keys.Chord{Key: keys.Key{Key: string(r), Text: string(r)}}, 0)
+	}
+	return t.compose(string(r))
+}
+
+// compose inserts text as an input method does, between key events, for pages that act on keyup alone.
+func (t *Tab) compose(text string) stroke {
+	const processKey = 229
+	key := keys.Key{Key: "Unidentified", KeyCode: processKey}
+	cdp.Post(t.session, dispatchKey, t.keyEvent(key, true, 0))
+	cdp.Post(t.session, input.InsertText, input.InsertTextParams{Text: text})
+	return cdp.Send(t.session, dispatchKey, t.keyEvent(key, false, 0))
+}
+
+// typeKeys sends so many keys at a time. Only between two batches can the page's timers run, or the command be cancelled.
+func (t *Tab) typeKeys(ctx context.Context, text string, batch int) error {
+	for runes := range slices.Chunk([]rune(strings.ReplaceAll(text, "\r\n", "\n")), batch) {
+		var strokes []stroke
+		for _, r := range runes {
+			strokes = append(strokes, t.strikeRune(r))
 		}
-		if err != nil {
+		if err := awaitStrokes(ctx, strokes...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// compose inserts text as an input method does, between key events, for pages that act on keyup alone.
-func (t *Tab) compose(ctx context.Context, text string) error {
-	const processKey = 229
-	key := keys.Key{Key: "Unidentified", KeyCode: processKey}
-	cdp.Post(t.session, dispatchKey, t.keyEvent(key, true, 0))
-	cdp.Post(t.session, input.InsertText, input.InsertTextParams{Text: text})
-	return asReplaced(cdp.Do(ctx, t.session, dispatchKey, t.keyEvent(key, false, 0)))
+// typeInto waits for each key, so that a mask or a row of code boxes can react before the next, unless nothing could react.
+func (el element) typeInto(ctx context.Context, text string, plainField bool) error {
+	batch := 1
+	// Enter, Tab and text that is no key take other paths through Chrome, and could overtake the keys before them.
+	onlyLetters := !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || utf16.RuneLen(r) != 1 })
+	if plainField && len(text) > 2 && onlyLetters && el.world.ignoresTyping(ctx) {
+		batch = 32
+	}
+	return el.world.tab.typeKeys(ctx, text, batch)
 }
 
 // focused is the element that keys would go to, in whichever frame. It is zero if the page itself has the focus.
@@ -138,7 +166,7 @@ func (t *Tab) atFocus(ctx context.Context, evident bool, send func() error) (Out
 
 // PressKey presses and releases a chord.
 func (t *Tab) PressKey(ctx context.Context, chord keys.Chord) (Outcome, error) {
-	return t.atFocus(ctx, false, func() error { return t.strike(ctx, chord, 0) })
+	return t.atFocus(ctx, false, func() error { return awaitStrokes(ctx, t.strike(chord, 0)) })
 }
 
 // SetKey holds a key down or lets it go.
@@ -148,7 +176,7 @@ func (t *Tab) SetKey(ctx context.Context, key keys.Key, down bool) (Outcome, err
 
 // TypeKeys types into whatever has the focus.
 func (t *Tab) TypeKeys(ctx context.Context, text string) (Outcome, error) {
-	return t.atFocus(ctx, false, func() error { return t.typeKeys(ctx, text) })
+	return t.atFocus(ctx, false, func() error { return t.typeKeys(ctx, text, 1) })
 }
 
 // InsertText puts text into whatever has the focus, without key events.

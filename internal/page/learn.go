@@ -8,7 +8,6 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/dom"
-	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/runtime"
 
 	"skeg/internal/cdp"
@@ -17,28 +16,18 @@ import (
 // knowledge is what no script can see, and Chrome tells Go instead: which elements have listeners,
 // which have closed shadow roots, and which frame each iframe shows.
 type knowledge struct {
-	mu        sync.Mutex
-	document  runtime.RemoteObjectID
-	listeners map[proto.BackendNodeID]string
-	frames    map[string]bool
+	mu               sync.Mutex
+	document, window runtime.RemoteObjectID
+	listeners        map[proto.BackendNodeID]string
+	// typingHeard says that the document listened to typing when its listeners were last learned.
+	typingHeard bool
+	frames      map[string]bool
 	// surveyed is set once the engine has a model of its document.
 	surveyed bool
 }
 
 // objectGroup holds the objects that are being passed to the engine. Frames of one process share a session, so each has its own.
 func (w *world) objectGroup() string { return "skeg-" + w.frame.id }
-
-// maxListeners bounds the cost of a page that listens on everything.
-const maxListeners = 20000
-
-// useOfEvent says what a listener reveals about its element. Where there are several, the later use in useOrder wins.
-var useOfEvent = map[string]string{
-	"click": "clickable", "dblclick": "clickable", "mousedown": "clickable", "mouseup": "clickable", "pointerdown": "clickable",
-	"pointerup": "clickable", "contextmenu": "clickable", "mouseenter": "hoverable", "mouseover": "hoverable",
-	"pointerenter": "hoverable", "drop": "droppable",
-}
-
-const useOrder = "hoverable droppable clickable"
 
 // learn brings the engine up to date on frames and listeners, and reports whether it learned anything.
 func (w *world) learn(ctx context.Context) (bool, error) {
@@ -133,61 +122,6 @@ func (w *world) documentObject(ctx context.Context) (runtime.RemoteObjectID, err
 		w.known.document = own.Object.ObjectID
 	}
 	return w.known.document, nil
-}
-
-type listenerList struct {
-	Listeners []struct {
-		Type string              `json:"type"`
-		Node proto.BackendNodeID `json:"backendNodeId"`
-	} `json:"listeners"`
-}
-
-func (w *world) learnListeners(ctx context.Context) (bool, error) {
-	w.known.mu.Lock()
-	defer w.known.mu.Unlock()
-	document, err := w.documentObject(ctx)
-	if err != nil {
-		return false, err
-	}
-	list, err := cdp.Call(ctx, w.session, cdp.Method[domdebugger.GetEventListenersParams, listenerList](domdebugger.CommandGetEventListeners),
-		domdebugger.GetEventListenersParams{ObjectID: document, Depth: new(int64(-1)), Pierce: new(true)})
-	if err != nil {
-		return false, asReplaced(err)
-	}
-	current := map[proto.BackendNodeID]string{}
-	for _, listener := range list.Listeners {
-		use, old := useOfEvent[listener.Type], current[listener.Node]
-		if use != "" && len(current) < maxListeners && (old == "" || strings.Index(useOrder, use) > strings.Index(useOrder, old)) {
-			current[listener.Node] = use
-		}
-	}
-	type addition struct {
-		Node proto.BackendNodeID `json:"node"`
-		Use  string              `json:"use"`
-	}
-	var change struct {
-		Added   []addition            `json:"added"`
-		Removed []proto.BackendNodeID `json:"removed"`
-	}
-	var nodes []proto.BackendNodeID
-	for node, use := range current {
-		if w.known.listeners[node] != use {
-			change.Added, nodes = append(change.Added, addition{node, use}), append(nodes, node)
-		}
-	}
-	for node := range w.known.listeners {
-		if current[node] == "" {
-			change.Removed = append(change.Removed, node)
-		}
-	}
-	if len(nodes)+len(change.Removed) == 0 {
-		return false, nil
-	}
-	if err := w.handOver(ctx, "adoptListeners", change, nodes); err != nil {
-		return false, err
-	}
-	w.known.listeners = current
-	return len(nodes) > 0, nil
 }
 
 // learnClosedRoots asks Chrome about the hosts that a walk has suspected.

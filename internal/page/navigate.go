@@ -110,7 +110,10 @@ func (t *Tab) GoBy(ctx context.Context, delta int) (Effect, error) {
 	}
 	index := int(history.CurrentIndex) + delta
 	if index < 0 || index >= len(history.Entries) {
-		which := map[bool]string{true: "earlier", false: "later"}[delta < 0]
+		which := "later"
+		if delta < 0 {
+			which = "earlier"
+		}
 		return Effect{}, fault.New(fault.NotApplied, "this tab's history has no %s page", which).WithNext("skeg open URL")
 	}
 	return t.navigate(ctx, func() (bool, error) {

@@ -96,6 +96,8 @@ type Map struct {
 	*Outline
 	// Truncated names the lists that were cut.
 	Truncated []string `json:"truncated,omitempty"`
+	// Embedded are the frames' elements, as EmbeddedFrames gives them.
+	Embedded []Embedded `json:"-"`
 }
 
 type frameMap struct {
@@ -106,6 +108,7 @@ type frameMap struct {
 	Forms    []MappedForm    `json:"forms"`
 	Overlays []MappedOverlay `json:"overlays"`
 	Outline  *Outline        `json:"outline"`
+	Embedded []Embedded      `json:"embedded"`
 	Frames   []struct {
 		Handle
 		Frame string `json:"frame"`
@@ -155,7 +158,7 @@ func (t *Tab) Map(ctx context.Context, slim bool) (Map, error) {
 			h.Ref, h.Line = element{*h.Line, h.world}.public().Ref, nil
 		}
 	}
-	result := Map{m.URL, m.Title, m.Elements, m.Total, m.Forms, m.Overlays, m.Outline, nil}
+	result := Map{m.URL, m.Title, m.Elements, m.Total, m.Forms, m.Overlays, m.Outline, nil, m.Embedded}
 	if m.Total > len(m.Elements) {
 		result.Truncated = append(result.Truncated, "elements")
 	}

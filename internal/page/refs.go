@@ -58,22 +58,20 @@ func (r refTable) release(w *world) {
 	clear(w.refs)
 }
 
-// number gives each line that has an identity its ref.
-func (w *world) number(lines ...*snapshot.Line) {
+// number gives a line that has an identity its ref.
+func (w *world) number(line *snapshot.Line) {
+	if line.ID == 0 || line.Ref > 0 {
+		return
+	}
 	w.tab.mu.Lock()
 	defer w.tab.mu.Unlock()
 	table := w.tab.refs
-	for _, line := range lines {
-		if line.ID == 0 || line.Ref > 0 {
-			continue
-		}
-		if line.Ref = w.refs[line.ID]; line.Ref == 0 {
-			line.Ref = int(table.counter.last.Add(1))
-		}
-		if w.frame.world == w {
-			w.refs[line.ID] = line.Ref
-			table.entries[line.Ref] = refEntry{w, line.ID, line.Role, line.Name}
-		}
+	if line.Ref = w.refs[line.ID]; line.Ref == 0 {
+		line.Ref = int(table.counter.last.Add(1))
+	}
+	if w.frame.world == w {
+		w.refs[line.ID] = line.Ref
+		table.entries[line.Ref] = refEntry{w, line.ID, line.Role, line.Name}
 	}
 }
 

@@ -129,11 +129,11 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 		}
 		left = max(left, requested)
 		switch {
+		case answered && (left > 0 || time.Since(sentAt) < requestPatience): // an answer came while we looked
+			options = lookOptions{Settle: true}
 		case left > 0:
 			options = lookOptions{Settle: true}
 			err = a.waitForMore(ctx, seen, answers, left)
-		case answered && time.Since(sentAt) < requestPatience: // an answer came while we looked
-			options = lookOptions{Settle: true}
 		case !changed && !options.Whole:
 			options = lookOptions{Whole: true} // before saying that nothing changed, look at everything
 		default:
@@ -162,7 +162,7 @@ func patience(seen []observed, pending []*request, changed bool) time.Duration {
 
 func (a *action) look(ctx context.Context, options lookOptions) ([]observed, error) {
 	look := func(worlds []*world, options lookOptions) ([]observed, error) {
-		return each(ctx, &action{worlds: worlds}, func(ctx context.Context, w *world) (observed, error) {
+		return each(ctx, worlds, func(ctx context.Context, w *world) (observed, error) {
 			seen, err := ask[observed](ctx, w, "effect", options)
 			if errors.Is(err, errReplaced) {
 				return observed{}, nil // its frame's new document is reported by itself
@@ -180,7 +180,7 @@ func (a *action) look(ctx context.Context, options lookOptions) ([]observed, err
 	}
 	limited, cancel := context.WithTimeout(ctx, bystanderPatience)
 	defer cancel()
-	others, _ := each(limited, &action{worlds: a.worlds[1:]}, func(limited context.Context, w *world) (observed, error) {
+	others, _ := each(limited, a.worlds[1:], func(limited context.Context, w *world) (observed, error) {
 		if !w.isSurveyed() {
 			return observed{}, nil
 		}

@@ -160,6 +160,7 @@ func (t *Tab) viewChild(ctx context.Context, id string, view View, depth int) (c
 
 // splice appends a frame's lines below the line that shows it, numbering refs in document order.
 func (t *Tab) splice(page *snapshot.Page, v *frameView, owner snapshot.Line, late *snapshot.Difference) {
+	page.Lines = slices.Grow(page.Lines, len(v.Lines))
 	for i, line := range v.Lines {
 		line.Depth += owner.Depth + 1
 		line.Flags |= owner.Flags & (snapshot.Behind | snapshot.Covered)

@@ -55,6 +55,18 @@ function elementsUnder(scope, found = []) {
   return found;
 }
 
+/** The document and every shadow root in it, drawn or not. @param {Document | ShadowRoot} root
+ * @returns {(Document | ShadowRoot)[]} */
+function allRoots(root = document) {
+  const roots = [root];
+  const all = root.querySelectorAll('*');
+  for (let i = 0, { length } = all; i < length; i++) {
+    const inner = shadowOf(all[i]);
+    if (inner) roots.push(...allRoots(inner));
+  }
+  return roots;
+}
+
 /** @param {Node} node */
 function rootOf(node) {
   const root = node.getRootNode();

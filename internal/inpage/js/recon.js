@@ -21,7 +21,7 @@ function recon({ limit, slim }) {
   const screen = viewportBox();
   const listed = lines.filter(isListed).map((line) => {
     const { el } = line;
-    const box = line.box ?? el.getBoundingClientRect();
+    const box = line.box ?? boxOf(el);
     if (!slim) return { line, box, rank: 0 };
     const below = !layers.some((layer) => encloses(layer.el, el));
     const kind = isField(el) && line.role !== 'button' ? 0 : line.role === 'link' ? 2 : 1;
@@ -41,11 +41,14 @@ function recon({ limit, slim }) {
     total: listed.length,
     forms: formsAmong(lines, selectors),
     overlays: layers.map(({ el, type }) => ({ type, text: clip(tidy(shownText(el)), 200), ...selectors.of(el) })),
-    frames: lines.flatMap(({ el, box }) => {
-      if (!(el instanceof HTMLIFrameElement && el.contentDocument && box && frameIds.has(el))) return [];
+    frames: lines.flatMap(({ el, states }) => {
+      if (!(el instanceof HTMLIFrameElement && el.contentDocument && frameIds.has(el)) || states.includes('empty'))
+        return [];
+      const box = boxOf(el);
       const [x, y] = [Math.round(box.x + el.clientLeft), Math.round(box.y + el.clientTop)];
       return [{ frame: frameIds.get(el), x, y, ...selectors.of(el) }];
     }),
+    embedded: describeFrames(selectors.roots),
     outline: slim ? undefined : outlineOf(lines),
     suspects: model.suspects.length,
   };
@@ -158,12 +161,17 @@ function spoken({ role, control, name, text }) {
 
 /** Every frame's element, drawn or not. */
 function embeddedFrames() {
-  return elementsUnder(document)
-    .filter((el) => el instanceof HTMLIFrameElement)
+  return describeFrames(allRoots());
+}
+
+/** @param {ParentNode[]} roots */
+function describeFrames(roots) {
+  return roots
+    .flatMap((root) => [...root.querySelectorAll('iframe')])
     .map((el) => ({
       src: el.src,
       id: el.id || null,
-      visible: isShown(el) && el.getBoundingClientRect().bottom + scrollY > 0,
+      visible: isShown(el) && boxOf(el).bottom + scrollY > 0,
       frame: frameIds.get(el),
     }));
 }

@@ -6,7 +6,7 @@ const PASSING_CLASS =
 
 /** The selectors of one call. Its caches hold only while the page stands still. */
 class Selectors {
-  roots = [document, ...elementsUnder(document).flatMap((el) => shadowOf(el) ?? [])];
+  roots = allRoots();
   /** @type {Map<string, Element[]>} */
   matches = new Map();
   /** @type {Map<Element, string | undefined>} */
@@ -32,7 +32,10 @@ class Selectors {
   /** A compound that needs no help from an ancestor. @param {Element} el */
   alone(el) {
     /** @param {string} compound */
-    const isUnique = (compound) => this.matching(compound).length === 1 && this.matching(compound)[0] === el;
+    const isUnique = (compound) => {
+      const found = this.matching(compound);
+      return found.length === 1 && found[0] === el;
+    };
     if (!this.own.has(el)) this.own.set(el, compoundsOf(el).find(isUnique));
     return this.own.get(el);
   }
@@ -41,7 +44,7 @@ class Selectors {
   of(el) {
     const own = this.alone(el);
     if (own) return { selector: own };
-    const compounds = compoundsOf(el);
+    const compounds = [...compoundsOf(el)];
     for (let box = ownerOf(el); box && compounds.length; box = ownerOf(box)) {
       const anchor = this.alone(box);
       if (!anchor) continue;
@@ -81,29 +84,29 @@ function stepTo(el, owner) {
   return `${CSS.escape(el.localName)}:nth-of-type(${place})${side}`;
 }
 
-/** What the element could be called, the most lasting first. @param {Element} el */
-function compoundsOf(el) {
-  if (el === document.documentElement) return [':root'];
+/** An attribute selector for what the element has, or '' if that would not do. @param {Element} el @param {string} name */
+function attributeTest(el, name) {
+  const value = el.getAttribute(name);
+  if (!value || value.length > 200 || /\p{Cc}|\p{Cs}/u.test(value)) return '';
+  return `[${name}="${value.replace(/["\\]/g, '\\$&')}"]`;
+}
+
+/** What the element could be called, the most lasting first. The first usually does, so each is made on demand.
+ * @param {Element} el */
+function* compoundsOf(el) {
+  if (el === document.documentElement) yield ':root';
+  const id = el.getAttribute('id');
+  const byId = id && !GENERATED_ID.test(id) && (/^[a-z_][\w-]*$/i.test(id) ? `#${id}` : attributeTest(el, 'id'));
+  if (byId) yield byId;
   const tag = CSS.escape(el.localName);
-  /** @param {string} name */
-  const has = (name) => {
-    const value = el.getAttribute(name);
-    if (!value || value.length > 200 || /\p{Cc}|\p{Cs}/u.test(value)) return '';
-    return `[${name}="${value.replace(/["\\]/g, '\\$&')}"]`;
-  };
-  const tagged = (/** @type {string} */ name) => has(name) && tag + has(name);
-  const id = el.getAttribute('id') ?? '';
-  const byName = tagged('name') && tagged('name') + (el.matches('[type=radio],[type=checkbox]') ? has('value') : '');
+  for (const name of ['aria-label', 'data-testid', 'name', 'href', 'placeholder']) {
+    const test = attributeTest(el, name);
+    if (!test) continue;
+    const choice = name === 'name' && el.matches('[type=radio],[type=checkbox]') ? attributeTest(el, 'value') : '';
+    yield (name === 'data-testid' ? '' : tag) + test + choice;
+  }
   const classes = [...el.classList].filter((name) => !PASSING_CLASS.test(name)).map((name) => `.${CSS.escape(name)}`);
-  return [
-    GENERATED_ID.test(id) ? '' : /^[a-z_][\w-]*$/i.test(id) ? `#${id}` : has('id'),
-    tagged('aria-label'),
-    has('data-testid'),
-    byName,
-    tagged('href'),
-    tagged('placeholder'),
-    ...classes.slice(0, 3).map((name) => tag + name),
-    classes.length > 1 ? tag + classes.slice(0, 4).join('') : '',
-    tag === 'body' || tag === 'main' ? tag : '',
-  ].filter(Boolean);
+  for (const name of classes.slice(0, 3)) yield tag + name;
+  if (classes.length > 1) yield tag + classes.slice(0, 4).join('');
+  if (tag === 'body' || tag === 'main') yield tag;
 }

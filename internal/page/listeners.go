@@ -1,0 +1,117 @@
+package page
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"skeg/internal/cdp"
+)
+
+// maxListeners bounds the cost of a page that listens on everything.
+const maxListeners = 20000
+
+// useOfEvent says what a listener reveals about its element. Where there are several, the later use in useOrder wins.
+var useOfEvent = map[string]string{
+	"click": "clickable", "dblclick": "clickable", "mousedown": "clickable", "mouseup": "clickable", "pointerdown": "clickable",
+	"pointerup": "clickable", "contextmenu": "clickable", "mouseenter": "hoverable", "mouseover": "hoverable",
+	"pointerenter": "hoverable", "drop": "droppable",
+}
+
+const useOrder = "hoverable droppable clickable"
+
+var typingEvents = []string{"keydown", "keypress", "keyup", "beforeinput", "textInput", "input", "select", "selectionchange"}
+
+type listener struct {
+	Type string              `json:"type"`
+	Node proto.BackendNodeID `json:"backendNodeId"`
+}
+
+type listenerList struct {
+	Listeners []listener `json:"listeners"`
+}
+
+func (l listenerList) hearsTyping() bool {
+	return slices.ContainsFunc(l.Listeners, func(each listener) bool { return slices.Contains(typingEvents, each.Type) })
+}
+
+// listListeners asks for the listeners of an object and, if it is a node, of all below it.
+func (w *world) listListeners(object runtime.RemoteObjectID) cdp.Pending[listenerList] {
+	return cdp.Send(w.session, cdp.Method[domdebugger.GetEventListenersParams, listenerList](domdebugger.CommandGetEventListeners),
+		domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(true)})
+}
+
+// ignoresTyping is true if it is certain that no script of the frame hears of keys or of what they type.
+func (w *world) ignoresTyping(ctx context.Context) bool {
+	w.known.mu.Lock()
+	defer w.known.mu.Unlock()
+	document, err := w.documentObject(ctx)
+	if err != nil || w.known.typingHeard {
+		return false
+	}
+	if w.known.window == "" {
+		found, err := cdp.Call(ctx, w.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "() => window", ObjectID: document})
+		if err != nil {
+			return false
+		}
+		w.known.window = found.Result.ObjectID
+	}
+	ignores := true
+	for _, pending := range []cdp.Pending[listenerList]{w.listListeners(document), w.listListeners(w.known.window)} {
+		list, err := pending.Wait(ctx)
+		ignores = ignores && err == nil && !list.hearsTyping()
+	}
+	return ignores
+}
+
+func (w *world) learnListeners(ctx context.Context) (bool, error) {
+	w.known.mu.Lock()
+	defer w.known.mu.Unlock()
+	document, err := w.documentObject(ctx)
+	if err != nil {
+		return false, err
+	}
+	list, err := w.listListeners(document).Wait(ctx)
+	if err != nil {
+		return false, asReplaced(err)
+	}
+	w.known.typingHeard = list.hearsTyping()
+	current := map[proto.BackendNodeID]string{}
+	for _, listener := range list.Listeners {
+		use, old := useOfEvent[listener.Type], current[listener.Node]
+		if use != "" && len(current) < maxListeners && (old == "" || strings.Index(useOrder, use) > strings.Index(useOrder, old)) {
+			current[listener.Node] = use
+		}
+	}
+	type addition struct {
+		Node proto.BackendNodeID `json:"node"`
+		Use  string              `json:"use"`
+	}
+	var change struct {
+		Added   []addition            `json:"added"`
+		Removed []proto.BackendNodeID `json:"removed"`
+	}
+	var nodes []proto.BackendNodeID
+	for node, use := range current {
+		if w.known.listeners[node] != use {
+			change.Added, nodes = append(change.Added, addition{node, use}), append(nodes, node)
+		}
+	}
+	for node := range w.known.listeners {
+		if current[node] == "" {
+			change.Removed = append(change.Removed, node)
+		}
+	}
+	if len(nodes)+len(change.Removed) == 0 {
+		return false, nil
+	}
+	if err := w.handOver(ctx, "adoptListeners", change, nodes); err != nil {
+		return false, err
+	}
+	w.known.listeners = current
+	return len(nodes) > 0, nil
+}
