@@ -38,7 +38,7 @@ export const timeRow = (work, times, floor, goal) => ({
   work,
   ...cells(times, milliseconds),
   'raw Chrome': milliseconds(floor),
-  ...goal(times),
+  ...goal?.(times),
 });
 
 /** @param {Table} table */

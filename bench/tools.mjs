@@ -55,11 +55,13 @@ class Tool {
 
 export class Skeg extends Tool {
   name = 'skeg';
-  program = here('..', 'bin', 'skeg');
   stopCommand = 'kill';
 
   constructor(directory, browser) {
     super(directory);
+    // Installed, as the peers are: a file that the linker has just written starts a millisecond later than a copy of it.
+    this.program = path.join(directory, '..', 'skeg');
+    if (!fs.existsSync(this.program)) fs.copyFileSync(here('..', 'bin', 'skeg'), this.program);
     Object.assign(this.env, { SKEG_SOCKET_DIR: directory, SKEG_EXECUTABLE_PATH: browser, SKEG_HEADED: 'false' });
   }
 

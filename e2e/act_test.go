@@ -150,6 +150,13 @@ func TestFields(t *testing.T) {
 			$ type 'input >> nth=0' 4821
 			$ eval '[...document.querySelectorAll("input")].map((i) => i.value).join("")'
 			+ 4821`},
+		{name: "keys that nothing hears keep their order, and a later listener gets time for each", html: `<input id=a><input id=b><input id=c><input id=d>`, script: `
+			$ type '#a' 'The Quick brown fox, æøå 日本, jumps over the lazy dog: 1234567890!'
+			+ "The Quick brown fox, æøå 日本, jumps over the lazy dog: 1234567890!"
+			$ eval 'addEventListener("input", ({target}) => setTimeout(() => target.nextElementSibling?.focus()))'
+			$ type '#b' 482
+			$ eval '[b.value, c.value, d.value].join()'
+			+ 4,8,2`},
 		{name: "editors", pages: testkit.Pages{"/doc": `<body contenteditable>old</body>`},
 			html: `<div id=r contenteditable><p>Old</p><p>draft</p></div><iframe src=/doc></iframe>
 			<div class=CodeMirror style="position:relative;height:60px"><div style="position:absolute;width:3px;height:0;overflow:hidden"><textarea aria-label=Code style="position:absolute" oninput="code.innerText = value"></textarea></div><pre id=code class=CodeMirror-code>x = 1</pre></div>`, script: `

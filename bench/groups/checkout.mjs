@@ -25,8 +25,9 @@ class Shopper {
   seen = '';
   last = '';
 
-  constructor(tool) {
+  constructor(tool, watchful) {
     this.tool = tool;
+    this.watchful = watchful;
   }
 
   count({ args, stdout, stderr }) {
@@ -56,6 +57,11 @@ class Shopper {
 
   async act(...args) {
     this.count(await this.tool.run(...args));
+    // "Done" does not say what the page made of it.
+    if (this.watchful && this.tool.name !== 'skeg') {
+      this.seen = '';
+      await this.lookUntil(Boolean, () => this.tool.run(...this.tool.interactiveSnapshot));
+    }
   }
 
   async follow(label) {
@@ -74,10 +80,10 @@ class Shopper {
   }
 }
 
-async function buyKettle(bench, tool, { careful }) {
+async function buyKettle(bench, tool, { careful, watchful }) {
   const site = await bench.startDemoSite();
   await tool.open(bench.smallPage);
-  const shopper = new Shopper(tool);
+  const shopper = new Shopper(tool, watchful);
   const check = async (outcome, ...question) => careful && shopper.confirm(outcome, () => tool.run(...question));
 
   shopper.count(await tool.open(`${site}/shop`));
@@ -105,9 +111,10 @@ async function buyKettle(bench, tool, { careful }) {
 }
 
 export default async function checkout(bench) {
-  const least = await bench.byTool((tool) => buyKettle(bench, tool, { careful: false }));
+  const least = await bench.byTool((tool) => buyKettle(bench, tool, {}));
   const canAsk = bench.tools.filter((tool) => tool.name !== 'playwright-cli');
   const careful = await bench.byTool((tool) => buyKettle(bench, tool, { careful: true }), canAsk);
+  const watchful = await bench.byTool((tool) => buyKettle(bench, tool, { watchful: true }), canAsk);
   const row = (work, shoppers, measure, goal) => {
     const figures = cells(shoppers, (shopper) => shopper[measure]);
     return { work, ...cells(figures), ...goal?.(figures) };
@@ -119,9 +126,12 @@ export default async function checkout(bench) {
       row('tokens', least, 'tokens', atMostShare(0.4)),
       row('calls, confirming each step', careful, 'calls'),
       row('tokens, confirming each step', careful, 'tokens'),
+      row('calls, seeing what each action changed', watchful, 'calls'),
+      row('tokens, seeing what each action changed', watchful, 'tokens'),
     ],
     note:
       'One command a call; tokens cover commands and answers. A tool is asked for a snapshot only when it has not yet ' +
-      'shown the next control. "Confirming" also makes sure of the basket and of each field. The server checks the order.',
+      'shown the next control. "Confirming" also makes sure of the basket and of each field. ' +
+      '"Seeing" takes a `snapshot -i` after each action that does not report its effect. The server checks the order.',
   };
 }

@@ -76,6 +76,13 @@ async function actionRows(bench, post, time) {
       () => 'filled',
     ],
     [
+      '/fill',
+      '/checkout',
+      (round) => ({ fields: [{ selector: '#name', value: `Ann K ${1000 + round}` }] }),
+      () => 'filled',
+      ', where a script hears each key',
+    ],
+    [
       '/scroll',
       '/articles',
       (round) => ({ direction: round % 2 ? 'down' : 'up', amount: 50 }),
@@ -84,7 +91,7 @@ async function actionRows(bench, post, time) {
     ['/eval', '/articles', (round) => ({ expression: `document.title + ${round}` }), (round) => `Slipway${round}`],
   ];
   const rows = [];
-  for (const [route, page, body, shows] of actions) {
+  for (const [route, page, body, shows, remark = ''] of actions) {
     await post('/navigate', { tab, url: site + page });
     await post('/recon', { tab });
     const ms = await time(async (round) => {
@@ -93,7 +100,7 @@ async function actionRows(bench, post, time) {
       return result;
     });
     rows.push({
-      work: `\`${route}\``,
+      work: `\`${route}\`${remark}`,
       skeg: milliseconds(ms),
       ...verdict(`${ACTION_GOAL_MS} ms`, ms <= ACTION_GOAL_MS, milliseconds(ms)),
     });

@@ -16,14 +16,18 @@ export default async function snapshots(bench) {
   const withTwoKinds = bench.tools.filter((tool) => tool.interactiveSnapshot.includes('-i'));
   const rows = [];
   for (const page of LARGE_PAGES) {
-    await bench.byTool((tool) => tool.open(bench.realPage(page)));
-    const rounds = page === 'wikipedia-2' ? 3 : 5; // each takes a peer seconds
+    const first = await bench.time(3, async (tool) => {
+      await tool.open(bench.realPage(page));
+      return changeAndSnapshot(tool, ['snapshot']);
+    });
+    const rounds = page === 'wikipedia-2' ? 3 : 9; // there, each takes a peer seconds
     const whole = await bench.time(rounds, (tool) => changeAndSnapshot(tool, ['snapshot']));
     const short = await bench.time(rounds, (tool) => changeAndSnapshot(tool, tool.interactiveSnapshot), withTwoKinds);
     const walk = await bench.floor(new RegExp(`^${page} .*in-page walk`));
     rows.push(
       timeRow(`\`snapshot\`, ${page}`, whole, walk, timesFaster(4)),
       timeRow(`\`snapshot -i\`, ${page}`, short, walk, timesFaster(5)),
+      timeRow(`the first \`snapshot\` after \`open\`, ${page}`, first, walk),
     );
   }
   return { title: 'Snapshots', rows, note: 'The DOM changes before each. Raw Chrome is a bare in-page walk.' };

@@ -35,11 +35,14 @@ type observed struct {
 	Scrolled int            `json:"scrolled"`
 	Stirs    int            `json:"stirs"`
 	Slipped  bool           `json:"slipped"`
+	// CalmAfterMs is how long after the look's start its last wait for a frame began.
+	CalmAfterMs int `json:"calmAfterMs"`
 }
 
 type lookOptions struct {
-	Settle bool `json:"settle"`
-	Whole  bool `json:"whole"`
+	Settle   bool `json:"settle"`
+	Answered bool `json:"answered"`
+	Whole    bool `json:"whole"`
 }
 
 var errLeaving = fault.New(fault.Navigated, "the tab began to navigate while the command ran")
@@ -104,18 +107,26 @@ func (a *action) settle(ctx context.Context) (Effect, error) {
 func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 	t := a.tab
 	answersBefore := read(t, func() int { return t.traffic.answers })
-	options := lookOptions{Settle: true}
+	options, answers := lookOptions{Settle: true}, answersBefore
 	for {
-		answers := read(t, func() int { return t.traffic.answers })
+		now := read(t, func() int { return t.traffic.answers })
+		options.Answered, answers = now != answers, now
+		calmFrom := time.Now()
 		seen, err := a.look(ctx, options)
 		if err != nil {
 			return Effect{}, err
+		}
+		if len(seen) > 0 {
+			calmFrom = calmFrom.Add(time.Duration(seen[0].CalmAfterMs) * time.Millisecond)
 		}
 		var pending []*request
 		var events, answered bool
 		var requested time.Duration
 		t.mu.Lock()
 		pending, events, answered = t.traffic.pendingSince(a.requestMark), a.hasEvents(), t.traffic.answers != answers
+		if t.traffic.answeredAt.Before(calmFrom) { // the page has had a calm frame since
+			answered, answers = false, t.traffic.answers
+		}
 		requested = startPatience - time.Since(t.main.requested)
 		fetched := t.traffic.answers != answersBefore
 		t.mu.Unlock()

@@ -57,8 +57,9 @@ type traffic struct {
 	unprompted map[string]rhythm
 	acting     bool
 	// answers counts the awaited requests that have ended.
-	answers int
-	quietAt time.Time
+	answers    int
+	answeredAt time.Time
+	quietAt    time.Time
 }
 
 // rhythm is when a request was last made, and how long before that.
@@ -225,7 +226,7 @@ func (t *Tab) requestEnded(id, failure string) {
 	if !r.awaited() {
 		return
 	}
-	t.traffic.answers++
+	t.traffic.answers, t.traffic.answeredAt = t.traffic.answers+1, time.Now()
 	failed := r.Error != "" || r.Status >= 400
 	isPage := r.kind == "Document" && r.frame == t.main.id
 	if !isPage && (failed || (r.Method != "GET" && r.sameSite && r.Status > 0)) && (r.sameSite || t.traffic.acting) {

@@ -183,19 +183,25 @@ function revealingAnimations() {
   });
 }
 
-/** Waits until a frame passes without a change or an animation of the action's. */
-async function quiet() {
-  const deadline = performance.now() + SETTLE_CAP_MS;
-  for (let stirs = -1; (stirs !== activity.stirs || revealingAnimations().length) && performance.now() < deadline; ) {
-    stirs = activity.stirs;
+/** Waits until a frame passes without a change or an animation of the action's.
+ * @param {boolean} answered whether the page has just been given an answer, which it may not have read yet
+ * @returns {Promise<number>} after how many milliseconds the wait for that last frame began */
+async function quiet(answered) {
+  const start = performance.now();
+  // Once the tasks that are due have run, the answer's change needs one frame and not two. A busy page never gets there.
+  if (answered) await Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), nextFrame()]);
+  for (;;) {
+    const [{ stirs }, waited] = [activity, performance.now() - start];
     await nextFrame();
+    const calm = stirs === activity.stirs && !revealingAnimations().length;
+    if (calm || performance.now() - start > SETTLE_CAP_MS) return Math.floor(waited);
   }
 }
 
 /** The action's changes so far.
- * @param {{settle?: boolean, whole?: boolean}} options settle waits first; whole also finds what only CSS changed */
-async function effect({ settle, whole }) {
-  if (settle) await quiet();
+ * @param {{settle: boolean, answered: boolean, whole: boolean}} options settle waits first; whole also finds what only CSS changed */
+async function effect({ settle, answered, whole }) {
+  const calmAfterMs = settle ? await quiet(answered) : 0;
   const target = lastAction.el;
   // :hover, :focus-within and :checked restyle the target's surroundings without any mutation.
   const around = target?.parentElement;
@@ -211,6 +217,7 @@ async function effect({ settle, whole }) {
     focus: focusTells ? wireElement(focus) : undefined,
     scrolled: Math.round(scrollY - report.scrolledTo),
     suspects: model.suspects.length,
+    calmAfterMs,
     stirs: activity.stirs,
     slipped: guard.slipped,
   };
