@@ -36,10 +36,6 @@ func TestPointer(t *testing.T) {
 			$ focus input
 			$ click button
 			saw sent`},
-		{name: "a redraw between press and release is told", html: `<div id=w><button onclick="note(1)">Go</button></div>
-			<script>onmousedown = () => scheduler.postTask(() => { w.innerHTML = w.innerHTML }, {priority: 'user-blocking'})</script>`, script: `
-			$ click button
-			+ it got no click`},
 		{name: "a card is not clicked through its delete button", html: `<div id=c style="cursor:pointer;width:200px;padding:20px;text-align:center" onclick="note(event.target.localName)">Card<br><button>Delete</button><br>end</div>`, script: `
 			$ click '#c'
 			saw div`},
@@ -110,6 +106,21 @@ func TestPointer(t *testing.T) {
 	})
 }
 
+// The redraw races the release, so some clicks arrive all the same.
+func TestARedrawBetweenPressAndReleaseIsTold(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	s.Open(`<div id=w><button onclick="clicked = true">Go</button></div><script>let clicked
+		onmousedown = () => { clicked = false; scheduler.postTask(() => { w.innerHTML = w.innerHTML }, {priority: 'user-blocking'}) }</script>`)
+	testkit.Eventually(t, "a click is said to have slipped", func() bool {
+		told := strings.Contains(s.OK("click", "button"), "it got no click")
+		if told && s.Eval("clicked") == "true" {
+			t.Fatal("a click that arrived was said to have slipped")
+		}
+		return told
+	})
+}
+
 func TestFields(t *testing.T) {
 	t.Parallel()
 	var options strings.Builder
@@ -152,7 +163,8 @@ func TestFields(t *testing.T) {
 			+ 4821`},
 		{name: "keys that nothing hears keep their order, and a later listener gets time for each", html: `<input id=a><input id=b><input id=c><input id=d>`, script: `
 			$ type '#a' 'The Quick brown fox, æøå 日本, jumps over the lazy dog: 1234567890!'
-			+ "The Quick brown fox, æøå 日本, jumps over the lazy dog: 1234567890!"
+			$ get value '#a'
+			+ The Quick brown fox, æøå 日本, jumps over the lazy dog: 1234567890!
 			$ eval 'addEventListener("input", ({target}) => setTimeout(() => target.nextElementSibling?.focus()))'
 			$ type '#b' 482
 			$ eval '[b.value, c.value, d.value].join()'

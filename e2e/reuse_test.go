@@ -46,6 +46,7 @@ const forget = () => document.head.appendChild(document.createElement('style')).
 </script>`
 
 func TestASnapshotMadeFromKeptPartsEqualsAFreshOne(t *testing.T) {
+	t.Parallel()
 	s := testkit.New(t)
 	s.Open(restless)
 	distinct := map[string]bool{}
@@ -71,6 +72,7 @@ func TestASnapshotMadeFromKeptPartsEqualsAFreshOne(t *testing.T) {
 }
 
 func TestABlankFrameIsWatchedUntilItIsFilled(t *testing.T) {
+	t.Parallel()
 	play(t, []scenario{{name: "written by its parent", html: `<iframe title="Preview"></iframe><p id="n">Draft</p>
 <button onclick="n.textContent = 'Shown'; frames[0].document.body.innerHTML = '<button>Print</button>'">Show</button>`, script: `
 		$ snapshot
