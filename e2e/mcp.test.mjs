@@ -65,7 +65,7 @@ for (const [name, transport] of Object.entries({ stdio, http })) {
     assert.equal(Buffer.from(image.data, 'base64').toString('latin1', 1, 4), 'PNG');
 
     for (const [tool, args, says] of [
-      ['click', { target: '@e9999' }, /unknown_ref[\s\S]*next:/],
+      ['click', { target: '@e9999' }, /unknown_ref[\s\S]*next: skeg snapshot/],
       ['click', { target: 7 }, /target/],
       ['wait', { fn: 'true' }, /no field "fn"/],
       ['wait', { text: 'Never', timeout: 50 }, /timeout/],

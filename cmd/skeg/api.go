@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net"
+	"net/http"
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
@@ -48,7 +48,11 @@ func serveAPI(ctx context.Context, app *cli.App, args serveArgs) error {
 	address := addressOf(listener)
 	fmt.Fprintln(app.Stdout, "Serving the HTTP API on", address)
 	app.Say("The reference is at %s/docs. Ctrl+C stops the API, and leaves the browser running.", address)
-	return httpapi.Serve(ctx, listener, trust.Guard(server, trust.Policy{Token: app.Settings.Token, Origins: app.Settings.Origins}))
+	return serveGuarded(ctx, app, listener, server)
+}
+
+func serveGuarded(ctx context.Context, app *cli.App, listener net.Listener, handler http.Handler) error {
+	return httpapi.Serve(ctx, listener, trust.Guard(handler, trust.Policy{Token: app.Settings.Token, Origins: app.Settings.Origins}))
 }
 
 func addressOf(listener net.Listener) string {
@@ -58,27 +62,11 @@ func addressOf(listener net.Listener) string {
 	return "http://" + listener.Addr().String()
 }
 
-// ensureBrowser starts the browser, or attaches to one, unless the daemon has it already.
-func ensureBrowser(ctx context.Context, app *cli.App) error {
-	reply, err := app.Caller.Call(ctx, app.Request("face-tabs", nil))
-	for _, note := range reply.Notes {
-		app.Say("⚠ %s", note)
-	}
-	return err
-}
-
-func daemonRuns(ctx context.Context, app *cli.App) bool {
-	running, _ := app.Daemon.Probe(ctx) // one that cannot be reached is of no use either
-	return running != nil
-}
-
-// browserHealth starts nothing.
-func browserHealth(ctx context.Context, app *cli.App) (health command.Health) {
-	if !daemonRuns(ctx, app) {
-		return health
-	}
-	if reply, err := app.Caller.Call(ctx, app.Request("face-health", nil)); err == nil {
-		_ = json.Unmarshal(reply.Data, &health) // the engine wrote it
-	}
-	return health
+func startCommand() *cli.Local {
+	return cli.Define(command.Spec{
+		Name: "start", Topic: command.Manage, Summary: "Start the browser, and serve the HTTP API until Ctrl+C.",
+		Details: "It serves surfagent's routes, every command under /v1, and their reference at /docs. The browser outlives it.",
+	}, func(ctx context.Context, app *cli.App, args serveArgs) (command.Result, error) {
+		return nil, serveAPI(ctx, app, args)
+	})
 }

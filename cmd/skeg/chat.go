@@ -29,7 +29,7 @@ func chatCommand() *cli.Local {
 
 // chatLive is a voice conversation without the sound.
 func chatLive(ctx context.Context, app *cli.App) error {
-	browsing, _, err := newAgent(app, func(reason string) { app.Say("⚠ %s", reason) })
+	browsing, _, err := newAgent(app)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,8 @@ func chatLive(ctx context.Context, app *cli.App) error {
 		}
 	}})
 	defer conversation.Close()
-	for person := (&console{app: app}); ; {
+	person := &console{app: app}
+	for {
 		line, err := person.next(ctx)
 		if err != nil {
 			return nil // Ctrl+C and Ctrl+D are the ways out
@@ -50,12 +51,14 @@ func chatLive(ctx context.Context, app *cli.App) error {
 }
 
 func chatInTurn(ctx context.Context, app *cli.App) error {
-	browsing, _, err := newAgent(app, func(reason string) { app.Say("⚠ %s", reason) })
+	browsing, _, err := newAgent(app)
 	if err != nil {
 		return err
 	}
 	var status error
-	for person := (&console{app: app}); ; person.said = nil {
+	person := &console{app: app}
+	for {
+		person.said = nil
 		line, err := person.next(ctx)
 		if errors.Is(err, io.EOF) {
 			return status

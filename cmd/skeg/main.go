@@ -10,7 +10,7 @@ import (
 
 //go:generate go test -run TestReferenceIsCurrent -update
 
-// locals lists the commands that run in this process, in the order of help. Each has a file of its own.
+// locals lists the commands that run in this process, in the order of help.
 func locals() []*cli.Local {
 	return []*cli.Local{
 		demoCommand(),

@@ -11,7 +11,6 @@ import (
 	"skeg/internal/cli"
 	"skeg/internal/command"
 	"skeg/internal/fault"
-	"skeg/internal/httpapi"
 	"skeg/internal/mcp"
 	"skeg/internal/trust"
 )
@@ -54,5 +53,5 @@ func serveMCP(ctx context.Context, app *cli.App, server *mcp.Server, args mcpArg
 	}
 	defer server.Close()
 	fmt.Fprintln(app.Stdout, "Serving MCP on", addressOf(listener)+"/mcp")
-	return httpapi.Serve(ctx, listener, trust.Guard(server.Handler(), trust.Policy{Token: app.Settings.Token, Origins: app.Settings.Origins}))
+	return serveGuarded(ctx, app, listener, server.Handler())
 }

@@ -57,7 +57,10 @@ func (l secretList) Text() string {
 }
 
 func storeName(keychain bool) string {
-	return map[bool]string{true: "keychain", false: "file"}[keychain]
+	if keychain {
+		return "keychain"
+	}
+	return "file"
 }
 
 func secretSetCommand() *cli.Local {

@@ -11,47 +11,6 @@ import (
 	"skeg/internal/daemon"
 )
 
-// sessionName is the only session there is. Named tabs do what sessions do in other tools.
-const sessionName = "main"
-
-type sessionResult struct {
-	Session string `json:"session"`
-}
-
-func (r sessionResult) Text() string { return r.Session }
-
-func sessionCommand() *cli.Local {
-	return cli.Define(command.Spec{Name: "session", Topic: command.Manage, Summary: "Print the name of the one session, main."},
-		func(context.Context, *cli.App, struct{}) (command.Result, error) {
-			return sessionResult{sessionName}, nil
-		})
-}
-
-type sessionList struct {
-	Sessions []string `json:"sessions"`
-}
-
-func (r sessionList) Text() string {
-	if len(r.Sessions) == 0 {
-		return "No active sessions"
-	}
-	return "Active sessions:\n→ " + sessionName
-}
-
-func sessionListCommand() *cli.Local {
-	return cli.Define(command.Spec{Name: "session list", Topic: command.Manage, Summary: "List that session if the daemon is running."},
-		func(ctx context.Context, app *cli.App, _ struct{}) (command.Result, error) {
-			running, err := app.Daemon.Probe(ctx)
-			if err != nil {
-				return nil, err
-			}
-			if running == nil {
-				return sessionList{[]string{}}, nil
-			}
-			return sessionList{[]string{sessionName}}, nil
-		})
-}
-
 type statusResult struct {
 	Running bool             `json:"running"`
 	Base    string           `json:"base"`
@@ -76,14 +35,11 @@ func statusCommand() *cli.Local {
 				return nil, err
 			}
 			result := statusResult{Running: running != nil, Base: app.Layout.Base, Daemon: running}
-			if running == nil || command.Find("status") == nil {
+			if running == nil {
 				return result, nil
 			}
-			reply, err := app.Caller.Call(ctx, app.Request("status", nil))
+			reply, err := app.Call(ctx, "status", nil, nil)
 			result.Browser, result.browserText = reply.Data, reply.Text
-			for _, note := range reply.Notes {
-				app.Note(note)
-			}
 			return result, err
 		})
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,46 +13,13 @@ import (
 	"skeg/internal/snapshot"
 )
 
-// passedOn is the daemon's reply, as the result of a command that does a little more in this process.
-type passedOn struct {
-	data json.RawMessage
-	text string
-}
-
-func (r passedOn) Text() string { return r.text }
-
-func (r passedOn) MarshalJSON() ([]byte, error) { return r.data, nil }
-
-func passOn(ctx context.Context, app *cli.App, name string, args any) (command.Result, error) {
-	raw, err := json.Marshal(args)
-	if err != nil {
-		return nil, err
-	}
-	reply, err := app.Caller.Call(ctx, app.Request(name, raw))
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range reply.Notes {
-		app.Note(note)
-	}
-	return passedOn{reply.Data, reply.Text}, nil
-}
-
-func askViewer(ctx context.Context, app *cli.App, args command.PortArgs) (viewer command.ViewResult, err error) {
-	result, err := passOn(ctx, app, "view", args)
-	if err == nil {
-		err = json.Unmarshal(result.(passedOn).data, &viewer)
-	}
-	return viewer, err
-}
-
 func viewCommand() *cli.Local {
 	return cli.Define(command.Find("view").Spec, func(ctx context.Context, app *cli.App, args command.PortArgs) (command.Result, error) {
-		viewer, err := askViewer(ctx, app, args)
-		if err != nil {
+		var viewer command.ViewResult
+		if _, err := app.Call(ctx, "view", args, &viewer); err != nil {
 			return nil, err
 		}
-		if atTerminal(app.Stdout) && !app.Settings.JSON && !viewer.Watched {
+		if cli.IsTerminal(app.Stdout) && !app.Settings.JSON && !viewer.Watched {
 			openInBrowser(viewer.URL)
 		}
 		return viewer, nil
@@ -62,11 +28,11 @@ func viewCommand() *cli.Local {
 
 func handoffCommand() *cli.Local {
 	return cli.Define(command.Find("handoff").Spec, func(ctx context.Context, app *cli.App, args command.HandoffArgs) (command.Result, error) {
-		if _, err := passOn(ctx, app, "tab list", struct{}{}); err != nil { // only a running browser can say whether it has a window
+		if _, err := app.Call(ctx, "tab list", nil, nil); err != nil { // only a running browser can say whether it has a window
 			return nil, err
 		}
-		viewer, err := askViewer(ctx, app, command.PortArgs{})
-		if err != nil {
+		var viewer command.ViewResult
+		if _, err := app.Call(ctx, "view", nil, &viewer); err != nil {
 			return nil, err
 		}
 		where := "at " + viewer.URL
@@ -74,7 +40,7 @@ func handoffCommand() *cli.Local {
 			where = "in the browser's window"
 		}
 		askPerson(app, "Over to you, "+where+"\n  "+args.Message)
-		if atTerminal(app.Stdin) && atTerminal(app.Stderr) {
+		if cli.IsTerminal(app.Stdin) && cli.IsTerminal(app.Stderr) {
 			app.Say("Press Done there, or Enter here.")
 			go func() {
 				for lines := bufio.NewScanner(app.Stdin); lines.Scan(); {
@@ -83,22 +49,16 @@ func handoffCommand() *cli.Local {
 			}()
 		}
 		args.Wait = true
-		return passOn(ctx, app, "handoff", args)
+		reply, err := app.Call(ctx, "handoff", args, nil)
+		if err != nil {
+			return nil, err
+		}
+		return command.Relayed{Data: reply.Data, Words: reply.Text}, nil
 	})
 }
 
 // askPerson prints even beside JSON, because the command cannot end unless somebody reads it.
 func askPerson(app *cli.App, request string) { fmt.Fprintln(app.Stderr, snapshot.Printable(request)) }
-
-func atTerminal(stream any) bool {
-	file, isFile := stream.(*os.File)
-	if !isFile {
-		return false
-	}
-	info, err := file.Stat()
-	null, _ := os.Stat(os.DevNull) // where there is none, nothing is the same file
-	return err == nil && info.Mode()&os.ModeCharDevice != 0 && !os.SameFile(info, null)
-}
 
 // openInBrowser shows a link in the person's everyday browser, where there is a desktop to show it on.
 func openInBrowser(link string) {

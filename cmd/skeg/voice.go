@@ -2,12 +2,9 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"strings"
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
-	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/voice"
 	"skeg/internal/voice/panel"
@@ -28,7 +25,7 @@ func voiceCommand() *cli.Local {
 }
 
 func talk(ctx context.Context, app *cli.App) error {
-	browsing, setup, err := newAgent(app, func(reason string) { app.Say("⚠ %s", reason) })
+	browsing, setup, err := newAgent(app)
 	if err != nil {
 		return err
 	}
@@ -81,7 +78,7 @@ func talk(ctx context.Context, app *cli.App) error {
 			}
 			conversation.Type(line)
 		case <-screen.Lost:
-			if running, _ := app.Daemon.Probe(ctx); running == nil && ctx.Err() == nil {
+			if !daemonRuns(ctx, app) && ctx.Err() == nil {
 				return fault.New(fault.BrowserGone, "the browser was ended, and the microphone with it").WithNext("skeg voice")
 			}
 			if _, err := openAudio(ctx, app, screen.AudioURL(false)); err != nil && ctx.Err() == nil {
@@ -93,43 +90,6 @@ func talk(ctx context.Context, app *cli.App) error {
 
 // openAudio opens the tab that holds the microphone. It closes itself when the panel's server does.
 func openAudio(ctx context.Context, app *cli.App, address string) (result command.AudioResult, err error) {
-	args, err := json.Marshal(command.AudioArgs{URL: address})
-	if err != nil {
-		return result, err
-	}
-	reply, err := app.Caller.Call(ctx, app.Request("audio", args))
-	if err == nil {
-		err = json.Unmarshal(reply.Data, &result)
-	}
+	_, err = app.Call(ctx, "audio", command.AudioArgs{URL: address}, &result)
 	return result, err
-}
-
-// printEvent writes the conversation on stdout, with --json one event a line.
-func printEvent(app *cli.App, event voice.Event) {
-	text := event.Text
-	switch event.Kind {
-	case voice.Level:
-		return
-	case voice.State:
-		text = map[string]string{"asleep": `(asleep: say "hey browser")`, "muted": "(muted)"}[text]
-	case voice.Partial:
-		if text != "" {
-			text = "  … " + text
-		}
-	case panelAddress:
-		text = "The panel is at " + text
-	case voice.Heard:
-		text = "you: " + text
-	case voice.Ignored:
-		text = "(ignored: " + text + ")"
-	case voice.Said:
-		text = "skeg: " + text
-	case voice.Step:
-		text = stepLine(text, event.Detail, event.Failed)
-	case voice.Problem:
-		text = strings.TrimSuffix("⚠ "+text+"\n  next: "+event.Detail, "\n  next: ")
-	}
-	if data, err := json.Marshal(event); err == nil {
-		_ = app.Print(command.Spec{}, engine.Reply{Data: data, Text: text}) // the panel and the voice go on without a terminal
-	}
 }

@@ -65,3 +65,14 @@ const (
 	TookOver   = "took over"
 	HandedBack = "handed back"
 )
+
+// ElementOf is the element that an argument named, or nil.
+func (r Record) ElementOf(field string) *Element {
+	switch field {
+	case "target":
+		return r.Element
+	case "onto":
+		return r.Onto
+	}
+	return nil
+}

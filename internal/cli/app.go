@@ -22,7 +22,6 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/daemon"
 	"skeg/internal/engine"
-	"skeg/internal/fault"
 	"skeg/internal/version"
 )
 
@@ -152,7 +151,7 @@ func (a *App) runLocal(ctx context.Context, local *Local, args json.RawMessage) 
 	if result == nil {
 		return failure
 	}
-	data, err := marshal(result)
+	data, err := command.Marshal(result)
 	if err != nil {
 		return err
 	}
@@ -184,6 +183,23 @@ func (a *App) Request(name string, args json.RawMessage) engine.Request {
 	return request(a.Settings, name, args)
 }
 
+// Call runs a command of the table for a local command, and decodes its data unless into is nil.
+// Its notes go with whatever is printed next.
+func (a *App) Call(ctx context.Context, name string, args, into any) (reply engine.Reply, err error) {
+	req := a.Request(name, nil)
+	if args != nil {
+		if req.Args, err = json.Marshal(args); err != nil {
+			return reply, err
+		}
+	}
+	reply, err = a.Caller.Call(ctx, req)
+	a.notes = append(a.notes, reply.Notes...)
+	if err == nil && into != nil {
+		err = json.Unmarshal(reply.Data, into)
+	}
+	return reply, err
+}
+
 func request(settings config.Settings, name string, args json.RawMessage) engine.Request {
 	req := newRequest(settings, name, args)
 	req.Face = "cli"
@@ -196,45 +212,4 @@ func newRequest(settings config.Settings, name string, args json.RawMessage) eng
 		Command: name, Args: args, Tab: cmp.Or(settings.Tab, settings.Session), Isolated: settings.Isolated,
 		Timeout: settings.Timeout, Wait: settings.Wait, Launch: settings.Launch, Guards: settings.Guards,
 	}
-}
-
-// Input reads standard input, without the mark that some editors put first.
-func (a *App) Input(ctx context.Context) (string, error) {
-	var data []byte
-	var err error
-	read := make(chan struct{})
-	go func() {
-		defer close(read)
-		data, err = io.ReadAll(io.LimitReader(a.Stdin, daemon.MaxRequest+1))
-	}()
-	select {
-	case <-read:
-	case <-ctx.Done():
-		return "", fault.New(fault.Canceled, "interrupted while reading standard input").WithNext("end the input, or give the arguments on the line")
-	}
-	if err != nil {
-		return "", fault.New(fault.FileError, "cannot read standard input: %w", err)
-	}
-	if len(data) > daemon.MaxRequest {
-		return "", fault.New(fault.TooLarge, "standard input is over the limit of %d MB", daemon.MaxRequest>>20).WithNext("send less at a time")
-	}
-	return strings.TrimPrefix(string(data), "\ufeff"), nil
-}
-
-func (a *App) readStdin(ctx context.Context, line *Line) error {
-	if line.Stdin == "" {
-		return nil
-	}
-	text, err := a.Input(ctx)
-	if err != nil {
-		return err
-	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(line.Args, &fields); err != nil {
-		return err
-	}
-	if fields[line.Stdin], err = json.Marshal(text); err == nil {
-		line.Args, err = json.Marshal(fields)
-	}
-	return err
 }

@@ -67,7 +67,7 @@ func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, er
 	if !app.Settings.JSON {
 		return nil, failed
 	}
-	data, err := marshal(entries)
+	data, err := command.Marshal(entries)
 	if err == nil {
 		err = write(app.Stdout, string(data)+"\n")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"skeg/internal/command"
+	"skeg/internal/config"
 	"skeg/internal/fault"
 )
 
@@ -75,11 +76,8 @@ func convert(param command.Param, word string) (any, error) {
 	}
 	switch kind(param) {
 	case reflect.Bool:
-		switch strings.ToLower(word) {
-		case "true", "on", "1", "yes":
-			return true, nil
-		case "false", "off", "0", "no":
-			return false, nil
+		if on, err := config.Boolean(word); err == nil {
+			return on, nil
 		}
 		return nil, errors.New("on or off")
 	case reflect.Int, reflect.Int64:

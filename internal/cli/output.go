@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/term"
 
 	"skeg/internal/command"
 	"skeg/internal/engine"
@@ -32,6 +35,9 @@ type outcome struct {
 type boundary struct {
 	Nonce string `json:"nonce"`
 }
+
+// Warn prints a warning at once, for a command that goes on for long.
+func (a *App) Warn(text string) { a.Say("⚠ %s", text) }
 
 // Note adds a warning to whatever is printed next.
 func (a *App) Note(text string) { a.notes = append(a.notes, text) }
@@ -92,7 +98,7 @@ func (a *App) PrintError(err error) {
 
 func (a *App) printNotes(notes []string) {
 	for _, note := range notes {
-		a.Say("⚠ %s", note)
+		a.Warn(note)
 	}
 }
 
@@ -130,20 +136,11 @@ func (a *App) printEnvelope(success bool, data json.RawMessage, rest outcome) er
 	if data == nil {
 		data = json.RawMessage("null")
 	}
-	tail, err := marshal(rest)
+	tail, err := command.Marshal(rest)
 	if err != nil {
 		return err
 	}
 	return write(a.Stdout, fmt.Sprintf(`{"success":%t,"data":%s,%s`+"\n", success, bytes.TrimSpace(data), tail[1:]))
-}
-
-// marshal leaves <, > and & readable.
-func marshal(value any) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(buffer.Bytes()), err
 }
 
 func write(w io.Writer, text string) error {
@@ -153,14 +150,10 @@ func write(w io.Writer, text string) error {
 	return nil
 }
 
-// IsTerminal reports whether a stream is a character device, as a terminal is.
+// IsTerminal reports whether a stream is a terminal.
 func IsTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	file, isFile := stream.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
 func (a *App) writeLine(w io.Writer, text string) error {
@@ -186,51 +179,17 @@ func forTerminal(text string, colour bool) string {
 	return text
 }
 
-// cut shortens text to limit characters and says so. A limit of 0 is none.
-func cut(text string, limit int) (string, bool) {
-	if limit == 0 || len(text) <= limit {
-		return text, false
+// FailPartly ends a local command that got part of the way. With --json, what it has stands beside the error.
+func (a *App) FailPartly(data any, failure error) error {
+	if !a.Settings.JSON {
+		return failure
 	}
-	runes := []rune(text)
-	if len(runes) <= limit {
-		return text, false
+	raw, err := command.Marshal(data)
+	if err == nil {
+		err = a.printEnvelope(false, raw, a.failure(failure))
 	}
-	return fmt.Sprintf("%s\n[truncated: %d of %d characters; raise --max-output for more]", string(runes[:limit]), limit, len(runes)), true
-}
-
-// cutData cuts each string in a result, except the addresses and paths that a caller goes on to use.
-func cutData(data json.RawMessage, limit int) (json.RawMessage, bool) {
-	truncated := false
-	var walk func(value any) any
-	walk = func(value any) any {
-		switch value := value.(type) {
-		case string:
-			short, was := cut(value, limit)
-			truncated = truncated || was
-			return short
-		case []any:
-			for i := range value {
-				value[i] = walk(value[i])
-			}
-		case map[string]any:
-			for key := range value {
-				if key != "url" && key != "path" {
-					value[key] = walk(value[key])
-				}
-			}
-		}
-		return value
+	if err != nil {
+		return errors.Join(failure, err)
 	}
-	var result map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if decoder.Decode(&result) != nil {
-		return data, false
-	}
-	if walk(result); !truncated {
-		return data, false
-	}
-	result["truncated"] = true
-	short, _ := marshal(result) // it has just been decoded
-	return short, true
+	return ErrReported
 }

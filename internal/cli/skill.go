@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/natefinch/atomic"
+
 	"skeg/internal/command"
 	"skeg/internal/fault"
 )
@@ -38,10 +40,10 @@ func InstallSkills() *Local {
 			err = os.MkdirAll(dir, 0o755)
 		}
 		if err == nil {
-			err = replaceFile(filepath.Join(dir, "reference.md"), app.skillReference())
+			err = atomic.WriteFile(filepath.Join(dir, "reference.md"), strings.NewReader(app.skillReference()))
 		}
 		if err == nil {
-			err = replaceFile(path, app.skill())
+			err = atomic.WriteFile(path, strings.NewReader(app.skill()))
 		}
 		if err != nil {
 			return nil, fault.New(fault.FileError, "cannot install the skill: %w", err)
@@ -49,15 +51,6 @@ func InstallSkills() *Local {
 		app.Say("✓ Installed skill to %s", path)
 		return installedSkill{path}, nil
 	})
-}
-
-// replaceFile leaves the earlier file whole if the new one cannot be written.
-func replaceFile(path, content string) error {
-	defer os.Remove(path + ".new")
-	if err := os.WriteFile(path+".new", []byte(content), 0o644); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
 }
 
 type skillArgs struct {

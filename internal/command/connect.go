@@ -74,7 +74,7 @@ func (r statusResult) browserText() string {
 	if !r.Running {
 		return "browser: not running; the next command starts it"
 	}
-	how := fmt.Sprintf("%s, process %d\nprofile: %s", map[bool]string{true: "headed", false: "headless"}[r.Headed], r.PID, r.Profile)
+	how := fmt.Sprintf("%s, process %d\nprofile: %s", either(r.Headed, "headed", "headless"), r.PID, r.Profile)
 	if r.Attached {
 		how = "attached"
 	}

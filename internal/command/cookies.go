@@ -1,11 +1,8 @@
 package command
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,12 +10,8 @@ import (
 	"skeg/internal/browser"
 	"skeg/internal/fault"
 	"skeg/internal/page"
-	"skeg/internal/secret"
 	"skeg/internal/snapshot"
 )
-
-// stateLimit allows for a visit to each origin of a state.
-const stateLimit = 2 * time.Minute
 
 func cookieCommands() []*Command {
 	return []*Command{
@@ -31,47 +24,10 @@ func cookieCommands() []*Command {
 			func(ctx context.Context, c *Call, _ none) (clearedResult, error) {
 				return clearedResult{true, "all cookies"}, c.Browser.ClearCookies(ctx, c.Tab)
 			}),
-		define(Spec{
-			Name: "state save", Topic: State, Scope: OnTab, ReadOnly: true, Limit: stateLimit,
-			Summary: "Save the cookies and local storage to a file that only you can read.",
-			Details: "The format is Playwright's storage state. Storage is taken from the last 100 origins visited since the browser started. " +
-				"Whoever has the file has your logins.",
-			Examples: []string{"state save login.json"},
-		}, saveState),
-		define(Spec{
-			Name: "state load", Topic: State, Scope: OnTab, Limit: stateLimit, Summary: "Add the cookies and local storage of a file.",
-			Details: "It takes a storage state, or a JSON list of cookies as cookie editors export it. A broken file changes nothing.",
-		}, loadState),
 	}
 }
 
-// The results that only say what was done.
 type (
-	setResult struct {
-		Set  bool `json:"set"`
-		what string
-	}
-	clearedResult struct {
-		Cleared bool `json:"cleared"`
-		what    string
-	}
-	fileResult struct {
-		Path string `json:"path"`
-		did  string
-	}
-)
-
-func (r setResult) Text() string     { return "✓ Set " + r.what }
-func (r clearedResult) Text() string { return "✓ Cleared " + r.what }
-func (r fileResult) Text() string    { return "✓ " + r.did + " " + r.Path }
-
-type (
-	writeArgs struct {
-		Path string `json:"path" arg:"PATH" path:"write" jsonschema:"the file to write"`
-	}
-	loadArgs struct {
-		Path string `json:"path" arg:"PATH" path:"read" jsonschema:"the file to read"`
-	}
 	cookiesArgs struct {
 		URL string `json:"url,omitempty" flag:"url" jsonschema:"only the cookies that are sent to this address"`
 	}
@@ -94,14 +50,6 @@ type cookiesResult struct {
 
 func (r cookiesResult) Text() string {
 	return eachLine(r.Cookies, func(c browser.Cookie) string { return snapshot.Plain(c.Name + "=" + c.Value) })
-}
-
-func eachLine[T any](entries []T, line func(T) string) string {
-	lines := make([]string, len(entries))
-	for i, entry := range entries {
-		lines[i] = line(entry)
-	}
-	return strings.Join(lines, "\n")
 }
 
 // addressOr completes an address as typed, or with none gives the fallback.
@@ -148,36 +96,4 @@ func setCookie(ctx context.Context, c *Call, args setCookieArgs) (setResult, err
 		c.Note("--expires counts seconds since 1970 and this time has passed, so the cookie is deleted")
 	}
 	return setResult{true, "the cookie " + args.Name + " for " + cmp.Or(cookie.Domain, page.HostOf(address))}, nil
-}
-
-func summaryOf(state *browser.State) string {
-	return fmt.Sprintf("%s and the storage of %s", snapshot.Count(len(state.Cookies), "cookie"), snapshot.Count(len(state.Origins), "origin"))
-}
-
-func saveState(ctx context.Context, c *Call, args writeArgs) (fileResult, error) {
-	state, err := c.Browser.State(ctx, c.Tab)
-	if err != nil {
-		return fileResult{}, err
-	}
-	state.Cookies = c.allowedCookies(state.Cookies)
-	state.Origins = slices.DeleteFunc(state.Origins, func(o browser.OriginState) bool { return !c.Guards.Domains.Allows(o.Origin) })
-	return fileResult{c.path(args.Path), "Saved " + summaryOf(state) + " to"}, writePrivateJSON(c.path(args.Path), state, nil)
-}
-
-func writePrivateJSON(path string, value any, mask *secret.Masker) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return writeFile(path, bytes.NewReader(append(mask.JSON(data), '\n')), private)
-}
-
-func loadState(ctx context.Context, c *Call, args loadArgs) (fileResult, error) {
-	state, err := browser.ReadState(c.path(args.Path))
-	if err != nil {
-		return fileResult{}, err
-	}
-	notes, err := c.Browser.LoadState(ctx, c.Tab, state)
-	c.Notes = slices.Concat(c.Notes, notes)
-	return fileResult{c.path(args.Path), "Loaded " + summaryOf(state) + " from"}, err
 }

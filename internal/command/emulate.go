@@ -116,7 +116,7 @@ func (r positionResult) Text() string {
 }
 
 func (r offlineResult) Text() string {
-	return "✓ The browser is " + map[bool]string{true: "offline", false: "online"}[r.Offline]
+	return "✓ The browser is " + either(r.Offline, "offline", "online")
 }
 
 func setViewport(ctx context.Context, c *Call, args viewportArgs) (viewportResult, error) {

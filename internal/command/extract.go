@@ -1,7 +1,6 @@
 package command
 
 import (
-	"bytes"
 	"context"
 	"encoding/csv"
 	"encoding/json"
@@ -123,22 +122,6 @@ func orderedObject(names []string, row []*string) string {
 		pairs[i] = compact(name) + ":" + compact(row[i])
 	}
 	return "{" + strings.Join(pairs, ",") + "}"
-}
-
-func compact(value any) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // only plain data is passed
-	return strings.TrimSuffix(out.String(), "\n")
-}
-
-func indented(value json.RawMessage) string {
-	var out bytes.Buffer
-	if json.Indent(&out, value, "", "  ") != nil {
-		return string(value)
-	}
-	return snapshot.Printable(out.String())
 }
 
 func csvOf(names []string, rows [][]*string) string {

@@ -152,12 +152,12 @@ func selectOptions(ctx context.Context, c *Call, target page.Target, args select
 
 func check(ctx context.Context, c *Call, target page.Target, _ Targeted) (checkResult, error) {
 	outcome, changed, err := c.Tab.SetChecked(ctx, target, true)
-	return checkResult{true, reportOn(outcome, map[bool]string{true: "Checked", false: "Already checked:"}[changed])}, err
+	return checkResult{true, reportOn(outcome, either(changed, "Checked", "Already checked:"))}, err
 }
 
 func uncheck(ctx context.Context, c *Call, target page.Target, _ Targeted) (uncheckResult, error) {
 	outcome, changed, err := c.Tab.SetChecked(ctx, target, false)
-	return uncheckResult{true, reportOn(outcome, map[bool]string{true: "Unchecked", false: "Already unchecked:"}[changed])}, err
+	return uncheckResult{true, reportOn(outcome, either(changed, "Unchecked", "Already unchecked:"))}, err
 }
 
 func focus(ctx context.Context, c *Call, target page.Target, _ Targeted) (focusResult, error) {

@@ -2,12 +2,9 @@ package command
 
 import (
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"strconv"
-	"strings"
 
-	"skeg/internal/fault"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -131,12 +128,12 @@ func (r textResult) Text() string      { return snapshot.Printable(r.Content) }
 func (r htmlResult) Text() string      { return snapshot.Printable(r.HTML) }
 func (r valueResult) Text() string     { return snapshot.Printable(r.Value) }
 func (r countResult) Text() string     { return strconv.Itoa(r.Count) }
-func (r boxResult) Text() string       { return indented([]byte(compact(r.Nested))) }
-func (r stylesResult) Text() string    { return indented([]byte(compact(r.Styles))) }
+func (r boxResult) Text() string       { return pretty(r.Nested) }
+func (r stylesResult) Text() string    { return pretty(r.Styles) }
 func (r visibleResult) Text() string   { return strconv.FormatBool(r.Visible) }
 func (r enabledResult) Text() string   { return strconv.FormatBool(r.Enabled) }
 func (r isCheckedResult) Text() string { return strconv.FormatBool(r.Checked) }
-func (r describeResult) Text() string  { return indented([]byte(compact(r))) }
+func (r describeResult) Text() string  { return pretty(r) }
 func (r evalResult) Text() string      { return indented(r.Result) }
 
 func (r attributeResult) Text() string {
@@ -174,22 +171,4 @@ func describe(ctx context.Context, c *Call, args Targeted) (describeResult, erro
 	}
 	description, err := c.Tab.Describe(ctx, target)
 	return describeResult{description}, err
-}
-
-type evalArgs struct {
-	Script string `json:"script" arg:"SCRIPT…" jsonschema:"the JavaScript"`
-	Base64 bool   `json:"base64,omitempty" flag:"base64,b" jsonschema:"the script is in base64"`
-	Stdin  bool   `json:"stdin,omitempty" flag:"stdin" jsonschema:"on the command line, read the script from standard input"`
-}
-
-func eval(ctx context.Context, c *Call, args evalArgs) (evalResult, error) {
-	if args.Base64 {
-		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(args.Script))
-		if err != nil {
-			return evalResult{}, fault.New(fault.BadArgument, "the script is not valid base64: %w", err).WithNext("encode it again, or use --stdin")
-		}
-		args.Script = string(decoded)
-	}
-	result, err := c.Tab.Eval(ctx, args.Script)
-	return evalResult{result}, err
 }

@@ -14,9 +14,6 @@ import (
 // handoffLimit is how long a person is waited for, unless the caller says otherwise.
 const handoffLimit = 10 * time.Minute
 
-// Effect lets a face decode the effect in a result.
-type Effect = page.Effect
-
 func peopleCommands() []*Command {
 	return []*Command{
 		define(Spec{
@@ -57,31 +54,12 @@ type (
 	flowStarted struct {
 		Started bool `json:"started"`
 	}
-	// ViewResult is the result of view.
-	ViewResult struct {
-		URL string `json:"url"`
-		// Watched is set while the page is open somewhere, and Window when the browser has one on this machine.
-		Watched bool `json:"watched"`
-		Window  bool `json:"window"`
-	}
 )
 
 func (handedBack) Text() string { return "✓ Handed back" }
 
 func (flowStarted) Text() string {
 	return "✓ skeg flow save FILE will write what is done in this tab from now on"
-}
-
-// Text is the link alone.
-func (r ViewResult) Text() string { return r.URL }
-
-func view(_ context.Context, c *Call, args PortArgs) (ViewResult, error) {
-	if c.Screens == nil {
-		return ViewResult{}, noScreens()
-	}
-	link, err := c.Screens.Viewer(args.Port)
-	b := c.Manager.Running()
-	return ViewResult{link, c.Screens.Watched(), b != nil && b.HasWindow()}, err
 }
 
 // HandoffArgs are the arguments of handoff.
@@ -153,6 +131,12 @@ func handoff(ctx context.Context, c *Call, args HandoffArgs) (handoffResult, err
 		err = fault.New(fault.Timeout, "the person had not finished after %s", time.Since(started).Round(time.Second)).
 			WithNext("skeg snapshot -i shows how far they came; --timeout MS waits longer")
 	}
-	headline := map[string]string{"person": "The person is done", "url": "The address matches", "text": "The text is showing"}[until]
+	headline := "The person is done"
+	switch until {
+	case "url":
+		headline = "The address matches"
+	case "text":
+		headline = "The text is showing"
+	}
 	return handoffResult{Done: true, Until: until, URL: c.Tab.URL(), Report: report(page.Outcome{Effect: effect}, headline)}, err
 }

@@ -22,13 +22,6 @@ import (
 // harStart is the key under which a tab remembers how many requests came before the recording.
 type harStart struct{}
 
-type startedResult struct {
-	Started bool `json:"started"`
-	what    string
-}
-
-func (r startedResult) Text() string { return "✓ Recording " + r.what }
-
 type harArgs struct {
 	Path string `json:"path,omitempty" arg:"PATH" path:"write" jsonschema:"the file to write"`
 }

@@ -52,9 +52,13 @@ func kindsOf(c *Command) []string {
 			return nil
 		}
 	}
-	switch kind, known := map[Topic]string{Navigate: guard.Navigate, State: guard.State, Network: guard.Network}[c.Topic]; {
-	case known:
-		return []string{kind}
+	switch {
+	case c.Topic == Navigate:
+		return []string{guard.Navigate}
+	case c.Topic == State:
+		return []string{guard.State}
+	case c.Topic == Network:
+		return []string{guard.Network}
 	case c.Scope == OnDaemon || c.ForPeople || (c.ReadOnly && strings.HasPrefix(c.Name, "face-")):
 		return nil
 	case c.ReadOnly:

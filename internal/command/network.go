@@ -79,7 +79,7 @@ type (
 
 func (r routedResult) Text() string   { return "✓ Requests to " + r.Routed + " now " + r.fate }
 func (r unroutedResult) Text() string { return "✓ Removed " + snapshot.Count(r.count, "route") }
-func (r requestResult) Text() string  { return indented([]byte(compact(r))) }
+func (r requestResult) Text() string  { return pretty(r) }
 
 func (r requestsResult) Text() string {
 	return eachLine(r.Requests, func(x browser.Exchange) string {

@@ -101,3 +101,8 @@ func (c *Command) checkField(param Param, value json.RawMessage) error {
 func (c *Command) misuse(code fault.Code, format string, args ...any) error {
 	return fault.New(code, format, args...).WithNext("skeg %s --help", c.Name)
 }
+
+// CountSet is how many of some alternatives were given.
+func CountSet(given ...bool) int {
+	return len(slices.DeleteFunc(given, func(set bool) bool { return !set }))
+}

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -10,6 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"skeg/internal/fault"
+	"skeg/internal/secret"
 )
 
 // path resolves a path as the caller means it.
@@ -49,4 +52,21 @@ func writeFile(path string, content io.Reader, mode fs.FileMode) error {
 		return fault.New(fault.FileError, "%s could not be written: %w", path, err)
 	}
 	return nil
+}
+
+type (
+	writeArgs struct {
+		Path string `json:"path" arg:"PATH" path:"write" jsonschema:"the file to write"`
+	}
+	loadArgs struct {
+		Path string `json:"path" arg:"PATH" path:"read" jsonschema:"the file to read"`
+	}
+)
+
+func writePrivateJSON(path string, value any, mask *secret.Masker) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return writeFile(path, bytes.NewReader(append(mask.JSON(data), '\n')), private)
 }

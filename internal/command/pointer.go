@@ -66,8 +66,14 @@ func click(ctx context.Context, c *Call, args clickArgs) (clickResult, error) {
 	if args.NewTab {
 		return followInNewTab(ctx, c, args.Target)
 	}
-	verb := map[string]string{"right": "Right-clicked", "middle": "Middle-clicked"}[args.Button]
-	return pressOn(ctx, c, args.Target, page.Press{Button: args.Button}, cmp.Or(verb, "Clicked"))
+	verb := "Clicked"
+	switch args.Button {
+	case "right":
+		verb = "Right-clicked"
+	case "middle":
+		verb = "Middle-clicked"
+	}
+	return pressOn(ctx, c, args.Target, page.Press{Button: args.Button}, verb)
 }
 
 func pressOn(ctx context.Context, c *Call, source string, press page.Press, verb string) (clickResult, error) {
@@ -155,8 +161,18 @@ func scroll(ctx context.Context, c *Call, args scrollArgs) (scrollResult, error)
 	if err != nil {
 		return scrollResult{}, err
 	}
-	unit := map[string][2]int{"down": {0, 1}, "up": {0, -1}, "right": {1, 0}, "left": {-1, 0}}[direction]
-	s, err := c.Tab.Scroll(ctx, within, unit[0]*pixels, unit[1]*pixels)
+	var dx, dy int
+	switch direction {
+	case "down":
+		dy = pixels
+	case "up":
+		dy = -pixels
+	case "right":
+		dx = pixels
+	case "left":
+		dx = -pixels
+	}
+	s, err := c.Tab.Scroll(ctx, within, dx, dy)
 	pane := cmp.Or(s.Pane, "the page")
 	headline := fmt.Sprintf("Scrolled %s %s %d px, to %d of %d", pane, direction, s.Moved, s.Position, s.End)
 	switch {
@@ -179,6 +195,12 @@ func dismiss(ctx context.Context, c *Call, _ none) (dismissResult, error) {
 	if done == nil {
 		return dismissResult{[]page.Dismissal{}, 0, report(page.Outcome{}, "Nothing to dismiss: no cookie banner or dialog is showing")}, err
 	}
-	meaning := map[string]string{"reject": "refuse cookies", "close": "close it", "accept": "accept cookies, as it offers no way to refuse"}[done.Choice]
+	meaning := "close it"
+	switch done.Choice {
+	case "reject":
+		meaning = "refuse cookies"
+	case "accept":
+		meaning = "accept cookies, as it offers no way to refuse"
+	}
 	return dismissResult{[]page.Dismissal{*done}, 1, report(page.Outcome{Effect: effect}, "Pressed "+done.Pressed+" to "+meaning)}, err
 }

@@ -15,9 +15,6 @@ type Report struct {
 // Text is the headline with the effect below it.
 func (r Report) Text() string { return r.Effect.Under("✓ " + r.headline) }
 
-// Reported gives the report of any result that embeds one.
-func (r Report) Reported() Report { return r }
-
 func report(outcome page.Outcome, headline string) Report {
 	r := Report{Effect: outcome.Effect, headline: headline}
 	if outcome.Element.Ref != "" {
@@ -30,3 +27,33 @@ func report(outcome page.Outcome, headline string) Report {
 func reportOn(outcome page.Outcome, verb string) Report {
 	return report(outcome, verb+" "+outcome.Element.Label)
 }
+
+// The results that only say what was done.
+type (
+	setResult struct {
+		Set  bool `json:"set"`
+		what string
+	}
+	clearedResult struct {
+		Cleared bool `json:"cleared"`
+		what    string
+	}
+	fileResult struct {
+		Path string `json:"path"`
+		did  string
+	}
+)
+
+func (r setResult) Text() string     { return "✓ Set " + r.what }
+func (r clearedResult) Text() string { return "✓ Cleared " + r.what }
+func (r fileResult) Text() string    { return "✓ " + r.did + " " + r.Path }
+
+type startedResult struct {
+	Started bool `json:"started"`
+	what    string
+}
+
+func (r startedResult) Text() string { return "✓ Recording " + r.what }
+
+// Effect lets a face decode the effect in a result.
+type Effect = page.Effect

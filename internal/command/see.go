@@ -1,11 +1,8 @@
 package command
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
-	"skeg/internal/browser"
 	"skeg/internal/fault"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
@@ -79,25 +76,6 @@ type snapshotResult struct {
 
 func (r snapshotResult) Text() string { return r.header + "\n" + r.Snapshot }
 
-// commandLine writes a command with those of its flags that are set, each given as its spelling and its value.
-func commandLine(name string, flags ...any) string {
-	words := []string{"skeg", name}
-	for i := 0; i < len(flags); i += 2 {
-		flag, _ := flags[i].(string)
-		switch value := flags[i+1].(type) {
-		case bool:
-			if value {
-				words = append(words, flag)
-			}
-		case string:
-			if value != "" {
-				words = append(words, strings.TrimSpace(flag+" '"+strings.ReplaceAll(value, "'", `'\''`)+"'"))
-			}
-		}
-	}
-	return strings.Join(words, " ")
-}
-
 func takeSnapshot(ctx context.Context, c *Call, args snapshotArgs) (snapshotResult, error) {
 	window, err := args.window()
 	if err != nil {
@@ -120,73 +98,11 @@ func takeSnapshot(ctx context.Context, c *Call, args snapshotArgs) (snapshotResu
 	rendering := snapshot.Render(walked, snapshot.Options{
 		Interactive: args.Interactive, Compact: args.Compact, All: args.All, Viewport: args.Viewport, Depth: args.Depth, Grep: args.Grep, Window: window,
 		Command: commandLine("snapshot", "-i", args.Interactive, "-c", args.Compact, "-u", args.URLs, "--all", args.All,
-			"--viewport", args.Viewport, "-s", args.Selector, "--grep", args.Grep),
+			"--viewport", args.Viewport, "-d", args.Depth, "-s", args.Selector, "--grep", args.Grep),
 	})
 	refs := make(map[string]snapshot.Ref, len(rendering.Shown))
 	for _, line := range rendering.Shown {
 		refs[snapshot.RefName(line.Ref)] = snapshot.Ref{Role: line.Role, Name: line.Name, Row: line.Row}
 	}
 	return snapshotResult{rendering.Tree, refs, walked.URL, walked.Title, walked.Status, rendering.Next, earlier, "", rendering.Header}, nil
-}
-
-// ReadArgs are the arguments of read.
-type ReadArgs struct {
-	URL      string `json:"url,omitempty" arg:"URL" jsonschema:"another page to read"`
-	Selector string `json:"selector,omitempty" flag:"selector,s" jsonschema:"only this ref or selector"`
-	All      bool   `json:"all,omitempty" flag:"all" jsonschema:"also the navigation and footers around the main content"`
-	Outline  bool   `json:"outline,omitempty" flag:"outline" jsonschema:"only the headings"`
-	Filter   string `json:"filter,omitempty" flag:"filter" jsonschema:"only the sections that mention this text"`
-	Windowed
-}
-
-func (a ReadArgs) namesRef() bool { return strings.HasPrefix(a.URL, "@") && a.Selector == "" }
-
-type readResult struct {
-	Content   string           `json:"content"`
-	URL       string           `json:"url"`
-	Title     string           `json:"title"`
-	Truncated bool             `json:"truncated"`
-	Next      *snapshot.Window `json:"next,omitempty"`
-}
-
-func (r readResult) Text() string { return r.Content }
-
-func readPage(ctx context.Context, c *Call, args ReadArgs) (readResult, error) {
-	window, err := args.window()
-	if err != nil {
-		return readResult{}, err
-	}
-	tab := c.Tab
-	if args.namesRef() {
-		args.URL, args.Selector = "", args.URL
-	}
-	scope, err := c.optionalTarget(args.Selector)
-	if err != nil {
-		return readResult{}, err
-	}
-	if args.URL != "" {
-		if tab, err = c.Browser.OpenTab(ctx, browser.Opening{Jar: c.Browser.JarOf(c.Name), Background: true}); err != nil {
-			return readResult{}, err
-		}
-		defer c.Browser.Discard(tab)
-		if _, err := visitNew(ctx, c, tab, args.URL); err != nil {
-			return readResult{}, err
-		}
-	}
-	walked, _, err := tab.Snapshot(ctx, page.View{Scope: scope, Prose: true})
-	if err = cmp.Or(err, c.MayShow(tab)); err != nil {
-		return readResult{}, err
-	}
-	reading := snapshot.Markdown(walked.Lines, snapshot.ReadOptions{
-		All: args.All || scope != nil, Outline: args.Outline, Filter: args.Filter, Window: window,
-		Command: commandLine("read", "", args.URL, "-s", args.Selector, "--all", args.All, "--outline", args.Outline, "--filter", args.Filter),
-	})
-	if walked.Status >= 400 {
-		c.Note("the server answered with HTTP %d", walked.Status)
-	}
-	if reading.Content == "" {
-		c.Note("there is no text to show")
-	}
-	c.Notes = append(append(c.Notes, walked.Warnings...), reading.Notes...)
-	return readResult{reading.Content, walked.URL, walked.Title, reading.Next != nil, reading.Next}, nil
 }

@@ -25,6 +25,7 @@ var All = sync.OnceValue(func() []*Command {
 		faceCommands(),
 		routeCommands(),
 		cookieCommands(),
+		stateCommands(),
 		storageCommands(),
 		networkCommands(),
 		emulateCommands(),

@@ -75,7 +75,7 @@ type tabsResult struct {
 func (r tabsResult) Text() string {
 	lines := make([]string, len(r.Tabs))
 	for i, t := range r.Tabs {
-		arrow := map[bool]string{true: "→", false: " "}[t.Active]
+		arrow := either(t.Active, "→", " ")
 		names := slices.DeleteFunc([]string{t.TabID, t.Label, t.Name}, func(name string) bool { return name == "" })
 		lines[i] = fmt.Sprintf("%s [%d] %s - %s (%s)", arrow, t.Index, snapshot.Plain(t.Title), snapshot.Plain(snapshot.Shorten(t.URL, 300)), strings.Join(names, ", "))
 	}

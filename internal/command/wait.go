@@ -46,14 +46,11 @@ type waitResult struct {
 func (r waitResult) Text() string { return cmp.Or(r.URL, "✓ "+r.said) }
 
 func wait(ctx context.Context, c *Call, args waitArgs) (waitResult, error) {
-	given := 0
-	for _, set := range []bool{args.Target != "" || args.Download, args.Text != "", args.URL != "", args.Load != "", args.Script != ""} {
-		if set {
-			given++
+	if given := CountSet(args.Target != "" || args.Download, args.Text != "", args.URL != "", args.Load != "", args.Script != ""); given != 1 {
+		code := fault.BadArgument
+		if given == 0 {
+			code = fault.MissingArguments
 		}
-	}
-	if given != 1 {
-		code := map[bool]fault.Code{true: fault.MissingArguments, false: fault.BadArgument}[given == 0]
 		return waitResult{}, fault.New(code, "wait takes exactly one of: a selector, milliseconds, --text, --url, --load, --fn, --download").WithNext("skeg wait --help")
 	}
 	if ms, err := strconv.ParseInt(args.Target, 10, 64); err == nil && !args.Download {

@@ -33,7 +33,7 @@ func (s StreamStatus) Text() string {
 		return "The stream is off"
 	}
 	return fmt.Sprintf("The stream is on at ws://127.0.0.1:%d/, and %s", *s.Port,
-		map[bool]string{true: "a client is watching", false: "nobody is watching"}[s.Screencasting])
+		either(s.Screencasting, "a client is watching", "nobody is watching"))
 }
 
 // PortArgs is the argument of a command that listens.
@@ -70,4 +70,24 @@ func changeStream(c *Call, change func() error) (StreamStatus, error) {
 
 func noScreens() error {
 	return fault.New(fault.Unsupported, "only the daemon's browser can be watched, and this one runs in another process").WithNext("use a headed browser, or the daemon")
+}
+
+// ViewResult is the result of view.
+type ViewResult struct {
+	URL string `json:"url"`
+	// Watched is set while the page is open somewhere, and Window when the browser has one on this machine.
+	Watched bool `json:"watched"`
+	Window  bool `json:"window"`
+}
+
+// Text is the link alone.
+func (r ViewResult) Text() string { return r.URL }
+
+func view(_ context.Context, c *Call, args PortArgs) (ViewResult, error) {
+	if c.Screens == nil {
+		return ViewResult{}, noScreens()
+	}
+	link, err := c.Screens.Viewer(args.Port)
+	b := c.Manager.Running()
+	return ViewResult{link, c.Screens.Watched(), b != nil && b.HasWindow()}, err
 }

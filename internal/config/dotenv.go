@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -28,13 +27,16 @@ func DotEnv(dir string) (getenv func(name string) string, err error) {
 		return os.Getenv, nil
 	}
 	data, err := os.ReadFile(name)
-	if err != nil {
-		return nil, fault.New(fault.FileError, "cannot read the keys: %w", err)
+	if err == nil {
+		data, err = DecodeText(data)
 	}
-	all, err := godotenv.UnmarshalBytes(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if err != nil {
+		return nil, fault.New(fault.FileError, "the keys in %s cannot be read as UTF-8 text: %w", name, err)
+	}
+	all, err := godotenv.UnmarshalBytes(data)
 	if err != nil { // its message quotes the file, keys included
 		return nil, fault.New(fault.FileError, "%s has a line that is not NAME=value, or a quote that is not closed", name).
-			WithNext("correct the file, and save it as UTF-8")
+			WithNext("correct the file")
 	}
 	allowed := map[string]string{}
 	for key, value := range all {

@@ -2,8 +2,6 @@ package config
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -38,21 +36,11 @@ func (g Guards) And(other Guards) Guards {
 	}
 }
 
-// UserDir holds the user's settings and secrets, or is "" without a home directory.
-// No setting moves it, since moving it would lift the guards saved there.
-func UserDir() string {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(home, ".config", "skeg")
-}
-
 func guardSettings() []Setting {
 	once := func(flag, help string, field func(*Switches) *bool) Setting {
 		return Setting{Flag: flag, Env: strings.ToUpper(strings.ReplaceAll(flag, "-", "_")), Guard: true, Help: help,
 			Set: func(s *Settings, value string) error {
-				on, err := boolean(value)
+				on, err := Boolean(value)
 				*field(&s.Guards.Switches) = on || *field(&s.Guards.Switches)
 				return err
 			}}

@@ -23,9 +23,9 @@ func callSettings() []Setting {
 		{Flag: "session", Env: "SESSION", Value: "NAME", Help: "Stands in for --tabname if that is not given.",
 			Set: to(text, func(s *Settings) *string { return &s.Session })},
 		{Flag: "isolated", Env: "ISOLATED", Help: "Give a new named tab a throw-away cookie jar.",
-			Set: to(boolean, func(s *Settings) *bool { return &s.Isolated })},
+			Set: to(Boolean, func(s *Settings) *bool { return &s.Isolated })},
 		{Flag: "json", Env: "JSON", Help: "Print one line of JSON.",
-			Set: to(boolean, func(s *Settings) *bool { return &s.JSON })},
+			Set: to(Boolean, func(s *Settings) *bool { return &s.JSON })},
 		{Flag: "timeout", Value: "MS", Help: "The time limit of this command.",
 			Set: to(duration, func(s *Settings) *time.Duration { return &s.Timeout })},
 		{Env: "DEFAULT_TIMEOUT", Value: "MS", Otherwise: "10000", Help: "How long elements and conditions are waited for.",
@@ -39,9 +39,9 @@ func callSettings() []Setting {
 		{Flag: "max-output", Env: "MAX_OUTPUT", Value: "CHARS", Help: "Cut page text to this length, and say so.",
 			Set: to(count, func(s *Settings) *int { return &s.MaxOutput })},
 		{Flag: "content-boundaries", Env: "CONTENT_BOUNDARIES", Help: "Put page text between two marker lines with a random nonce.",
-			Set: to(boolean, func(s *Settings) *bool { return &s.ContentBoundaries })},
+			Set: to(Boolean, func(s *Settings) *bool { return &s.ContentBoundaries })},
 		{Flag: "debug", Env: "DEBUG", Help: "Print the command's name, its tab and the time it took on stderr.",
-			Set: to(boolean, func(s *Settings) *bool { return &s.Debug })},
+			Set: to(Boolean, func(s *Settings) *bool { return &s.Debug })},
 	}
 }
 
@@ -55,7 +55,7 @@ func launchSettings() []Setting {
 			Set: to(oneOf(Channels...), func(s *Settings) *string { return &s.Launch.Channel })},
 		{Flag: "bundled", Help: "Use the browser that skeg install fetched.",
 			Set: func(s *Settings, value string) error {
-				on, err := boolean(value)
+				on, err := Boolean(value)
 				if on {
 					s.Launch.Channel = "bundled"
 				}
@@ -70,7 +70,7 @@ func launchSettings() []Setting {
 		{Flag: "grid", Env: "GRID", Value: "URL", Help: "Ask a Selenium Grid for the browser, and release it at the end.",
 			Set: to(text, func(s *Settings) *string { return &s.Launch.Grid })},
 		{Flag: "auto-connect", Env: "AUTO_CONNECT", Help: "Attach to a running browser that has remote debugging on.",
-			Set: to(boolean, func(s *Settings) *bool { return &s.Launch.AutoConnect })},
+			Set: to(Boolean, func(s *Settings) *bool { return &s.Launch.AutoConnect })},
 		{Env: "CDP_PORT", Aliases: []string{"CDP_PORT"}, Value: "PORT", Help: "Attach to the browser on this port, or else start one that listens there.",
 			Set: to(port, func(s *Settings) *int { return &s.Launch.DebugPort })},
 		{Env: "CDP_HOST", Aliases: []string{"CDP_HOST"}, Value: "HOST", Otherwise: "127.0.0.1", Help: "The host of that port.",
@@ -88,9 +88,9 @@ func launchSettings() []Setting {
 		{Flag: "args", Env: "ARGS", Value: "LIST", Help: "More browser flags, separated by commas or line ends.",
 			Set: to(browserFlags, func(s *Settings) *[]string { return &s.Launch.Args })},
 		{Flag: "ignore-https-errors", Env: "IGNORE_HTTPS_ERRORS", Help: "Accept bad certificates.",
-			Set: to(boolean, func(s *Settings) *bool { return &s.Launch.IgnoreHTTPSErrors })},
+			Set: to(Boolean, func(s *Settings) *bool { return &s.Launch.IgnoreHTTPSErrors })},
 		{Flag: "allow-file-access", Env: "ALLOW_FILE_ACCESS", Help: "Let file: pages read other local files.",
-			Set: to(boolean, func(s *Settings) *bool { return &s.Launch.AllowFileAccess })},
+			Set: to(Boolean, func(s *Settings) *bool { return &s.Launch.AllowFileAccess })},
 		{Flag: "color-scheme", Env: "COLOR_SCHEME", Value: "SCHEME", Help: "The scheme that pages are told to prefer: dark, light or no-preference.",
 			Set: to(oneOf("dark", "light", "no-preference"), func(s *Settings) *string { return &s.Launch.ColorScheme })},
 		{Flag: "download-path", Env: "DOWNLOAD_PATH", Value: "DIR", Otherwise: "downloads, beside the profiles", Help: "Where downloads go.",

@@ -15,6 +15,12 @@ import (
 	"skeg/internal/fault"
 )
 
+// DecodeText takes UTF-8, or UTF-16 with its byte order mark, and gives UTF-8 without a mark.
+func DecodeText(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	return text, err
+}
+
 // ReadText reads a file that a person may have saved, as UTF-8 without a byte order mark.
 func ReadText(path string, limit int64) ([]byte, error) {
 	info, err := os.Stat(path)
@@ -28,7 +34,7 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	}
 	data, err := os.ReadFile(path)
 	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
+		data, err = DecodeText(data)
 	}
 	if err != nil {
 		return nil, fault.New(fault.FileError, "%s cannot be read as UTF-8 text: %w", path, err)
@@ -43,16 +49,25 @@ func ExplainJSON(data []byte, err error) error {
 		return fmt.Errorf("it is not valid JSON at line %d: %w", line(syntax.Offset), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		wanted, known := map[reflect.Kind]string{
-			reflect.String: "text in quotes", reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object", reflect.Map: "an object",
-		}[wrong.Type.Kind()]
-		if !known {
-			wanted = "a number"
-		}
+		wanted := jsonName(wrong.Type.Kind())
 		if wrong.Field == "" {
 			return fmt.Errorf("it must hold %s", wanted)
 		}
 		return fmt.Errorf("%q at line %d must be %s", wrong.Field, line(wrong.Offset), wanted)
 	}
 	return err
+}
+
+func jsonName(kind reflect.Kind) string {
+	switch kind {
+	case reflect.String:
+		return "text in quotes"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	}
+	return "a number"
 }

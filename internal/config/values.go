@@ -32,7 +32,8 @@ func add[T any](parse func(string) (T, error), field func(*Settings) *[]T) func(
 
 func text(value string) (string, error) { return value, nil }
 
-func boolean(value string) (bool, error) {
+// Boolean reads the ways in which people write yes and no.
+func Boolean(value string) (bool, error) {
 	switch strings.ToLower(value) {
 	case "true", "1", "yes", "on":
 		return true, nil

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync"
 
 	"skeg/internal/fault"
@@ -37,12 +36,4 @@ func (w *Watched[T]) Get() (value T, err error) {
 		w.seen, w.value = info, value
 	}
 	return w.value, nil
-}
-
-// UserFile is the path of a file in UserDir, or "".
-func UserFile(name string) string {
-	if dir := UserDir(); dir != "" {
-		return filepath.Join(dir, name)
-	}
-	return ""
 }

@@ -14,9 +14,7 @@ import (
 	"skeg/internal/fault"
 )
 
-const (
-	startLimit = handoverLimit + 10*time.Second
-)
+const startLimit = handoverLimit + 10*time.Second
 
 // start returns when a daemon accepts. Of several clients, one starts it while the others wait.
 func (c *Client) start(ctx context.Context) error {

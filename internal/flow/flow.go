@@ -3,6 +3,7 @@
 package flow
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"reflect"
@@ -10,13 +11,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
+	"skeg/internal/config"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 )
@@ -50,24 +48,23 @@ type Step struct {
 	timeout  time.Duration
 }
 
-// readText takes UTF-8, or UTF-16 with its mark, and gives lines that end in \n.
+// readText gives lines that end in \n. The file may be a pipe.
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", fault.New(fault.FileError, "%w", err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFile+1))
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	switch {
-	case err != nil:
+	data, err := io.ReadAll(io.LimitReader(file, MaxFile+1))
+	if err != nil {
 		return "", fault.New(fault.FileError, "%w", err)
-	case len(data) > MaxFile:
+	} else if len(data) > MaxFile {
 		return "", fault.New(fault.TooLarge, "%s is over the limit of %d MB", path, MaxFile>>20).WithNext("split it")
-	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
+	}
+	if data, err = config.DecodeText(data); err != nil || bytes.ContainsRune(data, 0) {
 		return "", fault.New(fault.FileError, "%s is not UTF-8 text", path).WithNext("save it as plain text or CSV in UTF-8")
 	}
-	return text, nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
 }
 
 // Load reads a flow. Every line is checked here, so that a typing mistake does not stop a run halfway.

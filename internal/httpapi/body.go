@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"skeg/internal/command"
+	"skeg/internal/config"
 	"skeg/internal/fault"
 )
 
 // MaxBody is the most bytes that a request's body may have.
 const MaxBody = 8 << 20
 
-// receive ignores Content-Type, which curl -d gets wrong, and the mark that some editors put first.
+// receive ignores Content-Type, which curl -d gets wrong.
 func receive(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	const uploadLimit = time.Minute
 	control := http.NewResponseController(w)
@@ -30,7 +31,10 @@ func receive(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 		return nil, fault.New(fault.BadArgument, "the body could not be read: %w", err).WithNext("send the request again")
 	}
 	_ = control.SetReadDeadline(time.Time{}) // or the deadline would cancel a long command
-	return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))), nil
+	if body, err = config.DecodeText(body); err != nil {
+		return nil, invalidJSON(err)
+	}
+	return bytes.TrimSpace(body), nil
 }
 
 func checkObject(body []byte) error {
@@ -100,9 +104,4 @@ func milliseconds(name string, given, limit float64) (time.Duration, error) {
 		return 0, badField(name, "0 or more milliseconds")
 	}
 	return time.Duration(min(given, limit) * float64(time.Millisecond)), nil
-}
-
-// countSet is how many of some alternatives were given.
-func countSet(given ...bool) int {
-	return len(slices.DeleteFunc(given, func(set bool) bool { return !set }))
 }

@@ -17,7 +17,7 @@ type navigateBody struct {
 }
 
 func navigate(j *job, body navigateBody) (fields, error) {
-	if countSet(body.URL != "", body.Back, body.Forward) != 1 {
+	if command.CountSet(body.URL != "", body.Back, body.Forward) != 1 {
 		return nil, missing(`exactly one of "url", "back" and "forward"`)
 	}
 	pause, err := milliseconds("waitMs", body.WaitMs, maxPause)

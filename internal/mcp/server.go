@@ -116,7 +116,7 @@ func (s *Server) request(name string) engine.Request {
 
 func (s *Server) print(spec command.Spec, reply engine.Reply, err error) string {
 	var out strings.Builder
-	printer := cli.App{Settings: s.app.Settings, Stdout: &out, Stderr: &out}
+	printer := cli.App{Program: "skeg", Settings: s.app.Settings, Stdout: &out, Stderr: &out}
 	printer.Settings.JSON = false
 	if spec.Name != "snapshot" && spec.Name != "read" {
 		printer.Settings.MaxOutput = cmp.Or(printer.Settings.MaxOutput, maxOutput)

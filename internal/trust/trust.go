@@ -105,13 +105,18 @@ func (p Policy) lists(origin string) bool {
 
 func (p Policy) authorizes(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return p.Token == "" || strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(token), []byte(p.Token)) == 1
+	return p.Token == "" || strings.EqualFold(scheme, "Bearer") && SameToken(token, p.Token)
+}
+
+// SameToken compares in constant time.
+func SameToken(given, want string) bool {
+	return subtle.ConstantTimeCompare([]byte(given), []byte(want)) == 1
 }
 
 func refuse(w http.ResponseWriter, status int, failure *fault.Error) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	//nolint:errchkjson // a caller that has gone cannot be told
+	// A caller that has gone cannot be told.
 	_ = json.NewEncoder(w).Encode(struct {
 		Success bool       `json:"success"`
 		Error   string     `json:"error"`

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -17,12 +18,11 @@ func Arguments(record actionlog.Record) string {
 	if cmd == nil || json.Unmarshal(record.Args, &fields) != nil {
 		return ""
 	}
-	elements := map[string]*actionlog.Element{"target": record.Element, "onto": record.Onto}
 	var words []string
 	for _, param := range cmd.Params() {
 		value := string(fields[param.Name])
 		var text string
-		switch el := elements[param.Name]; {
+		switch el := record.ElementOf(param.Name); {
 		case value == "" || value == "null":
 			continue
 		case el != nil && el.Name+el.Row != "":
@@ -34,7 +34,7 @@ func Arguments(record actionlog.Record) string {
 			value = text
 		}
 		if param.Arg == "" {
-			flag := append(param.Flags[:len(param.Flags):len(param.Flags)], param.Name)[0]
+			flag := cmp.Or(cmp.Or(param.Flags...), param.Name)
 			value = strings.TrimSuffix("--"+flag+" "+value, " true")
 		}
 		words = append(words, snapshot.Plain(snapshot.Shorten(value, 200)))

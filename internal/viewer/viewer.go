@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"crypto/rand"
-	"crypto/subtle"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -60,7 +59,7 @@ func (s *Server) routes(token string) http.Handler {
 		http.FileServerFS(page).ServeHTTP(w, r)
 	})
 	mux.Handle("GET /live", trust.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(token)) != 1 {
+		if !trust.SameToken(r.URL.Query().Get("token"), token) {
 			http.Error(w, "the token is missing or wrong; skeg view prints the link", http.StatusUnauthorized)
 			return
 		}
@@ -154,7 +153,10 @@ func (c *viewerClient) update() {
 	widths := map[engine.Screen]int{}
 	if front := c.front.Load(); front != nil {
 		for _, tab := range c.tabs.Tabs {
-			widths[tab.Screen] = map[bool]int{true: fullWidth, false: thumbnailWidth}[tab.ID == *front]
+			widths[tab.Screen] = thumbnailWidth
+			if tab.ID == *front {
+				widths[tab.Screen] = fullWidth
+			}
 		}
 	}
 	c.watchOnly(widths)

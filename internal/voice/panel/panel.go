@@ -5,7 +5,6 @@ package panel
 import (
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
 	"embed"
 	"encoding/json"
 	"io/fs"
@@ -17,6 +16,7 @@ import (
 	"github.com/coder/websocket"
 
 	"skeg/internal/fault"
+	"skeg/internal/trust"
 	"skeg/internal/voice"
 )
 
@@ -80,9 +80,9 @@ type signal struct {
 
 // Listen takes a free loopback port. Pages are answered once Serve is called.
 func Listen() (*Server, error) {
-	socket, err := net.Listen("tcp", "127.0.0.1:0")
+	socket, err := trust.Listen("", 0, "")
 	if err != nil {
-		return nil, fault.New(fault.Internal, "no loopback port could be had for the panel: %w", err)
+		return nil, err
 	}
 	s := &Server{Lost: make(chan struct{}, 1), socket: socket, token: rand.Text(), pages: map[*page]bool{}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
@@ -129,7 +129,7 @@ func (s *Server) Close() {
 }
 
 func (s *Server) connect(w http.ResponseWriter, r *http.Request, listener Listener) {
-	if subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(s.token)) != 1 {
+	if !trust.SameToken(r.URL.Query().Get("token"), s.token) {
 		http.Error(w, "open the address that skeg voice printed", http.StatusForbidden)
 		return
 	}

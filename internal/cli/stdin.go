@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"skeg/internal/config"
+	"skeg/internal/daemon"
+	"skeg/internal/fault"
+)
+
+// Input reads standard input as text.
+func (a *App) Input(ctx context.Context) (string, error) {
+	var data []byte
+	var err error
+	read := make(chan struct{})
+	go func() {
+		defer close(read)
+		data, err = io.ReadAll(io.LimitReader(a.Stdin, daemon.MaxRequest+1))
+	}()
+	select {
+	case <-read:
+	case <-ctx.Done():
+		return "", fault.New(fault.Canceled, "interrupted while reading standard input").WithNext("end the input, or give the arguments on the line")
+	}
+	if err != nil {
+		return "", fault.New(fault.FileError, "cannot read standard input: %w", err)
+	}
+	if len(data) > daemon.MaxRequest {
+		return "", fault.New(fault.TooLarge, "standard input is over the limit of %d MB", daemon.MaxRequest>>20).WithNext("send less at a time")
+	}
+	if data, err = config.DecodeText(data); err != nil {
+		return "", fault.New(fault.FileError, "standard input is not UTF-8 text: %w", err).WithNext("save it as UTF-8")
+	}
+	return string(data), nil
+}
+
+func (a *App) readStdin(ctx context.Context, line *Line) error {
+	if line.Stdin == "" {
+		return nil
+	}
+	text, err := a.Input(ctx)
+	if err != nil {
+		return err
+	}
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(line.Args, &fields); err != nil {
+		return err
+	}
+	if fields[line.Stdin], err = json.Marshal(text); err == nil {
+		line.Args, err = json.Marshal(fields)
+	}
+	return err
+}

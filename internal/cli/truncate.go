@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"skeg/internal/command"
+)
+
+// cut shortens text to limit characters and says so. A limit of 0 is none.
+func cut(text string, limit int) (string, bool) {
+	if limit == 0 || len(text) <= limit {
+		return text, false
+	}
+	runes := []rune(text)
+	if len(runes) <= limit {
+		return text, false
+	}
+	return fmt.Sprintf("%s\n[truncated: %d of %d characters; raise --max-output for more]", string(runes[:limit]), limit, len(runes)), true
+}
+
+// cutData cuts each string in a result, except the addresses and paths that a caller goes on to use.
+func cutData(data json.RawMessage, limit int) (json.RawMessage, bool) {
+	truncated := false
+	var walk func(value any) any
+	walk = func(value any) any {
+		switch value := value.(type) {
+		case string:
+			short, was := cut(value, limit)
+			truncated = truncated || was
+			return short
+		case []any:
+			for i := range value {
+				value[i] = walk(value[i])
+			}
+		case map[string]any:
+			for key := range value {
+				if key != "url" && key != "path" {
+					value[key] = walk(value[key])
+				}
+			}
+		}
+		return value
+	}
+	var result map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if decoder.Decode(&result) != nil {
+		return data, false
+	}
+	if walk(result); !truncated {
+		return data, false
+	}
+	result["truncated"] = true
+	short, _ := command.Marshal(result) // it has just been decoded
+	return short, true
+}

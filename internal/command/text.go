@@ -1,0 +1,73 @@
+package command
+
+import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"skeg/internal/snapshot"
+)
+
+// Marshal is json.Marshal, but leaves <, > and & readable.
+func Marshal(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(out.Bytes()), err
+}
+
+func compact(value any) string {
+	data, _ := Marshal(value) // only plain data is passed
+	return string(data)
+}
+
+func pretty(value any) string { return indented([]byte(compact(value))) }
+
+func indented(value json.RawMessage) string {
+	var out bytes.Buffer
+	if json.Indent(&out, value, "", "  ") != nil {
+		return string(value)
+	}
+	return snapshot.Printable(out.String())
+}
+
+func eachLine[T any](entries []T, line func(T) string) string {
+	lines := make([]string, len(entries))
+	for i, entry := range entries {
+		lines[i] = line(entry)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// either is a choice of words.
+func either(when bool, yes, otherwise string) string {
+	if when {
+		return yes
+	}
+	return otherwise
+}
+
+// commandLine writes a command with those of its flags that are set, each given as its spelling and its value.
+func commandLine(name string, flags ...any) string {
+	words := []string{"skeg", name}
+	for i := 0; i < len(flags); i += 2 {
+		flag, _ := flags[i].(string)
+		switch value := flags[i+1].(type) {
+		case bool:
+			if value {
+				words = append(words, flag)
+			}
+		case *int:
+			if value != nil {
+				words = append(words, flag, strconv.Itoa(*value))
+			}
+		case string:
+			if value != "" {
+				words = append(words, strings.TrimSpace(flag+" '"+strings.ReplaceAll(value, "'", `'\''`)+"'"))
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,76 @@
+package flow
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+)
+
+// quoter makes a value stay text where it stands, which is after before. It reports whether it could.
+type quoter func(before, value string) (string, bool)
+
+func quoterFor(commandName, field string) quoter {
+	switch {
+	case commandName == "eval" || field == "fn":
+		return quoteForScript
+	case field == "target" || field == "onto" || field == "selector":
+		return quoteForSelector
+	case field == "url" && (commandName == "open" || commandName == "read" || strings.HasSuffix(commandName, " new")):
+		return quoteForURL
+	}
+	return func(_, value string) (string, bool) { return value, true }
+}
+
+// quoteForScript gives a string literal, or inside one its content. All but letters and digits are
+// escaped, so even where the script's quotes mislead, the value cannot become code that does anything.
+func quoteForScript(before, value string) (string, bool) {
+	var content strings.Builder
+	for _, r := range value {
+		if isWordly(r) {
+			content.WriteRune(r)
+		} else {
+			fmt.Fprintf(&content, `\u{%x}`, r)
+		}
+	}
+	if openQuote(before, "\"'`") != 0 {
+		return content.String(), true
+	}
+	return `"` + content.String() + `"`, true
+}
+
+func quoteForSelector(before, value string) (string, bool) {
+	if open := openQuote(before, `"'`); open != 0 {
+		return strings.NewReplacer(`\`, `\\`, string(open), `\`+string(open)).Replace(value), true
+	}
+	plain := !strings.ContainsFunc(value, func(r rune) bool { return !isWordly(r) && r != '-' && r != '_' })
+	prose := strings.HasPrefix(before, "text=") && !strings.Contains(value, ">>") && strings.TrimLeft(value, `"'/`) == value
+	return value, before == "" || plain || prose
+}
+
+func quoteForURL(before, value string) (string, bool) {
+	switch {
+	case before == "": // the address itself, or its beginning
+		return value, true
+	case strings.ContainsAny(before, "?#"):
+		return url.QueryEscape(value), true
+	}
+	return url.PathEscape(value), value != ".."
+}
+
+// openQuote is the quote that the text leaves open, or 0.
+func openQuote(text, quotes string) (open rune) {
+	escaped := false
+	for _, r := range text {
+		switch {
+		case escaped:
+			escaped = false
+		case r == '\\':
+			escaped = true
+		case r == open:
+			open = 0
+		case open == 0 && strings.ContainsRune(quotes, r):
+			open = r
+		}
+	}
+	return open
+}
