@@ -25,17 +25,19 @@ func docPages(t *testing.T) map[string]string {
 	return pages
 }
 
-// inClone runs the lines that belong in the repository. make only plans, since its targets run this very test.
+// prelude runs make and go in the repository. make only plans, since its targets run this very test.
 // go gets the flags of make build, so that it finds the packages compiled.
-const inClone = `make() { command make -n -C "$ROOT" "$@" >/dev/null; }
+// curl fails when the API's answer is a failure.
+const prelude = `curl() { local reply; reply=$(command curl -sS --fail-with-body "$@"); echo "$reply"; [[ $reply != *'"success":false'* ]]; }
+make() { command make -n -C "$ROOT" "$@" >/dev/null; }
 go() { (cd "$ROOT" && HOME="$REAL_HOME" GOBIN="$OLDPWD" CGO_ENABLED=0 GOFLAGS="${GOFLAGS:-} -trimpath" command go "$@"); }
 `
 
 // TestDocsCommandsRun runs each page's sh and console blocks in order, in a fresh browser. In a console block the
-// lines below a command must be in its output, in order.
+// lines below a command must be in its output, in order. A block with a name after its language is a file for them.
 func TestDocsCommandsRun(t *testing.T) {
 	t.Parallel()
-	blocks := regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
+	blocks := regexp.MustCompile("(?ms)^```(sh|console|\\w+ \\S+)\n(.*?)^```")
 	ran := 0
 	for path, text := range docPages(t) {
 		found := blocks.FindAllStringSubmatch(text, -1)
@@ -48,8 +50,16 @@ func TestDocsCommandsRun(t *testing.T) {
 			testkit.Must(t, err)
 			defer site.Close()
 			s := testkit.Private(t)
+			addresses := []string{"localhost:4000", strings.TrimPrefix(site.URL, "http://")}
+			if strings.Contains(text, "\ncurl localhost:3456") {
+				addresses = append(addresses, "localhost:3456", strings.TrimPrefix(startAPI(t, s).url, "http://"))
+			}
 			for _, block := range found {
-				script := strings.ReplaceAll(block[2], "localhost:4000", strings.TrimPrefix(site.URL, "http://"))
+				script := strings.NewReplacer(addresses...).Replace(block[2])
+				if _, name, isFile := strings.Cut(block[1], " "); isFile {
+					s.Write(name, script)
+					continue
+				}
 				if block[1] == "sh" {
 					runShell(t, s, script)
 					continue
@@ -69,7 +79,7 @@ func TestDocsCommandsRun(t *testing.T) {
 func runShell(t *testing.T, s *testkit.Skeg, script string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*testkit.Patience)
 	defer cancel()
-	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", inClone+script)
+	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", prelude+script)
 	shell.Dir = s.Dir
 	shell.Env = append(s.Env(), "ROOT="+testkit.Root(), "REAL_HOME="+os.Getenv("HOME"), "PATH="+filepath.Dir(s.Binary)+":"+os.Getenv("PATH"))
 	output, err := shell.CombinedOutput()

@@ -111,6 +111,8 @@ func TestSeeing(t *testing.T) {
 			+ Needle
 			- "Top"
 			+ --from 1 --until
+			$ snapshot -d 1 --budget 400
+			+ skeg snapshot -d 1 --
 			$! snapshot --budget 5`},
 		{name: "captchas are flagged", html: `<iframe src={{OTHER}}/recaptcha/api2/anchor></iframe>`, pages: testkit.Pages{"/recaptcha/api2/anchor": "I am not a robot"}, script: `
 			+ captcha (reCAPTCHA)

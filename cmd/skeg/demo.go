@@ -19,7 +19,7 @@ type demoArgs struct {
 
 func demoCommand() *cli.Local {
 	return cli.Define(command.Spec{
-		Name: "demo", Topic: command.Manage, Summary: "Take a short tour of a practice site, or serve the site to try commands on.",
+		Name: "demo", Attended: true, Topic: command.Manage, Summary: "Take a short tour of a practice site, or serve the site to try commands on.",
 		Details: "The tour prints each command with its real output. It has a browser and a profile of its own, and " +
 			"removes them at the end. The site is part of this program and needs no network.",
 		Examples: []string{"demo", "demo --serve"},

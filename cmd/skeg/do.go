@@ -18,7 +18,7 @@ func (r doResult) Text() string { return r.Answer }
 
 func doCommand() *cli.Local {
 	return cli.Define(command.Spec{
-		Name: "do", Topic: command.Converse, Summary: "Have a model carry out a task in the browser, and print its answer.",
+		Name: "do", Attended: true, Topic: command.Converse, Summary: "Have a model carry out a task in the browser, and print its answer.",
 		Details: "It needs MISTRAL_API_KEY, in the environment or in .env, or else SKEG_MODEL_URL and SKEG_MODEL. Steps go to stderr. " +
 			"Before it buys, sends or deletes it asks, and reads the answer from standard input; no answer means no.",
 		Examples: []string{`do "search Wikipedia for tides and tell me what causes them"`},

@@ -49,19 +49,6 @@ func TestEveryCommandCanBeTyped(t *testing.T) {
 				t.Errorf("%q does not lead to %s: %v", name, c.Name, err)
 			}
 		}
-		for _, example := range c.Examples {
-			// An example may go on in the shell.
-			words, err := cli.Split(example)
-			if at := slices.IndexFunc(words, func(w string) bool { return w == "<" || w == ">" || w == "|" }); at >= 0 {
-				words = words[:at]
-			}
-			if err == nil {
-				_, err = cli.Parse(commands, words)
-			}
-			if err != nil {
-				t.Errorf("the example %q of %s: %v", example, c.Name, err)
-			}
-		}
 	}
 }
 

@@ -32,7 +32,7 @@ func Batch() *Local {
 		Details: "With no COMMAND it reads standard input: a JSON array of argument arrays, or one command a line. " +
 			"It goes on after a failure unless --bail is given, and exits with 1 if any command failed. " +
 			"With --json it prints an array of {command, success, result, error}.",
-		Examples: []string{`batch --bail "open example.com" "snapshot -i"`},
+		Examples: []string{`batch --bail "open localhost:4000" "snapshot -i"`},
 	}, runBatch)
 }
 

@@ -67,7 +67,11 @@ func describe(out *strings.Builder, c *command.Command) {
 		}
 	}
 	if len(c.Examples) > 0 {
-		fmt.Fprintf(out, "\n```text\nskeg %s\n```\n", strings.Join(c.Examples, "\nskeg "))
+		language := "sh"
+		if c.Attended {
+			language = "text"
+		}
+		fmt.Fprintf(out, "\n```%s\nskeg %s\n```\n", language, strings.Join(c.Examples, "\nskeg "))
 	}
 }
 

@@ -60,8 +60,10 @@ type Spec struct {
 	// Summary is one sentence; Details is the rest of the command's help.
 	Summary string
 	Details string
-	// Examples are CLI lines without the program's name.
+	// Examples are CLI lines without the program's name. A test runs them on the practice site, in the order of help.
 	Examples []string
+	// Attended commands need a person or a paid key, so their examples are only parsed.
+	Attended bool
 	Scope    Scope
 	// ReadOnly commands change nothing in the page or on a server.
 	ReadOnly bool

@@ -147,6 +147,10 @@ func TestDotEnv(t *testing.T) {
 	if got := []string{get("A_API_KEY"), get("B_API_KEY"), get("C_API_KEY"), get("SKEG_EXECUTABLE_PATH")}; !slices.Equal(got, []string{"one", "two", "real", ""}) {
 		t.Errorf("got %q", got)
 	}
+	// PowerShell's > writes UTF-16.
+	if get, err := read("\xff\xfe" + strings.Join(strings.Split("A_API_KEY=one", ""), "\x00") + "\x00"); err != nil || get("A_API_KEY") != "one" {
+		t.Errorf("a UTF-16 file gave %v", err)
+	}
 	if _, err := read(`A_API_KEY="secret`); !fault.Is(err, fault.FileError) || strings.Contains(err.Error(), "secret") {
 		t.Errorf("a broken file gave %v", err)
 	}
