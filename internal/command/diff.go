@@ -111,7 +111,7 @@ func diffSnapshot(ctx context.Context, c *Call, args diffArgs) (diffResult, erro
 		if err != nil {
 			return diffResult{}, err
 		}
-		last.tree = strings.TrimSpace(strings.ReplaceAll(string(saved), "\r\n", "\n"))
+		last.tree = strings.TrimSpace(config.PlainLines(saved))
 		if strings.HasPrefix(last.tree, "page ") {
 			_, last.tree, _ = strings.Cut(last.tree, "\n")
 		}

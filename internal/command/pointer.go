@@ -17,7 +17,7 @@ func pointerCommands() []*Command {
 		define(Spec{
 			Name: "click", Topic: Act, Summary: "Click an element, or a point given as X,Y.",
 			Details:  "It waits until the element is visible, still, enabled and really under the pointer, and reports what the click changed.",
-			Examples: []string{"click text=Shop", "click 200,150"},
+			Examples: []string{`click '@link "Articles"'`, "click 200,150"},
 		}, click),
 		define(Spec{Name: "dblclick", Topic: Act, Summary: "Double-click an element, or a point given as X,Y."},
 			func(ctx context.Context, c *Call, args Targeted) (clickResult, error) {

@@ -33,7 +33,7 @@ func DotEnv(dir string) (getenv func(name string) string, err error) {
 	if err != nil {
 		return nil, fault.New(fault.FileError, "the keys in %s cannot be read as UTF-8 text: %w", name, err)
 	}
-	all, err := godotenv.UnmarshalBytes(data)
+	all, err := godotenv.Unmarshal(PlainLines(data))
 	if err != nil { // its message quotes the file, keys included
 		return nil, fault.New(fault.FileError, "%s has a line that is not NAME=value, or a quote that is not closed", name).
 			WithNext("correct the file")

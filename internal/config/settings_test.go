@@ -147,6 +147,9 @@ func TestDotEnv(t *testing.T) {
 	if got := []string{get("A_API_KEY"), get("B_API_KEY"), get("C_API_KEY"), get("SKEG_EXECUTABLE_PATH")}; !slices.Equal(got, []string{"one", "two", "real", ""}) {
 		t.Errorf("got %q", got)
 	}
+	if get, err := read("# note\rA_API_KEY=one\r"); err != nil || get("A_API_KEY") != "one" {
+		t.Errorf("lines that end in CR gave %v", err)
+	}
 	// PowerShell's > writes UTF-16.
 	if get, err := read("\xff\xfe" + strings.Join(strings.Split("A_API_KEY=one", ""), "\x00") + "\x00"); err != nil || get("A_API_KEY") != "one" {
 		t.Errorf("a UTF-16 file gave %v", err)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -19,6 +20,11 @@ import (
 func DecodeText(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
 	return text, err
+}
+
+// PlainLines makes every line end in \n.
+func PlainLines(text []byte) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
 }
 
 // ReadText reads a file that a person may have saved, as UTF-8 without a byte order mark.

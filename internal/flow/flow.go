@@ -64,7 +64,7 @@ func readText(path string) (string, error) {
 	if data, err = config.DecodeText(data); err != nil || bytes.ContainsRune(data, 0) {
 		return "", fault.New(fault.FileError, "%s is not UTF-8 text", path).WithNext("save it as plain text or CSV in UTF-8")
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+	return config.PlainLines(data), nil
 }
 
 // Load reads a flow. Every line is checked here, so that a typing mistake does not stop a run halfway.
@@ -81,7 +81,7 @@ func Parse(path, text string) (*Flow, error) {
 	f := &Flow{Path: path, Defaults: map[string]string{}}
 	versioned := false
 	for i, line := range strings.Split(text, "\n") {
-		if line = withoutComment(line); line == "" {
+		if line = withoutComment(plainSpaces(line)); line == "" {
 			continue
 		}
 		var err error
@@ -100,6 +100,19 @@ func Parse(path, text string) (*Flow, error) {
 		return nil, fault.New(fault.FileError, "%s has no steps", path).WithNext("skeg flow save FILE writes a flow")
 	}
 	return f, nil
+}
+
+// plainSpaces takes a non-breaking space outside quotes for a space, as a line copied from a web page may have them.
+func plainSpaces(line string) string {
+	var out strings.Builder
+	var quotes quoting
+	for _, r := range line {
+		if quotes.read(r, `"'`); r == '\u00a0' && quotes.open == 0 {
+			r = ' '
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
 }
 
 // withoutComment cuts at a # that begins the line or stands by itself outside quotes. Any other begins an id.

@@ -199,3 +199,21 @@ func TestATableAsPeopleSaveIt(t *testing.T) {
 		}
 	}
 }
+
+func TestANonBreakingSpacePartsWordsOutsideQuotes(t *testing.T) {
+	f, err := Parse("f", "skeg flow 1\nwait\u00a0--text\u00a0'5\u00a0€'")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := string(f.Steps[0].args); got != "{\"text\":\"5\u00a0€\"}" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestATotalIsNotRunAsARow(t *testing.T) {
+	for text, refused := range map[string]bool{"a,n\nAnn,1\nTotal:,1": true, "a,n\nTotal,1\nAnn,1": false, "a,n\nAnn,1\nBo,total": false} {
+		if _, err := parseTable("t", text, &Flow{Variables: []string{"a"}}); (err != nil) != refused {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}

@@ -57,20 +57,29 @@ func quoteForURL(before, value string) (string, bool) {
 	return url.PathEscape(value), value != ".."
 }
 
-// openQuote is the quote that the text leaves open, or 0.
-func openQuote(text, quotes string) (open rune) {
-	escaped := false
-	for _, r := range text {
-		switch {
-		case escaped:
-			escaped = false
-		case r == '\\':
-			escaped = true
-		case r == open:
-			open = 0
-		case open == 0 && strings.ContainsRune(quotes, r):
-			open = r
-		}
+// quoting follows the quotes of a text. open is the one that has not been closed, or 0.
+type quoting struct {
+	open    rune
+	escaped bool
+}
+
+func (q *quoting) read(r rune, quotes string) {
+	switch {
+	case q.escaped:
+		q.escaped = false
+	case r == '\\':
+		q.escaped = true
+	case r == q.open:
+		q.open = 0
+	case q.open == 0 && strings.ContainsRune(quotes, r):
+		q.open = r
 	}
-	return open
+}
+
+func openQuote(text, quotes string) rune {
+	var q quoting
+	for _, r := range text {
+		q.read(r, quotes)
+	}
+	return q.open
 }

@@ -78,7 +78,21 @@ func parseTable(path, text string, flow *Flow) (*Table, error) {
 	if len(table.Rows) == 0 {
 		return nil, fault.New(fault.FileError, "%s has no rows below its header", path).WithNext("add a row for each run")
 	}
+	if table.endsInTotal() {
+		return nil, fault.New(fault.FileError, "the last row of %s looks like a total, and would be run like the others", path).
+			WithNext("delete it or, if it is meant to run, move it up")
+	}
 	return table, nil
+}
+
+func (t *Table) endsInTotal() bool {
+	last := t.Rows[len(t.Rows)-1]
+	for _, column := range t.Columns {
+		if first := last.Values[column]; first != "" {
+			return last.Number > 1 && slices.Contains([]string{"total", "totals", "grand_total", "sum"}, Name(first))
+		}
+	}
+	return false
 }
 
 func (t *Table) add(cells, variables []string) (problem string) {

@@ -82,7 +82,7 @@ func readJSON(path string, into any, check func() error) error {
 
 // check brings the names into one spelling, and refuses those that would guard nothing.
 func (p *Policy) check(commands []string) error {
-	if p.Default = strings.ToLower(p.Default); !slices.Contains([]string{"", "allow", "deny"}, p.Default) {
+	if p.Default = strings.ToLower(strings.TrimSpace(p.Default)); !slices.Contains([]string{"", "allow", "deny"}, p.Default) {
 		return fmt.Errorf(`"default" must be allow or deny, not %q`, p.Default)
 	}
 	p.Allow, p.Deny, p.Confirm = spell(p.Allow), spell(p.Deny), spell(p.Confirm)
