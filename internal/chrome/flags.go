@@ -30,6 +30,8 @@ func quietFlags() []string {
 		"--enable-features=CDPScreenshotNewSurface",
 		// Closing the last window must not unload the profile.
 		"--disable-features=DestroyProfileOnBrowserClose",
+		// It holds a page's timers back after each key or click, until the next frame.
+		"--disable-features=DeferRendererTasksAfterInput",
 		"--disable-features=Translate,MediaRouter,DialMediaRouteProvider,GlobalMediaControls,OptimizationHints,LensOverlay",
 		"--disable-features=PasswordLeakDetection,AutofillServerCommunication,PrivacySandboxSettings4,HttpsUpgrades",
 		// Each of these starts a renderer for the browser's own interface.

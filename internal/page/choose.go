@@ -244,7 +244,7 @@ func (a *action) awaitOption(ctx context.Context, value string) (option element,
 			}
 			if found.Searchable && !searched {
 				searched, a.sent = true, true
-				if err := el.replaceSelection(ctx, value, field{Rich: true}, true); err != nil {
+				if err := a.replaceSelection(ctx, value, field{Rich: true}, true); err != nil {
 					return err
 				}
 				// Each key may bring an answer that redraws the list.

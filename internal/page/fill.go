@@ -97,7 +97,7 @@ func (t *Tab) Fill(ctx context.Context, target Target, text string, byKeys bool)
 				return err
 			}
 			a.sent = true
-			return a.target.replaceSelection(ctx, text, before, byKeys)
+			return a.replaceSelection(ctx, text, before, byKeys)
 		})
 	})
 	if err != nil {
@@ -136,8 +136,8 @@ func (a *action) takeFocus(ctx context.Context, s spot, caret string) error {
 	return err
 }
 
-func (el element) replaceSelection(ctx context.Context, text string, before field, byKeys bool) error {
-	t := el.world.tab
+func (a *action) replaceSelection(ctx context.Context, text string, before field, byKeys bool) error {
+	t := a.tab
 	if before.Rich {
 		// An editor keeps a selection of its own, which only its own shortcut is sure to set.
 		if err := t.strikeNamed(ctx, "ControlOrMeta+a"); err != nil {
@@ -150,7 +150,7 @@ func (el element) replaceSelection(ctx context.Context, text string, before fiel
 	case text == "":
 		return t.strikeNamed(ctx, "Backspace")
 	case byKeys:
-		return el.typeInto(ctx, text, !before.Rich)
+		return a.typeKeys(ctx, text, !before.Rich)
 	}
 	return awaitStrokes(ctx, t.compose(text))
 }
@@ -239,7 +239,7 @@ func (t *Tab) Type(ctx context.Context, target Target, text string) (Entry, erro
 				return err
 			}
 			a.sent = true
-			return a.target.typeInto(ctx, text, before != nil && !before.Rich)
+			return a.typeKeys(ctx, text, before != nil && !before.Rich)
 		})
 	})
 	entry := Entry{Outcome: outcome}

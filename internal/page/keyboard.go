@@ -102,29 +102,30 @@ func (t *Tab) compose(text string) stroke {
 	return cdp.Send(t.session, dispatchKey, t.keyEvent(key, false, 0))
 }
 
-// typeKeys sends so many keys at a time. Only between two batches can the page's timers run, or the command be cancelled.
-func (t *Tab) typeKeys(ctx context.Context, text string, batch int) error {
-	for runes := range slices.Chunk([]rune(strings.ReplaceAll(text, "\r\n", "\n")), batch) {
+// typeKeys lets the page's timers run after each key, so that a mask or a row of code boxes can react before the next.
+// Into a plain field that nothing listens to, keys go in batches, small enough for the command to be cancelled between them.
+func (a *action) typeKeys(ctx context.Context, text string, plainField bool) error {
+	w, batch := a.worlds[0], 1
+	// Enter, Tab and text that is no key take other paths through Chrome, and could overtake the keys before them.
+	onlyLetters := !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || utf16.RuneLen(r) != 1 })
+	if plainField && len(text) > 2 && onlyLetters && w.ignoresTyping(ctx) {
+		batch = 32
+	}
+	staying, cancel := a.whileStaying(ctx)
+	defer cancel()
+	for i, runes := range slices.Collect(slices.Chunk([]rune(strings.ReplaceAll(text, "\r\n", "\n")), batch)) {
+		if i > 0 {
+			_ = w.do(staying, "dueTimers", nil) // a page that a key has sent away has none
+		}
 		var strokes []stroke
 		for _, r := range runes {
-			strokes = append(strokes, t.strikeRune(r))
+			strokes = append(strokes, a.tab.strikeRune(r))
 		}
 		if err := awaitStrokes(ctx, strokes...); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// typeInto waits for each key, so that a mask or a row of code boxes can react before the next, unless nothing could react.
-func (el element) typeInto(ctx context.Context, text string, plainField bool) error {
-	batch := 1
-	// Enter, Tab and text that is no key take other paths through Chrome, and could overtake the keys before them.
-	onlyLetters := !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || utf16.RuneLen(r) != 1 })
-	if plainField && len(text) > 2 && onlyLetters && el.world.ignoresTyping(ctx) {
-		batch = 32
-	}
-	return el.world.tab.typeKeys(ctx, text, batch)
 }
 
 // focused is the element that keys would go to, in whichever frame. It is zero if the page itself has the focus.
@@ -147,7 +148,7 @@ func (t *Tab) focused(ctx context.Context) (element, error) {
 }
 
 // atFocus runs key input. The outcome's element is the one that had the focus.
-func (t *Tab) atFocus(ctx context.Context, evident bool, send func() error) (Outcome, error) {
+func (t *Tab) atFocus(ctx context.Context, evident bool, send func(*action) error) (Outcome, error) {
 	return t.act(ctx, func(a *action) error {
 		err := t.persist(ctx, time.Second, func() error {
 			el, err := t.focused(ctx)
@@ -160,28 +161,28 @@ func (t *Tab) atFocus(ctx context.Context, evident bool, send func() error) (Out
 			return err
 		}
 		a.sent, a.evident = true, evident
-		return send()
+		return send(a)
 	})
 }
 
 // PressKey presses and releases a chord.
 func (t *Tab) PressKey(ctx context.Context, chord keys.Chord) (Outcome, error) {
-	return t.atFocus(ctx, false, func() error { return awaitStrokes(ctx, t.strike(chord, 0)) })
+	return t.atFocus(ctx, false, func(*action) error { return awaitStrokes(ctx, t.strike(chord, 0)) })
 }
 
 // SetKey holds a key down or lets it go.
 func (t *Tab) SetKey(ctx context.Context, key keys.Key, down bool) (Outcome, error) {
-	return t.atFocus(ctx, true, func() error { return cdp.Do(ctx, t.session, dispatchKey, t.keyEvent(key, down, 0)) })
+	return t.atFocus(ctx, true, func(*action) error { return cdp.Do(ctx, t.session, dispatchKey, t.keyEvent(key, down, 0)) })
 }
 
 // TypeKeys types into whatever has the focus.
 func (t *Tab) TypeKeys(ctx context.Context, text string) (Outcome, error) {
-	return t.atFocus(ctx, false, func() error { return t.typeKeys(ctx, text, 1) })
+	return t.atFocus(ctx, false, func(a *action) error { return a.typeKeys(ctx, text, false) })
 }
 
 // InsertText puts text into whatever has the focus, without key events.
 func (t *Tab) InsertText(ctx context.Context, text string) (Outcome, error) {
-	return t.atFocus(ctx, false, func() error { return cdp.Do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text}) })
+	return t.atFocus(ctx, false, func(*action) error { return cdp.Do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text}) })
 }
 
 // Focus gives the target the focus.

@@ -1,0 +1,43 @@
+// Waiting for the page: for a change, for a frame, for its timers.
+
+/** Resolves at the page's next change, or after the time given. @param {{ms: number}} limit @returns {Promise<boolean>} */
+function nextChange({ ms }) {
+  return new Promise((resolve) => {
+    /** @param {boolean} changed */
+    const finish = (changed) => {
+      clearTimeout(timer);
+      activity.waiters.delete(waiter);
+      resolve(changed);
+    };
+    const waiter = () => finish(true);
+    const timer = setTimeout(finish, ms, false);
+    activity.waiters.add(waiter);
+  });
+}
+
+/** Waits for a change, but never returns more often than the page is drawn. @param {{ms: number}} limit */
+async function pause(limit) {
+  await Promise.all([nextChange(limit), nextFrame()]);
+}
+
+/** Waits until the page has not changed for the time given, or for twice that at most. @param {{ms: number}} limit */
+async function stillness(limit) {
+  const deadline = performance.now() + limit.ms;
+  while ((await nextChange(limit)) && performance.now() < deadline);
+}
+
+/** Frames that are off screen get no animation frames, hence the timer. @returns {Promise<void>} */
+function nextFrame() {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, 50);
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      scheduler.postTask(() => resolve());
+    });
+  });
+}
+
+/** Resolves once the timers that are due have run. @returns {Promise<void>} */
+function dueTimers() {
+  return new Promise((resolve) => setTimeout(resolve));
+}
