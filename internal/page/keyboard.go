@@ -182,7 +182,9 @@ func (t *Tab) TypeKeys(ctx context.Context, text string) (Outcome, error) {
 
 // InsertText puts text into whatever has the focus, without key events.
 func (t *Tab) InsertText(ctx context.Context, text string) (Outcome, error) {
-	return t.atFocus(ctx, false, func(*action) error { return cdp.Do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text}) })
+	return t.atFocus(ctx, false, func(*action) error {
+		return cdp.Do(ctx, t.session, input.InsertText, input.InsertTextParams{Text: text})
+	})
 }
 
 // Focus gives the target the focus.

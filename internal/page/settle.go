@@ -35,14 +35,13 @@ type observed struct {
 	Scrolled int            `json:"scrolled"`
 	Stirs    int            `json:"stirs"`
 	Slipped  bool           `json:"slipped"`
-	// CalmAfterMs is how long after the look's start its last wait for a frame began.
+	// CalmAfterMs is how long after the look's start the page's calm began.
 	CalmAfterMs int `json:"calmAfterMs"`
 }
 
 type lookOptions struct {
-	Settle   bool `json:"settle"`
-	Answered bool `json:"answered"`
-	Whole    bool `json:"whole"`
+	Settle bool `json:"settle"`
+	Whole  bool `json:"whole"`
 }
 
 var errLeaving = fault.New(fault.Navigated, "the tab began to navigate while the command ran")
@@ -107,10 +106,8 @@ func (a *action) settle(ctx context.Context) (Effect, error) {
 func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 	t := a.tab
 	answersBefore := read(t, func() int { return t.traffic.answers })
-	options, answers := lookOptions{Settle: true}, answersBefore
+	options := lookOptions{Settle: true}
 	for {
-		now := read(t, func() int { return t.traffic.answers })
-		options.Answered, answers = now != answers, now
 		calmFrom := time.Now()
 		seen, err := a.look(ctx, options)
 		if err != nil {
@@ -119,16 +116,10 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 		if len(seen) > 0 {
 			calmFrom = calmFrom.Add(time.Duration(seen[0].CalmAfterMs) * time.Millisecond)
 		}
-		var pending []*request
-		var events, answered bool
-		var requested time.Duration
 		t.mu.Lock()
-		pending, events, answered = t.traffic.pendingSince(a.requestMark), a.hasEvents(), t.traffic.answers != answers
-		if t.traffic.answeredAt.Before(calmFrom) { // the page has had a calm frame since
-			answered, answers = false, t.traffic.answers
-		}
-		requested = startPatience - time.Since(t.main.requested)
-		fetched := t.traffic.answers != answersBefore
+		pending, events, answers := t.traffic.pendingSince(a.requestMark), a.hasEvents(), t.traffic.answers
+		answered, fetched := t.traffic.answeredAt.After(calmFrom), answers != answersBefore
+		requested := startPatience - time.Since(t.main.requested)
 		t.mu.Unlock()
 
 		changed := a.evident || events || slices.ContainsFunc(seen, func(o observed) bool {
@@ -140,7 +131,7 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 		}
 		left = max(left, requested)
 		switch {
-		case answered && (left > 0 || time.Since(sentAt) < requestPatience): // an answer came while we looked
+		case answered && (left > 0 || time.Since(sentAt) < requestPatience): // the page has had no calm frame since
 			options = lookOptions{Settle: true}
 		case left > 0:
 			options = lookOptions{Settle: true}

@@ -227,6 +227,9 @@ func (t *Tab) requestEnded(id, failure string) {
 		return
 	}
 	t.traffic.answers, t.traffic.answeredAt = t.traffic.answers+1, time.Now()
+	if f := t.frames[r.frame]; t.traffic.acting && f != nil && f.world != nil && !f.navigating {
+		f.world.post("noteAnswer")
+	}
 	failed := r.Error != "" || r.Status >= 400
 	isPage := r.kind == "Document" && r.frame == t.main.id
 	if !isPage && (failed || (r.Method != "GET" && r.sameSite && r.Status > 0)) && (r.sameSite || t.traffic.acting) {

@@ -33,6 +33,7 @@ function methods() {
     livingIdentities,
     locate,
     nextFrame,
+    noteAnswer,
     overlays,
     pageFacts,
     pause,

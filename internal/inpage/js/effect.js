@@ -19,6 +19,8 @@ const report = {
   /** @type {Set<Animation>} */
   animations: new Set(),
   scrolledTo: 0,
+  /** The messages that have come and gone during the running action. @type {string[]} */
+  passed: [],
 };
 
 /** @returns {Baseline} */
@@ -158,6 +160,7 @@ function begin({ id, edits = false }) {
     focus: focusedElement(),
     animations: new Set(document.getAnimations()),
     scrolledTo: scrollY,
+    passed: [],
   });
   activity.acting = true;
   return { late };
@@ -183,25 +186,36 @@ function revealingAnimations() {
   });
 }
 
+/** Since when the page has to stay as it is, up to its next frame, to count as settled. */
+const calm = { stirs: 0, since: 0 };
+
+function restartCalm() {
+  Object.assign(calm, { stirs: activity.stirs, since: performance.now() });
+}
+
+/** What the page makes of a server's answer, in the tasks that are due, needs one calm frame after it and not two. */
+function noteAnswer() {
+  scheduler.postTask(restartCalm, { priority: 'background' });
+}
+
 /** Waits until a frame passes without a change or an animation of the action's.
- * @param {boolean} answered whether the page has just been given an answer, which it may not have read yet
- * @returns {Promise<number>} after how many milliseconds the wait for that last frame began */
-async function quiet(answered) {
+ * @returns {Promise<number>} after how many milliseconds the calm began */
+async function quiet() {
   const start = performance.now();
-  // Once the tasks that are due have run, the answer's change needs one frame and not two. A busy page never gets there.
-  if (answered) await Promise.race([scheduler.postTask(() => {}, { priority: 'background' }), nextFrame()]);
-  for (;;) {
-    const [{ stirs }, waited] = [activity, performance.now() - start];
+  do {
+    restartCalm();
     await nextFrame();
-    const calm = stirs === activity.stirs && !revealingAnimations().length;
-    if (calm || performance.now() - start > SETTLE_CAP_MS) return Math.floor(waited);
-  }
+  } while (
+    (calm.stirs !== activity.stirs || revealingAnimations().length) &&
+    performance.now() - start < SETTLE_CAP_MS
+  );
+  return Math.floor(calm.since - start);
 }
 
 /** The action's changes so far.
- * @param {{settle: boolean, answered: boolean, whole: boolean}} options settle waits first; whole also finds what only CSS changed */
-async function effect({ settle, answered, whole }) {
-  const calmAfterMs = settle ? await quiet(answered) : 0;
+ * @param {{settle: boolean, whole: boolean}} options settle waits first; whole also finds what only CSS changed */
+async function effect({ settle, whole }) {
+  const calmAfterMs = settle ? await quiet() : 0;
   const target = lastAction.el;
   // :hover, :focus-within and :checked restyle the target's surroundings without any mutation.
   const around = target?.parentElement;
@@ -209,11 +223,14 @@ async function effect({ settle, answered, whole }) {
   refresh(Boolean(whole) || (Boolean(settle) && model.visits.length < SMALL_PAGE));
   const changes = changesSince(report.before ?? report.told);
   report.told = baseline();
+  // Go keeps only the last of an action's looks.
+  report.passed = [...new Set([...report.passed, ...changes.passed])].slice(-8);
   const focus = focusedElement();
   const focusTells =
     focus && focus !== report.focus && !frameIds.has(focus) && (focus !== target || TEXT_ROLES.has(roleOf(focus)));
   return {
     ...changes,
+    passed: report.passed,
     focus: focusTells ? wireElement(focus) : undefined,
     scrolled: Math.round(scrollY - report.scrolledTo),
     suspects: model.suspects.length,
@@ -233,6 +250,7 @@ function end() {
   guard.slipped = false;
   Object.assign(activity, { acting: false, endedAt: performance.now() });
   report.before = null;
+  report.passed = [];
   report.animations.clear();
   activity.roots.clear();
 }

@@ -31,7 +31,8 @@ function recon({ limit, slim }) {
   return {
     ...pageFacts(),
     elements: listed.slice(0, limit).map(({ line, box, rank }) => ({
-      ...elementFacts(line),
+      ...whileKept(knownFacts, line.el, () => elementFacts(line)),
+      href: (line.el instanceof HTMLAnchorElement && line.el.href) || null, // it changes with the page's own address
       ...selectors.of(line.el),
       x: Math.round(box.x),
       y: Math.round(box.y),
@@ -61,6 +62,9 @@ function isListed({ el, role, control, name, text, children }) {
   return Boolean(name || text || children.length || isField(el) || el.localName === 'button');
 }
 
+/** @type {WeakMap<Visit, ReturnType<typeof elementFacts>>} */
+const knownFacts = new WeakMap();
+
 /** @param {Line & {el: Element}} line */
 function elementFacts({ el, role, name }) {
   const attribute = (/** @type {string} */ key) => el.getAttribute(key) || null;
@@ -74,7 +78,6 @@ function elementFacts({ el, role, name }) {
     tag: el.tagName.toUpperCase(),
     text: clip(own || fallback || name, 120),
     type: isField(el) || el instanceof HTMLButtonElement ? el.type : null,
-    href: (el instanceof HTMLAnchorElement && el.href) || null,
     id: attribute('id'),
     role: attribute('role'),
     data: data.length ? Object.fromEntries(data) : undefined,
@@ -129,9 +132,10 @@ function outlineOf(lines) {
   const navigation = new Map();
   for (const { el, role, name } of lines) {
     if (navigation.size > 50) break;
-    if (role !== 'link' || !name || !(el instanceof HTMLAnchorElement) || navigation.has(el.href)) continue;
+    if (role !== 'link' || !name || !(el instanceof HTMLAnchorElement)) continue;
     const bar = el.closest('nav,header,[role=navigation]');
-    if (bar) navigation.set(el.href, { text: clip(name, 100), href: el.href, section: bar.ariaLabel || null });
+    if (bar && !navigation.has(el.href))
+      navigation.set(el.href, { text: clip(name, 100), href: el.href, section: bar.ariaLabel || null });
   }
   let summary = '';
   for (const line of model.lines) if (summary.length <= 2000) summary += spoken(line);

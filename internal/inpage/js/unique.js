@@ -16,17 +16,20 @@ class Selectors {
 
   /** @param {string} compound @returns {Element[]} */
   matching(compound) {
-    // One search for all links is much cheaper than one for each address.
-    const [, tag, name, value] = /^(\w*)\[([\w-]+)="([^"\\]*)"\]$/.exec(compound) ?? [];
-    if (name) {
-      const any = `${tag}[${name}]`;
-      const index = this.byValue.get(any) ?? Map.groupBy(this.matching(any), (el) => el.getAttribute(name));
-      this.byValue.set(any, index);
-      return index.get(value) ?? [];
-    }
-    const found = this.matches.get(compound) ?? this.roots.flatMap((root) => [...root.querySelectorAll(compound)]);
+    const found = this.matches.get(compound) ?? this.search(compound);
     this.matches.set(compound, found);
     return found;
+  }
+
+  /** @param {string} compound @returns {Element[]} */
+  search(compound) {
+    const [, tag, name, value] = /^(\w*)\[([\w-]+)="([^"\\]*)"\]$/.exec(compound) ?? [];
+    if (!name) return this.roots.flatMap((root) => [...root.querySelectorAll(compound)]);
+    // One search for all links is much cheaper than one for each address.
+    const any = `${tag}[${name}]`;
+    const index = this.byValue.get(any) ?? Map.groupBy(this.matching(any), (el) => el.getAttribute(name));
+    this.byValue.set(any, index);
+    return index.get(value) ?? [];
   }
 
   /** A compound that needs no help from an ancestor. @param {Element} el */
@@ -44,7 +47,7 @@ class Selectors {
   of(el) {
     const own = this.alone(el);
     if (own) return { selector: own };
-    const compounds = [...compoundsOf(el)];
+    const compounds = compoundsOf(el);
     for (let box = ownerOf(el); box && compounds.length; box = ownerOf(box)) {
       const anchor = this.alone(box);
       if (!anchor) continue;
@@ -91,9 +94,16 @@ function attributeTest(el, name) {
   return `[${name}="${value.replace(/["\\]/g, '\\$&')}"]`;
 }
 
-/** What the element could be called, the most lasting first. The first usually does, so each is made on demand.
- * @param {Element} el */
-function* compoundsOf(el) {
+/** @type {WeakMap<Visit, string[]>} */
+const knownCompounds = new WeakMap();
+
+/** What the element could be called, the most lasting first. @param {Element} el */
+function compoundsOf(el) {
+  return whileKept(knownCompounds, el, () => [...spellCompounds(el)]);
+}
+
+/** @param {Element} el */
+function* spellCompounds(el) {
   if (el === document.documentElement) yield ':root';
   const id = el.getAttribute('id');
   const byId = id && !GENERATED_ID.test(id) && (/^[a-z_][\w-]*$/i.test(id) ? `#${id}` : attributeTest(el, 'id'));

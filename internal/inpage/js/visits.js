@@ -46,6 +46,16 @@ function alwaysRevisit() {
   if (visiting) visiting.unsteady = true;
 }
 
+/** Remembers what is made from an element's markup and text for as long as the model keeps its visit.
+ * @template V @param {WeakMap<Visit, V>} known @param {Element} el @param {() => V} make */
+function whileKept(known, el, make) {
+  const kept = visits.get(el);
+  if (kept?.edition !== model.edition) return make();
+  const value = known.get(kept) ?? make();
+  known.set(kept, value);
+  return value;
+}
+
 /** The visit and all below it in document order, each marked as part of this edition.
  * @param {Visit} root @param {number} edition @param {Visit[]} all */
 function enrol(root, edition, all = []) {
