@@ -1,6 +1,7 @@
 // Identities: one number per thing on the page, which Go turns into a ref.
 
 const MAX_ORPHANS = 3000;
+const STRAYS_PER_SWEEP = 50;
 
 /** What a ref stands for. It outlives its element, so that a successor can take it over. */
 class Identity {
@@ -227,7 +228,13 @@ function remember({ line, row, pieces, family }) {
 
 /** The identity of any element, also one that has no line. @param {Element} el */
 function identityFor(el) {
-  return identityOfElement.get(el) ?? new Identity(el);
+  const known = identityOfElement.get(el);
+  if (known) return known;
+  // A caller who only reads by selector never gets to identify, and each of these keeps its element alive.
+  if (lastIdentity % STRAYS_PER_SWEEP === 0) {
+    for (const stray of identities.values()) if (!stray.pass && !stray.el?.isConnected) orphan(stray, false);
+  }
+  return new Identity(el);
 }
 
 function livingIdentities() {
