@@ -61,8 +61,8 @@ func applyQuery(req *engine.Request, raw string) error {
 			req.Tab = value
 		case name == "tabname":
 			want = "a name"
-		case name == "isolated" && (value == "true" || value == "false"):
-			req.Isolated = value == "true"
+		case name == "isolated" && (strings.EqualFold(value, "true") || strings.EqualFold(value, "false")): // Python writes True
+			req.Isolated = strings.EqualFold(value, "true")
 		case name == "isolated":
 			want = "true or false"
 		case name == "timeout" && notNumber == nil && ms > 0 && ms <= maxTimeout:
