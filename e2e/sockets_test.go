@@ -48,6 +48,7 @@ func TestDomainsGivenLaterHoldForSocketsByHostAndPort(t *testing.T) {
 	testkit.Eventually(t, "WebRTC reaches the listener without a list", func() bool { return closed(free) })
 
 	s.OK("--allowed-domains", site.URL+",*.shop.localhost,[::1]:9", "set", "offline", "on")
+	testkit.Contains(t, s.WithTab("other").Run("open", site.URL+"/?offline").Stderr, "set offline off")
 	s.OK("set", "offline", "off")
 	confinedPort, confined := listen()
 	s.Eval(fmt.Sprintf("call(%d)", confinedPort))

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"skeg/internal/fault"
@@ -85,6 +86,9 @@ func (c *Call) judgeArrival(t *page.Tab, err error) error {
 	}
 	if blocked := c.Browser.TakeBlocked(t); len(blocked) > 0 && fault.Is(err, fault.Navigation) {
 		return c.Guards.Outside(blocked[len(blocked)-1] + ", where that leads,")
+	}
+	if fault.Is(err, fault.Navigation) && slices.Contains(c.Browser.InForce(), "offline") {
+		c.Note("the browser has been set offline; skeg set offline off lets it back")
 	}
 	return err
 }
