@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -46,11 +45,7 @@ func handOver(ctx context.Context, a *action, in struct {
 }
 
 func saysDone(reply string) bool {
-	words := strings.FieldsFunc(strings.ToLower(reply), func(r rune) bool { return strings.ContainsRune(" ,.!", r) })
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-	}
-	return isYes(reply) || has("done", "finished", "ready", "continue") && !has("not", "no", "don't", "isn't", "haven't")
+	return isYes(reply) || hasPhrase("done|finished|ready|continue", reply) && !hasPhrase("not|no|dont|isnt|havent", reply)
 }
 
 // sayDone tries until the handoff has ended, because a quick answer may come before it has begun.

@@ -22,22 +22,6 @@ type audioTab struct {
 	targetID, sessionID string
 }
 
-type microphonePermission struct {
-	Permission struct {
-		Name string `json:"name"`
-	} `json:"permission"`
-	Setting string `json:"setting"`
-	Origin  string `json:"origin"`
-}
-
-var setPermission = cdp.Method[microphonePermission, cdp.None](cdpbrowser.CommandSetPermission)
-
-func microphone(origin, setting string) microphonePermission {
-	permission := microphonePermission{Setting: setting, Origin: origin}
-	permission.Permission.Name = "microphone"
-	return permission
-}
-
 // OpenAudioTab opens a loopback page in the background, and lets it use the microphone until it closes.
 // The grant is made here because it lasts only as long as the connection that made it.
 func (b *Browser) OpenAudioTab(ctx context.Context, address string) error {
@@ -49,7 +33,7 @@ func (b *Browser) OpenAudioTab(ctx context.Context, address string) error {
 	b.mu.Lock()
 	b.audio = append(b.audio, audio)
 	b.mu.Unlock()
-	err = cdp.Do(ctx, b.Session(), setPermission, microphone(audio.origin, "granted"))
+	err = cdp.Do(ctx, b.Session(), cdpbrowser.SetPermission, permission("microphone", "granted", audio.origin, ""))
 	if err == nil {
 		err = cdp.Do(ctx, b.Session(), target.CreateTarget, target.CreateTargetParams{URL: address, Background: new(true)})
 	}
@@ -91,6 +75,6 @@ func (b *Browser) forgetAudio(gone func(*audioTab) bool) {
 	origin := b.audio[at].origin
 	b.audio = slices.Delete(b.audio, at, at+1)
 	if !slices.ContainsFunc(b.audio, func(a *audioTab) bool { return a.origin == origin }) {
-		cdp.Post(b.Session(), setPermission, microphone(origin, "prompt"))
+		cdp.Post(b.Session(), cdpbrowser.SetPermission, permission("microphone", "prompt", origin, ""))
 	}
 }

@@ -84,13 +84,13 @@ func (b *Browser) applyConfinement(out *replies, m *member) {
 	if b.setup.confinement.Domains != nil {
 		send(out, m, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "none:"}}})
 		b.applyInterception(out, m)
-		b.confineSockets(nil, m)
+		b.confineSockets(m)
 	}
 }
 
 // confineSockets covers what is never paused, by taking it offline: WebSockets to other hosts, and WebRTC's packets.
 // It must follow any other change of the network's conditions, which would replace it.
-func (b *Browser) confineSockets(_ *replies, m *member) {
+func (b *Browser) confineSockets(m *member) {
 	domains := b.setup.confinement.Domains
 	if domains == nil {
 		return

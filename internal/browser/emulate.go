@@ -85,9 +85,11 @@ func (b *Browser) applyPosition(out *replies, m *member) {
 
 // permit grants a permission to an origin, or with "" to all.
 func (b *Browser) permit(name, origin string, jar proto.BrowserContextID) {
-	cdp.Post(b.Session(), cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
-		Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: "granted", Origin: origin, BrowserContextID: jar,
-	})
+	cdp.Post(b.Session(), cdpbrowser.SetPermission, permission(name, "granted", origin, jar))
+}
+
+func permission(name string, setting cdpbrowser.PermissionSetting, origin string, jar proto.BrowserContextID) cdpbrowser.SetPermissionParams {
+	return cdpbrowser.SetPermissionParams{Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: setting, Origin: origin, BrowserContextID: jar}
 }
 
 // SetOffline cuts every tab off the network, or lets it back.
@@ -103,7 +105,7 @@ func (b *Browser) applyOffline(out *replies, m *member) {
 		Upload   int  `json:"uploadThroughput"`
 	}
 	send(out, m, cdp.Method[conditions, cdp.None]("Network.emulateNetworkConditions"), conditions{b.setup.offline, 0, -1, -1})
-	b.confineSockets(out, m)
+	b.confineSockets(m)
 }
 
 // SetHeaders replaces the headers that every request of every tab carries.

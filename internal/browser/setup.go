@@ -135,7 +135,6 @@ func (b *Browser) enrol(m *member) {
 		{m.own.screen != Screen{}, b.applyScreen},
 		{m.own.media != Media{}, b.applyMedia},
 		{b.setup.offline, b.applyOffline},
-		{b.setup.confinement.Domains != nil, b.confineSockets},
 		{len(b.setup.headers) > 0, b.applyHeaders},
 		{b.setup.position != nil, b.applyPosition},
 		{len(b.patternsFor(m)) > 0, b.applyInterception},
@@ -144,6 +143,7 @@ func (b *Browser) enrol(m *member) {
 			part.apply(nil, m)
 		}
 	}
+	b.confineSockets(m)
 }
 
 // MaxLog is how many entries a tab keeps of its requests, of its console and of its errors.

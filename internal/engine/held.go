@@ -69,18 +69,12 @@ func (h *held) take(id string) (heldCall, error) {
 }
 
 func (e *Engine) addressOf(req Request) string {
-	b := e.manager.Running()
-	if b == nil {
-		return ""
+	if b := e.manager.Running(); b != nil {
+		if t := openTabOf(b, req); t != nil {
+			return t.URL()
+		}
 	}
-	t := b.Current(req.Tab)
-	if req.TabID != "" {
-		t, _ = b.FindTab(req.TabID) // the command reports a tab that has gone
-	}
-	if t == nil {
-		return ""
-	}
-	return t.URL()
+	return ""
 }
 
 // confirmations keeps these two methods out of the engine's own.

@@ -105,10 +105,7 @@ func (e *Engine) LastActed() (Screen, bool) {
 	e.watchers.mu.Lock()
 	last := e.watchers.lastActed
 	e.watchers.mu.Unlock()
-	t := b.Current(last.Tab)
-	if last.TabID != "" {
-		t, _ = b.FindTab(last.TabID) // nil if it has gone
-	}
+	t := openTabOf(b, last)
 	if tabs := b.Tabs(); t == nil && len(tabs) > 0 {
 		t = tabs[len(tabs)-1]
 	}

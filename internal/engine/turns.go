@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"skeg/internal/browser"
 	"skeg/internal/command"
 	"skeg/internal/fault"
 	"skeg/internal/page"
@@ -52,4 +53,13 @@ func (e *Engine) findTab(ctx context.Context, cmd *command.Command, req Request,
 	tab, notes, err := call.Browser.TabFor(ctx, call.Claim)
 	call.Notes = append(call.Notes, notes...)
 	return tab, err
+}
+
+// openTabOf is the request's tab, or nil if it has none or that has gone. It opens nothing.
+func openTabOf(b *browser.Browser, req Request) *page.Tab {
+	if req.TabID == "" {
+		return b.Current(req.Tab)
+	}
+	t, _ := b.FindTab(req.TabID) // the error says only that it has gone
+	return t
 }

@@ -27,8 +27,6 @@ const recoveryLimit = 10 * time.Second
 func (t *Tab) Recover(ctx context.Context) []string {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recoveryLimit)
 	defer cancel()
-	// The browser answers this itself, after it has announced a navigation that was asked for a moment ago.
-	_ = cdp.Do(ctx, t.session, cdp.Method[cdp.None, cdp.None](target.CommandGetTargetInfo), cdp.None{}) // only the order matters
 	return t.recoverIn(ctx, t.Sessions())
 }
 
