@@ -179,6 +179,26 @@ func TestFields(t *testing.T) {
 			+ "fresh"
 			$ fill '@textbox "Code"' 'y = 2'
 			+ "y = 2"`},
+		{name: "a code editor that draws late, recycles its rows and indents what is typed", html: `<div class=monaco-editor style="position:relative;height:60px">
+			<textarea aria-label=Code style="position:absolute;width:1px;height:1px"></textarea><div style="cursor:pointer">1</div><div class=view-lines></div><button>Find</button></div><script>
+			const [sink, layer] = document.querySelectorAll('textarea,.view-lines')
+			const draw = (text) => layer.replaceChildren(...text.split('\n').slice(-3).map((row, i) => Object.assign(document.createElement('div'),
+				{className: 'view-line', textContent: row, style: 'position:absolute;left:40px;white-space:pre;top:' + 18 * i + 'px'})).reverse())
+			draw('old')
+			sink.oninput = () => draw(sink.value.replaceAll('{', '{}'))
+			sink.onpaste = (e) => { e.preventDefault(); setTimeout(draw, 120, e.clipboardData.getData('text/plain')) }</script>`, script: `
+			$ snapshot -i
+			~ textbox "Code" \[ref=e\d+\]: "old" \(code editor\)
+			+ button "Find"
+			- generic
+			$ fill .monaco-editor 'if (a) {⏎  b⏎}'
+			+ "if (a) {\n  b\n}"
+			$ fill .monaco-editor 'one⏎two⏎three⏎four'
+			+ draws only the end`},
+		{name: "code boxes that pass the focus on in the next frame", html: strings.Repeat(`<input oninput="value = value[0]; requestAnimationFrame(() => nextElementSibling?.focus())">`, 4), script: `
+			$ type 'input >> nth=0' 4821
+			$ eval '[...document.querySelectorAll("input")].map((i) => i.value).join("")'
+			+ 4821`},
 		{name: "a floating label and a label as target", html: `<div style="position:relative"><input id=i><span style="position:absolute;inset:0">Town</span></div><label>City <input id=j></label>`, script: `
 			$ fill '#i' Ghent
 			$ fill label Oslo

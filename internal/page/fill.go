@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf16"
 
@@ -22,11 +23,13 @@ type field struct {
 	Format     string `json:"format"`
 	SingleLine bool   `json:"singleLine"`
 	Rich       bool   `json:"rich"`
-	Checked    string `json:"checked"`
-	Radio      bool   `json:"radio"`
-	Multiple   bool   `json:"multiple"`
-	ReadOnly   bool   `json:"readOnly"`
-	Expanded   bool   `json:"expanded"`
+	// Drawn is set for a code editor, of whose text only the part in view can be read.
+	Drawn    bool   `json:"drawn"`
+	Checked  string `json:"checked"`
+	Radio    bool   `json:"radio"`
+	Multiple bool   `json:"multiple"`
+	ReadOnly bool   `json:"readOnly"`
+	Expanded bool   `json:"expanded"`
 }
 
 // field reads the control, and compares its value with expect. It is nil if the element has gone.
@@ -35,6 +38,21 @@ func (el element) field(ctx context.Context, expect string) (*field, error) {
 		byID
 		Expect string `json:"expect"`
 	}{byID{el.ID}, expect})
+}
+
+// fieldAfterInput waits a little for a field that still reads as before, since an editor may draw later.
+// It is nil if the page has moved on.
+func (el element) fieldAfterInput(ctx context.Context, before field, expect string) *field {
+	for deadline := time.Now().Add(quietWatch); ; {
+		after, _ := el.field(ctx, expect)
+		left := time.Until(deadline)
+		if after == nil || after.Matches || after.Value != before.Value || after.Length != before.Length || left <= 0 {
+			return after
+		}
+		if el.world.do(ctx, "pause", millis{min(left, recheckEvery).Milliseconds()}) != nil {
+			return after
+		}
+	}
 }
 
 func (el element) presentField(ctx context.Context) (field, error) {
@@ -87,7 +105,7 @@ func (t *Tab) Fill(ctx context.Context, target Target, text string, byKeys bool)
 	}
 	var after *field
 	outcome, err := t.act(ctx, func(a *action) error {
-		a.afterwards = func(ctx context.Context) { after, _ = a.target.field(ctx, text) } // nil if the page has moved on
+		a.afterwards = func(ctx context.Context) { after = a.target.fieldAfterInput(ctx, before, text) }
 		return a.prepare(ctx, target, refine, true, func(s spot) error {
 			a.evident, a.quietTarget = true, true
 			if before.Format != "" {
@@ -152,6 +170,15 @@ func (a *action) replaceSelection(ctx context.Context, text string, before field
 	case byKeys:
 		return a.typeKeys(ctx, text, !before.Rich)
 	}
+	if before.Drawn {
+		pasted, err := ask[bool](ctx, a.target.world, "pasteCode", struct {
+			byID
+			Text string `json:"text"`
+		}{byID{a.target.ID}, text})
+		if pasted || err != nil {
+			return err
+		}
+	}
 	return awaitStrokes(ctx, t.compose(text))
 }
 
@@ -188,6 +215,8 @@ func judgeEntry(outcome Outcome, text string, before field, after *field) (Entry
 	case after.MaxLength != nil && after.Length == *after.MaxLength && len(utf16.Encode([]rune(text))) > after.Length:
 		entry.TruncatedAt = after.Length
 		entry.Remark = fmt.Sprintf("truncated by maxlength=%d: it holds %s", after.Length, holds)
+	case after.Drawn && after.Length > 0 && strings.HasSuffix(lettersOf(text), lettersOf(after.Value)) && !sameLetters:
+		entry.Value, entry.Differs, entry.Remark = nil, false, "the editor draws only the end of the text, so only that was read back"
 	case sameLetters:
 		entry.Remark = "the page shows it as " + holds
 	case after.Length == 0 || (after.Value == before.Value && after.Length == before.Length && !strings.Contains(lettersOf(after.Value), lettersOf(text)) || text == "" && after.Value == before.Value):
@@ -233,7 +262,7 @@ func (t *Tab) Type(ctx context.Context, target Target, text string) (Entry, erro
 			caret := ""
 			if before != nil {
 				caret, a.evident, a.quietTarget = "end", true, true
-				a.afterwards = func(ctx context.Context) { after, _ = a.target.field(ctx, "") } // nil if the page has moved on
+				a.afterwards = func(ctx context.Context) { after = a.target.fieldAfterInput(ctx, *before, before.Value+text) }
 			}
 			if err := a.takeFocus(ctx, s, caret); err != nil {
 				return err

@@ -102,7 +102,7 @@ func (t *Tab) compose(text string) stroke {
 	return cdp.Send(t.session, dispatchKey, t.keyEvent(key, false, 0))
 }
 
-// typeKeys lets the page's timers run after each key, so that a mask or a row of code boxes can react before the next.
+// typeKeys lets a mask or a row of code boxes react to each key before the next.
 // Into a plain field that nothing listens to, keys go in batches, small enough for the command to be cancelled between them.
 func (a *action) typeKeys(ctx context.Context, text string, plainField bool) error {
 	w, batch := a.worlds[0], 1
@@ -115,7 +115,9 @@ func (a *action) typeKeys(ctx context.Context, text string, plainField bool) err
 	defer cancel()
 	for i, runes := range slices.Collect(slices.Chunk([]rune(strings.ReplaceAll(text, "\r\n", "\n")), batch)) {
 		if i > 0 {
-			_ = w.do(staying, "dueTimers", nil) // a page that a key has sent away has none
+			_ = w.do(staying, "afterKey", struct { // a page that a key has sent away cannot react
+				First bool `json:"first"`
+			}{i == 1})
 		}
 		var strokes []stroke
 		for _, r := range runes {

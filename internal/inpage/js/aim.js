@@ -11,9 +11,9 @@
 
 /** What may be pressed to use the element: itself, then its labels. @param {Element} el @returns {Element[]} */
 function surfacesOf(el) {
-  if (!isField(el)) return [el];
   const editor = editorAround(el);
-  return editor ? [editor] : [el, ...labelsOf(el).filter(isShown)];
+  if (editor || !isField(el)) return [editor ?? el];
+  return [el, ...labelsOf(el).filter(isShown)];
 }
 
 /** The boxes in which the element is drawn: several for wrapped text, its children's when it has no size.

@@ -46,7 +46,7 @@ function delegates(el, tag, context) {
 function useOf(el, tag, cursor, context, inner) {
   if (tag === 'body' || tag === 'html' || tag === 'slot') return null;
   const heard = listeners.get(el);
-  if (context & IN_CONTROL && heard !== 'clickable') return null;
+  if (context & IN_CONTROL && (heard !== 'clickable' || watched(letsPointerThrough, el))) return null;
   if (heard === 'droppable') return { state: heard, sure: true };
   if (inner & DELEGATED) return null;
   if (el.getAttribute('draggable') === 'true' || (cursor && cursor !== 'pointer'))
@@ -59,6 +59,11 @@ function useOf(el, tag, cursor, context, inner) {
     !/^(pre|main|section|table|h\d)$/.test(tag) &&
     !/panel|region|dialog/.test(el.getAttribute('role') ?? '');
   return own || context & DELEGATED ? { state: 'clickable', sure: false } : null;
+}
+
+/** @param {Element} el */
+function letsPointerThrough(el) {
+  return getComputedStyle(el).pointerEvents === 'none';
 }
 
 /** Not a pane, and not a backdrop that fills the screen. @param {Element} el */

@@ -10,6 +10,8 @@ function controlMeant(el, fits) {
   const inside = elementsUnder(el).filter(
     (inner) => fits(inner) && (isShown(inner) || faceOf(inner) || isFileInput(inner)),
   );
+  const sinks = inside.filter(editorAround);
+  if (sinks.length === 1) return sinks[0];
   return inside.length === 1 ? inside[0] : climb(el, fits);
 }
 
@@ -44,11 +46,9 @@ function readField({ id, expect }) {
   const el = elementOf(id);
   if (!el) return null;
   const editor = editorAround(el);
-  const drawn = editor?.querySelector('.CodeMirror-code,.view-lines,.ace_text-layer') ?? editor;
-  const raw = !drawn && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) ? el.value : null;
-  const value =
-    raw ??
-    (el instanceof HTMLSelectElement ? shownValue(el, '') : shownText(drawn ?? el).replace(/[\u200b\ufeff]/g, ''));
+  const raw = !editor && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) ? el.value : null;
+  const rich = () => (editor ? drawnText(editor) : shownText(el).replace(/[\u200b\ufeff]/g, ''));
+  const value = raw ?? (el instanceof HTMLSelectElement ? shownValue(el, '') : rich());
   const secret = isSecret(el);
   /** @param {string} text */
   const squeezed = (text) => (raw === null ? text.replace(/\s+/g, ' ').trim() : text.replace(/\r\n?/g, '\n'));
@@ -61,6 +61,7 @@ function readField({ id, expect }) {
     format: el instanceof HTMLInputElement ? PICKER_FORMATS.get(el.type) : undefined,
     singleLine: el instanceof HTMLInputElement,
     rich: raw === null,
+    drawn: editor !== null,
     checked: checkedState(el),
     radio: roleOf(el).endsWith('radio'),
     multiple: el.hasAttribute('multiple'),

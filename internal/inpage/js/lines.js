@@ -67,6 +67,7 @@ function describeElement(el, look, inherited, walk) {
   const speaks = look.drawn && !(tag === 'details' && !el.hasAttribute('open'));
   const rope = opaque ? [] : visitChildren(el, inner, speaks, walk);
   if (tag === 'img' && look.drawn && el.hasAttribute('usemap')) rope.push(areaLines(el, context));
+  if (!walk.prose && isEditor(el)) return editorLines(el, rope, context);
   if (tag === 'label' || tag === 'dialog') alwaysRevisit();
   if (tag === 'label' && !walk.prose && labelsAControl(/** @type {HTMLLabelElement} */ (el))) {
     return fold(rope, false, false).filter((line) => holdsControl([line]) || saysMoreThanName(el, line));
@@ -229,16 +230,10 @@ function standInLine(el, context, walk) {
 
 /** What a person sees in place of an input that the page has hidden. @param {Element} el */
 function faceOf(el) {
-  if (el instanceof HTMLTextAreaElement) return editorAround(el);
-  if (!(el instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(el.type)) return null;
+  if (!(el instanceof HTMLInputElement)) return editorAround(el);
+  if (!/^(checkbox|radio|file)$/.test(el.type)) return null;
   const seen = (/** @type {Element} */ face) => isShown(face) && !isClippedAway(face);
   return labelsOf(el).find(seen) ?? null;
-}
-
-/** The editor that draws the text of a hidden textarea which takes its keys. @param {Element} el */
-function editorAround(el) {
-  const editor = el.parentElement?.closest('.CodeMirror,.monaco-editor,.ace_editor,.xterm');
-  return editor && isShown(editor) ? editor : null;
 }
 
 /** @param {Element} el */

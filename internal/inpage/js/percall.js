@@ -7,11 +7,13 @@ const perCall = {
   decorated: null,
   /** @type {Map<Element, DOMRect>} */
   boxes: new Map(),
+  /** @type {Set<Element> | null} */
+  editors: null,
 };
 
 function forgetPerCall() {
   perCall.labels.clear();
-  perCall.decorated = null;
+  perCall.decorated = perCall.editors = null;
   perCall.boxes.clear();
 }
 

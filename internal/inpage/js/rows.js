@@ -128,7 +128,7 @@ function labelTwins(twins, rows) {
   const counts = tally(rows.flatMap((row) => [...new Set(row.pieces)]));
   twins.forEach((twin, index) => {
     const telling = rows[index].pieces.filter(
-      (piece) => counts.get(piece) !== twins.length && /[\p{L}\p{N}]/u.test(piece),
+      (piece) => piece !== twin.text && counts.get(piece) !== twins.length && /[\p{L}\p{N}]/u.test(piece),
     );
     const unique = telling.findIndex((piece) => counts.get(piece) === 1 && /\p{L}|\d{3}/u.test(piece));
     // A row that its first words already name gains only from something short, such as a price.

@@ -129,7 +129,10 @@ function hintOf(el, role, name) {
     if (format) return `${el.type}: ${format}`;
   }
   if (role === 'listbox' || /[\p{L}\p{N}+\-−×<>]/u.test(name)) return '';
-  if (isField(el)) return el.name || el.id ? `field: ${shorten(el.name || el.id, 40)}` : '';
+  if (isField(el) || role === 'textbox') {
+    const key = el.getAttribute('name') || el.id;
+    return key && `field: ${shorten(key, 40)}`;
+  }
   const icon = name && !/\p{Co}/u.test(name) ? '' : iconOf(el);
   if (icon) return `icon: ${icon}`;
   if (!(el instanceof HTMLAnchorElement) || name) return '';

@@ -37,7 +37,16 @@ function nextFrame() {
   });
 }
 
-/** Resolves once the timers that are due have run. @returns {Promise<void>} */
-function dueTimers() {
-  return new Promise((resolve) => setTimeout(resolve));
+/** The field that took the last key, and whether it was full then. @type {{el: Element | null, full: boolean}} */
+const lastTyped = { el: null, full: false };
+
+/** Lets the page react to a key: its due timers run, and where a code box may pass the focus on, a frame too.
+ * @param {{first: boolean}} key */
+async function afterKey({ first }) {
+  const el = focusedElement();
+  const full = el instanceof HTMLInputElement && el.value.length === el.maxLength;
+  const mayMoveOn = first || el !== lastTyped.el || full !== lastTyped.full;
+  Object.assign(lastTyped, { el, full });
+  await new Promise((resolve) => setTimeout(resolve));
+  if (mayMoveOn && el instanceof HTMLInputElement && (full || el.value.length === 1)) await nextFrame();
 }
