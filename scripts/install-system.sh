@@ -57,6 +57,8 @@ echo "Installing with $sudo$manager:$packages"
 case $manager in
 apt-get)
 	$sudo apt-get update -qq
+	# Debian only recommends it, but without it Chromium starts only where users may make namespaces.
+	case "$packages " in *" chromium "*) ! apt-cache show chromium-sandbox >/dev/null 2>&1 || packages="$packages chromium-sandbox" ;; esac
 	$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 		-o DPkg::Lock::Timeout=300 $packages >/dev/null
 	;;

@@ -138,7 +138,7 @@ func (in *Instance) explain(cmd *exec.Cmd, killed bool) error {
 	case said("error while loading shared libraries"):
 		return err.WithNext("skeg install --with-deps")
 	case said("No usable sandbox") || said("Failed to move to new namespace"):
-		return err.WithNext("use a browser from the system's packages, or accept the risk of --args --no-sandbox")
+		return err.WithNext("install the package chromium-sandbox or Google Chrome, or accept the risk of --args --no-sandbox")
 	}
 	return err.WithNext("skeg doctor, or choose another browser with --executable-path")
 }
