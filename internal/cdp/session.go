@@ -32,8 +32,11 @@ func (c *Conn) newSession(parent context.Context, id string) *Session {
 	c.mu.Unlock()
 	context.AfterFunc(s.ctx, func() {
 		c.mu.Lock()
-		defer c.mu.Unlock()
 		delete(c.sessions, id)
+		c.mu.Unlock()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.handlers = map[string][]*handler{} // a tab's logs keep the sessions of frames that are long gone
 	})
 	return s
 }
