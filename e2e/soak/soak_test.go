@@ -10,6 +10,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"runtime"
 	"strconv"
@@ -40,6 +42,20 @@ let round = 0;
   }));
 })();
 </script>`
+
+// serve gives the list's address on two sites. Unlike testkit's server it keeps no request, which would count as the daemon's heap.
+func serve(t *testing.T) (site, other string) {
+	server := httptest.NewUnstartedServer(nil)
+	site = "http://" + server.Listener.Addr().String()
+	other = strings.Replace(site, "127.0.0.1", "localhost", 1)
+	pages := map[string]string{"/": strings.Replace(list, "{{OTHER}}", other, 1), "/frame": "<button>Inside</button>"}
+	server.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, `<!doctype html><link rel="icon" href="data:,">`, pages[r.URL.Path])
+	})
+	server.Start()
+	t.Cleanup(server.Close)
+	return site, other
+}
 
 // rig is a daemon inside the test, where its heap and goroutines can be counted.
 type rig struct {
@@ -131,17 +147,17 @@ func TestSoak(t *testing.T) {
 		t.Skip("make soak runs this, with at least 200 commands")
 	}
 	r := start(t)
-	site := testkit.Serve(t, testkit.Pages{"/": list, "/frame": `<button>Inside</button>`})
-	r.run("stays", "open", fmt.Sprintf(`{"url": %q}`, site.URL))
+	site, other := serve(t)
+	r.run("stays", "open", fmt.Sprintf(`{"url": %q}`, site))
 	// The logs are filled first. Otherwise they would take the whole run to reach their limit, and look like a leak.
-	r.run("moves", "open", fmt.Sprintf(`{"url": %q}`, site.URL))
+	r.run("moves", "open", fmt.Sprintf(`{"url": %q}`, site))
 	r.run("moves", "eval", fmt.Sprintf(`{"script": "await Promise.all(Array.from({length: %d}, async (_, i) => console.log(await (await fetch('/frame?' + i)).text()))); 0"}`, browser.MaxLog))
 	gauges, drawn := r.gauges(), 1
 	began := time.Now()
 	lastSample, sampledRounds := began, 0
 	for round := range rounds {
 		// One tab never leaves its page, and the other changes site every time.
-		r.run("moves", "open", fmt.Sprintf(`{"url": "%s/?%d"}`, []string{site.URL, site.Other}[round%2], round))
+		r.run("moves", "open", fmt.Sprintf(`{"url": "%s/?%d"}`, []string{site, other}[round%2], round))
 		testkit.Contains(t, r.run("moves", "snapshot", `{}`), "Round 1.")
 		r.run("moves", "eval", `{"script": "console.log(document.cookie = 'seen=' + Date.now())"}`)
 		for range 3 {
