@@ -15,6 +15,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -67,6 +68,8 @@ type App struct {
 	Daemon   *daemon.Client
 	flags    []config.Flag
 	notes    []string
+	// notesMu lets a long command, such as voice, print from one goroutine while it calls from another.
+	notesMu sync.Mutex
 }
 
 // New returns the app of this process.
@@ -193,7 +196,7 @@ func (a *App) Call(ctx context.Context, name string, args, into any) (reply engi
 		}
 	}
 	reply, err = a.Caller.Call(ctx, req)
-	a.notes = append(a.notes, reply.Notes...)
+	a.Note(reply.Notes...)
 	if err == nil && into != nil {
 		err = json.Unmarshal(reply.Data, into)
 	}

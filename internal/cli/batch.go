@@ -137,7 +137,7 @@ func (a *App) batchStep(ctx context.Context, words []string) (command.Spec, engi
 	if err != nil {
 		return command.Spec{}, engine.Reply{}, err
 	}
-	a.notes = append(a.notes, line.Notes...)
+	a.Note(line.Notes...)
 	reply, err := a.send(ctx, settings, line)
 	return line.Command.Spec, reply, err
 }

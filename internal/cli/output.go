@@ -39,10 +39,16 @@ type boundary struct {
 // Warn prints a warning at once, for a command that goes on for long.
 func (a *App) Warn(text string) { a.Say("⚠ %s", text) }
 
-// Note adds a warning to whatever is printed next.
-func (a *App) Note(text string) { a.notes = append(a.notes, text) }
+// Note adds warnings to whatever is printed next.
+func (a *App) Note(texts ...string) {
+	a.notesMu.Lock()
+	defer a.notesMu.Unlock()
+	a.notes = append(a.notes, texts...)
+}
 
 func (a *App) takeNotes(more []string) []string {
+	a.notesMu.Lock()
+	defer a.notesMu.Unlock()
 	notes := slices.Concat(a.notes, more)
 	a.notes = nil
 	return notes
