@@ -222,6 +222,18 @@ func TestFields(t *testing.T) {
 			+ "Level 1", "Level 2"
 			$ is visible '#l'
 			+ false`},
+		{name: "a virtual list that hides its overflow", html: `<button role=combobox aria-label=City onclick="l.hidden = false; draw()">Choose</button>
+			<div id=l hidden style="height:100px;overflow:hidden" onscroll="draw()"><div id=rows style="height:800px;position:relative" onclick="note(event.target.textContent)"></div></div><script>
+			const draw = () => rows.innerHTML = [0, 1, 2, 3, 4, 5].map((i) => i + Math.floor(l.scrollTop / 20)).map((i) => '<div role=option style="position:absolute;top:' + 20 * i + 'px">City ' + i + '</div>').join('')</script>`, script: `
+			$ select button 'City 17'
+			saw City 17`},
+		{name: "a slider hidden in its thumb, and a name that a style has put in capitals", html: `<span style="position:relative;display:block;width:20px;height:20px">
+			<input type=range aria-label=Volume onchange="note(value)" style="position:absolute;clip:rect(0,0,0,0);width:100%;height:100%;margin:0"></span><button style="text-transform:uppercase" onclick="note('sent')">Send</button>`, script: `
+			$ fill '@slider "Volume"' 70
+			saw 70
+			$ click '@button "Send"'
+			saw sent
+			$! --timeout 200 click '@button "send"'`},
 		{name: "a dropdown that must be searched", html: `<input id=q role=combobox aria-label=Country oninput="setTimeout(() => { l.innerHTML = ['Norway', 'Nepal'].filter((c) => c.startsWith(value)).map((c) => '<li role=option>' + c).join('') }, 150)"><ul id=l role=listbox onclick="note(event.target.innerText); innerHTML = ''"></ul>`, script: `
 			$ select '#q' Nepal
 			saw Nepal`},

@@ -10,6 +10,11 @@ import (
 func TestSeeing(t *testing.T) {
 	t.Parallel()
 	play(t, []scenario{
+		{name: "a dialog's panel beside its backdrop", html: `<button>Behind</button><div style="position:fixed;inset:0;display:flex;align-items:center;justify-content:center">
+			<div style="position:fixed;inset:0;background:#0008"></div><div role=dialog aria-label=Hello style="z-index:2;background:white"><button>Done</button></div></div>`, script: `
+			$ snapshot -i
+			+ button "Done"
+			+ 1 control behind dialog "Hello" left out`},
 		{name: "closed roots, nested and attached late", html: `<div id=a><b>light</b></div><div id=b></div>
 			<script>const outer = a.attachShadow({mode:'closed'}); outer.innerHTML = '<slot></slot><x-in></x-in>';
 			outer.lastChild.attachShadow({mode:'closed'}).innerHTML = '<button onclick="late()">Deep</button>';

@@ -154,7 +154,8 @@ function isNotice(el) {
 function takePassedMessages() {
   checkForMessages();
   const gone = activity.messages.filter(
-    ({ el, text }) => (!el.checkVisibility(FULLY_VISIBLE) && !isAppearing(el)) || tidy(shownText(el)) !== text,
+    ({ el, text }) =>
+      (!el.checkVisibility(FULLY_VISIBLE) && !isAppearing(el)) || !`${tidy(shownText(el))} `.startsWith(`${text} `),
   );
   activity.messages = [];
   return gone.map(({ text }) => text);

@@ -226,8 +226,14 @@ async function effect({ settle, whole }) {
   // Go keeps only the last of an action's looks.
   report.passed = [...new Set([...report.passed, ...changes.passed])].slice(-8);
   const focus = focusedElement();
+  // Dialogs park the focus on a wrapper, which is no news beside what has appeared.
+  const parked = changes.sure && focus?.getAttribute('tabindex') === '-1' && /^(generic|none)$/.test(roleOf(focus));
   const focusTells =
-    focus && focus !== report.focus && !frameIds.has(focus) && (focus !== target || TEXT_ROLES.has(roleOf(focus)));
+    focus &&
+    !parked &&
+    focus !== report.focus &&
+    !frameIds.has(focus) &&
+    (focus !== target || TEXT_ROLES.has(roleOf(focus)));
   return {
     ...changes,
     passed: report.passed,

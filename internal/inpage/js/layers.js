@@ -26,7 +26,11 @@ function findModal() {
   const cover =
     covers.findLast((el) => corners.includes(el)) ?? covers.findLast((el) => corners.every((hit) => encloses(el, hit)));
   if (!frozen && !cover) return null;
-  const above = model.floating.filter((el) => el !== cover && !(cover && encloses(el, cover)) && isOnTop(el));
+  // A dialog's panel may be laid out beside its backdrop, with no position of its own.
+  const dialogs = model.lines.flatMap(({ el, role }) => (el && role.endsWith('dialog') ? [el] : []));
+  const above = [...model.floating, ...dialogs].filter(
+    (el) => el !== cover && !(cover && encloses(el, cover)) && isOnTop(el),
+  );
   const parts = cover ? [cover, ...above] : above;
   // A full-screen box with nothing beneath it is the app's own frame, and one beneath the content is a background.
   const onScreen = model.lines.filter((line) => line.wantsRef && line.box && touches(line.box, screen));

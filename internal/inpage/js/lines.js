@@ -231,8 +231,11 @@ function standInLine(el, context, walk) {
 /** What a person sees in place of an input that the page has hidden. @param {Element} el */
 function faceOf(el) {
   if (!(el instanceof HTMLInputElement)) return editorAround(el);
-  if (!/^(checkbox|radio|file)$/.test(el.type)) return null;
   const seen = (/** @type {Element} */ face) => isShown(face) && !isClippedAway(face);
+  // A slider's input lies hidden in its drawn thumb.
+  const thumb = el.type === 'range' && isLaidOut(el) && el.parentElement;
+  if (thumb && thumb.childElementCount < 3 && seen(thumb)) return thumb;
+  if (!/^(checkbox|radio|file)$/.test(el.type)) return null;
   return labelsOf(el).find(seen) ?? null;
 }
 

@@ -113,9 +113,13 @@ function byXPath(scope, path) {
 /** Finds by what a snapshot shows: role, name and row. @param {Element | Document} scope @param {Step} step */
 function byRole(scope, step) {
   refresh(true);
-  const named = model.lines.filter(
-    (line) => line.el && line.role === step.source && (step.text === undefined || textMatches(captionOf(line), step)),
-  );
+  const { text } = step;
+  const ofRole = model.lines.filter((line) => line.el && line.role === step.source);
+  const spelled = ofRole.filter((line) => text === undefined || textMatches(captionOf(line), step));
+  // A style sheet may have changed the case that the markup has.
+  const restyled = (/** @type {Line} */ { el, name }) =>
+    name.toLowerCase() === text?.toLowerCase() && tidy(el?.textContent ?? '') === text;
+  const named = spelled.length ? spelled : ofRole.filter(restyled);
   const inScope = named.filter((line) => !(scope instanceof Element) || encloses(scope, line.el));
   if (!step.row || !inScope.length) return inScope.flatMap((line) => line.el ?? []);
   const rows = inScope.length > 1 ? rowsOfTwins(inScope) : [rowOfSingle(inScope[0])];

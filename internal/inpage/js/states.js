@@ -44,7 +44,7 @@ function shownValue(el, role) {
   if (role === 'slider' || role === 'spinbutton' || role === 'progressbar' || role === 'meter') return rangeValue(el);
   if (!TEXT_ROLES.has(role)) return '';
   alwaysRevisit();
-  return shownText(el).trim().replace(/\n+/g, '\n');
+  return shownText(el).replaceAll('\u200b', '').trim().replace(/\n+/g, '\n');
 }
 
 /** @param {Element} el @returns {'true' | 'false' | 'mixed' | null} null when it cannot be checked */
