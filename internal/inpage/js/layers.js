@@ -29,7 +29,7 @@ function findModal() {
   // A dialog's panel may be laid out beside its backdrop, with no position of its own.
   const dialogs = model.lines.flatMap(({ el, role }) => (el && role.endsWith('dialog') ? [el] : []));
   const above = [...model.floating, ...dialogs].filter(
-    (el) => el !== cover && !(cover && encloses(el, cover)) && isOnTop(el),
+    (el) => el !== cover && !(cover && encloses(el, cover)) && isExposed(el),
   );
   const parts = cover ? [cover, ...above] : above;
   // A full-screen box with nothing beneath it is the app's own frame, and one beneath the content is a background.
@@ -50,6 +50,11 @@ function findModal() {
 function isOnTop(el) {
   const surfaces = surfacesOf(el);
   return surfaces.flatMap(pointsOn).some(({ x, y }) => reaches(surfaces, elementAt(x, y)));
+}
+
+/** Whether a pointer can reach the box or anything in it. @param {Element} box */
+function isExposed(box) {
+  return pointsOn(box).some(({ x, y }) => encloses(box, elementAt(x, y)));
 }
 
 /** The controls on screen that a floating box hides from the pointer. @param {Line[]} lines */
