@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
+	"html/template"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -52,12 +53,12 @@ func (l look) renameInCSS(css []byte) []byte {
 }
 
 // Wrap opens the wrapper elements that this look has at a place in the markup, and Unwrap closes them.
-func (l look) Wrap(place string) markup {
-	return markup(strings.Repeat(`<div class="wrapper">`, l.depth(place)))
+func (l look) Wrap(place string) template.HTML {
+	return template.HTML(strings.Repeat(`<div class="wrapper">`, l.depth(place)))
 }
 
-func (l look) Unwrap(place string) markup {
-	return markup(strings.Repeat("</div>", l.depth(place)))
+func (l look) Unwrap(place string) template.HTML {
+	return template.HTML(strings.Repeat("</div>", l.depth(place)))
 }
 
 func (l look) depth(place string) int {
