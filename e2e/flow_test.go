@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"image/png"
 	"net/http"
@@ -26,6 +27,8 @@ func readBack(s *testkit.Skeg, name string) string {
 	testkit.Must(s.T, err)
 	return string(data)
 }
+
+var replays = flag.Int("replays", 4, "how often the checkout is replayed, over four redesigns; make soak asks for 20")
 
 func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
 	t.Parallel()
@@ -55,7 +58,9 @@ func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
 	testkit.Lacks(t, text, " @e", "4242 ", "snapshot", fmt.Sprintf("/%d'", shop.Orders()[0].Number))
 	s.Fails(fault.FileError, "flow", "save", "buy.flow")
 
-	const rounds, perRound = 4, 5
+	const rounds = 4
+	perRound := max(*replays/rounds, 1)
+	total := rounds * perRound
 	s.Write("buy.flow", strings.Replace(text, `"Name"' Ann`, `"Name"' ${name}`, 1))
 	s = s.WithEnv("SKEG_VAR_CARD_NUMBER="+demo.Card, "SKEG_DEFAULT_TIMEOUT=60000")
 	for round := range rounds {
@@ -72,15 +77,15 @@ func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
 			t.Errorf("%s bought %+v", order.Name, order.Items)
 		}
 	}
-	if len(shop.Orders()) != 21 || len(buyers) != 20 {
-		t.Fatalf("20 replays made %d orders by %d buyers", len(shop.Orders())-1, len(buyers))
+	if len(shop.Orders()) != total+1 || len(buyers) != total {
+		t.Fatalf("%d replays made %d orders by %d buyers", total, len(shop.Orders())-1, len(buyers))
 	}
 
 	shop.RemoveProduct("Kettle")
 	out := s.WithEnv("SKEG_DEFAULT_TIMEOUT=1000").Run("flow", "run", "buy.flow", "--var", "cvc=123", "--var", "name=Late")
 	line := 1 + slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool { return strings.Contains(line, "Add to basket") })
 	testkit.Contains(t, out.Stderr, "✓ 1/", "– 2/", fmt.Sprintf("buy.flow:%d: click", line), "not found", "screenshot: buy.failed.png")
-	if _, err := png.DecodeConfig(strings.NewReader(readBack(s, "buy.failed.png"))); err != nil || out.Exit != 1 || len(shop.Orders()) != 21 {
+	if _, err := png.DecodeConfig(strings.NewReader(readBack(s, "buy.failed.png"))); err != nil || out.Exit != 1 || len(shop.Orders()) != total+1 {
 		t.Errorf("the screenshot: %v\n%s", err, out)
 	}
 }

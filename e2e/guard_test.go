@@ -235,7 +235,10 @@ func TestSavedDomainsHoldForEveryRequestAndOutlastKill(t *testing.T) {
 	s.Want("", "cookies")
 
 	s.Fails(fault.Refused, "download", "#get", "got.txt")
-	s.OK("click", "#get")
+	told := s.OK("click", "#get")
+	testkit.Eventually(t, "the stopped download is reported", func() bool {
+		return strings.Contains(told, "was stopped: a guard") || strings.Contains(s.OK("snapshot"), "was stopped: a guard")
+	})
 	s.Fails(fault.Refused, "screenshot", "h1", path)
 	s.OK("kill")
 	if saved, _ := os.ReadDir(s.Layout.Downloads()); len(saved) > 0 || len(site.Requests("/file")) == 0 {

@@ -48,7 +48,7 @@ func (b *Browser) watchDownloads() error {
 	cdp.On(b.Session(), "Browser.downloadWillBegin", func(e event) {
 		download := running{e.Name, func(string) {}}
 		if t := b.downloader(e.Frame); t != nil {
-			download.finish = t.NoteDownload(e.Name)
+			download.finish = t.NoteDownload(e.Name, b.manager.Confinement().NoDownloads)
 		}
 		downloads[e.ID] = download
 	})

@@ -113,24 +113,30 @@ type Download struct {
 	State string `json:"state"`
 	// Path is where the file is, once complete.
 	Path string `json:"path,omitempty"`
+	// Banned is set when a guard stops every download.
+	Banned bool `json:"banned,omitempty"`
 	// claimed is set once a command has taken the file.
 	claimed bool
 }
 
+const downloadBan = "a guard has turned downloads off for this browser"
+
 func (d Download) String() string {
 	text := "download: " + snapshot.Quote(d.Name)
-	switch d.State {
-	case Downloaded:
+	switch {
+	case d.Banned:
+		return text + " was stopped: " + downloadBan
+	case d.State == Downloaded:
 		return text + " saved to " + snapshot.Plain(d.Path)
-	case Abandoned:
+	case d.State == Abandoned:
 		return text + " failed"
 	}
 	return text + " has started; skeg wait --download PATH waits for it"
 }
 
 // NoteDownload records a download that the tab has started. finish takes the file's path, or "" if it failed.
-func (t *Tab) NoteDownload(name string) (finish func(path string)) {
-	d := &Download{Name: name, State: Downloading}
+func (t *Tab) NoteDownload(name string, banned bool) (finish func(path string)) {
+	d := &Download{Name: name, State: Downloading, Banned: banned}
 	list := func() {
 		if !slices.Contains(t.journal.downloads, d) {
 			t.journal.downloads = keepLast(append(t.journal.downloads, d))
@@ -176,6 +182,9 @@ func (t *Tab) ClaimDownload(ctx context.Context, wait time.Duration) (Download, 
 		return Download{}, err
 	}
 	done := read(t, func() Download { return *d })
+	if done.Banned {
+		return done, fault.New(fault.Refused, "the download of %s was stopped: %s", snapshot.Quote(done.Name), downloadBan)
+	}
 	if done.State == Abandoned {
 		return done, fault.New(fault.Navigation, "the download of %s failed", snapshot.Quote(done.Name))
 	}

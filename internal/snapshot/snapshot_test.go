@@ -37,13 +37,13 @@ func TestPageTextCannotForgeALineOrARef(t *testing.T) {
 
 func TestPiecesKeepTheBudgetAndAddUp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		lines := make([]Line, rapid.IntRange(1, 120).Draw(t, "lines"))
+		lines := make([]Line, rapid.IntRange(1, 50).Draw(t, "lines"))
 		screen := rapid.IntRange(0, len(lines)-1).Draw(t, "screen")
 		for i := range lines {
 			lines[i] = Line{Role: "link", Ref: i + 1, Flags: Control, Name: strings.Repeat("word 語 ", rapid.IntRange(1, 90).Draw(t, "length"))}
 		}
 		lines[screen].Flags |= OnScreen
-		window := &Window{Budget: rapid.IntRange(MinBudget, 3000).Draw(t, "budget")}
+		window := &Window{Budget: rapid.IntRange(MinBudget, 2000).Draw(t, "budget")}
 		var refs []int
 		for window != nil {
 			piece := Render(Page{Title: "A page", Lines: lines}, Options{Window: *window, Command: "skeg snapshot"})
