@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -17,8 +16,8 @@ type Bare[T any] struct{ Value T }
 // Text is empty.
 func (Bare[T]) Text() string { return "" }
 
-// MarshalJSON writes the value alone.
-func (b Bare[T]) MarshalJSON() ([]byte, error) { return json.Marshal(b.Value) }
+// Data is what stands for it as JSON. MarshalJSON would have a large value scanned a second time.
+func (b Bare[T]) Data() any { return b.Value }
 
 func (b Bare[T]) facts() Facts {
 	result, _ := any(b.Value).(Result) // any other value has no facts

@@ -184,7 +184,11 @@ func encode(result command.Result, textOnly bool) (Reply, error) {
 		var data bytes.Buffer
 		encoder := json.NewEncoder(&data)
 		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(result); err != nil {
+		var value any = result
+		if bare, ok := result.(interface{ Data() any }); ok {
+			value = bare.Data()
+		}
+		if err := encoder.Encode(value); err != nil {
 			return reply, fmt.Errorf("the result cannot be written as JSON: %w", err)
 		}
 		reply.Data = bytes.TrimSpace(data.Bytes())

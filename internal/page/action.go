@@ -30,6 +30,8 @@ type action struct {
 	sent bool
 	// evident is set when the verb has seen its own result, so that there is no need to watch for a late one.
 	evident bool
+	// unheard is set when no script listens for the input, so that none can answer it in the next frame.
+	unheard bool
 	// quietTarget leaves the target's own line out of the effect, because the verb reports it.
 	quietTarget bool
 	// afterwards reads the verb's result back, once the page has settled and only if it is still there.
@@ -89,11 +91,11 @@ func (a *action) finish() {
 	if a.startedAt.IsZero() {
 		return
 	}
-	a.tab.update(func() { a.tab.traffic.acting, a.tab.chooser = false, nil })
+	a.tab.update(func() { a.tab.traffic.acting, a.tab.traffic.watcher, a.tab.chooser = false, nil, nil })
 	a.tab.interceptChoosers(false)
 	if a.tab.suspended == nil {
 		for _, w := range a.worlds {
-			w.post("end")
+			w.post("end", nil)
 		}
 	}
 }
@@ -171,7 +173,9 @@ func (a *action) mark() {
 		for _, f := range t.frames {
 			a.commits[f] = f.commits
 		}
-		t.traffic.acting = true
+		if t.traffic.acting = true; len(a.worlds) > 0 {
+			t.traffic.watcher = a.worlds[0]
+		}
 	})
 	t.interceptChoosers(true)
 }

@@ -20,12 +20,12 @@ func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool) (outc
 	var before field
 	var after *field
 	refine := func(el element) (element, error) {
-		el, fits, err := el.retarget(ctx, "check")
-		if err == nil && !fits {
+		el, f, err := el.retarget(ctx, "check")
+		if err == nil && f == nil {
 			err = fault.New(fault.WrongElement, "%s is not a checkbox, radio button or switch", el.Label()).WithNext("skeg click it")
 		}
 		if err == nil {
-			before, err = el.presentField(ctx)
+			before = *f
 		}
 		if err == nil && before.Radio && before.Checked == "true" && !checked {
 			err = fault.New(fault.WrongElement, "%s is a radio button, which cannot be unchecked", el.Label()).WithNext("skeg check another one of its group")
@@ -83,7 +83,7 @@ const optionPatience = 1500 * time.Millisecond
 func (t *Tab) Select(ctx context.Context, target Target, values []string) (Outcome, []string, error) {
 	var chosen []string
 	var after *field
-	native := false
+	var native *field
 	refine := func(el element) (_ element, err error) {
 		el, native, err = el.retarget(ctx, "select")
 		return el, err
@@ -91,13 +91,13 @@ func (t *Tab) Select(ctx context.Context, target Target, values []string) (Outco
 	outcome, err := t.act(ctx, func(a *action) error {
 		a.quietTarget = true
 		return a.prepare(ctx, target, refine, true, func(s spot) (err error) {
-			if !native {
+			if native == nil {
 				a.quietTarget = false
 				chosen, err = a.chooseCustom(ctx, s, values)
 				return err
 			}
 			a.afterwards = func(ctx context.Context) { after, _ = a.target.field(ctx, strings.Join(chosen, ", ")) }
-			chosen, err = a.chooseNative(ctx, values)
+			chosen, err = a.chooseNative(ctx, values, *native)
 			return err
 		})
 	})
@@ -107,14 +107,10 @@ func (t *Tab) Select(ctx context.Context, target Target, values []string) (Outco
 	return outcome, chosen, err
 }
 
-func (a *action) chooseNative(ctx context.Context, values []string) ([]string, error) {
+func (a *action) chooseNative(ctx context.Context, values []string, f field) ([]string, error) {
 	el := a.target
-	f, err := el.presentField(ctx)
-	if err == nil && len(values) > 1 && !f.Multiple {
-		err = fault.New(fault.BadArgument, "%s takes one option, not %d", el.Label(), len(values)).WithNext("put a label that has spaces in quotes")
-	}
-	if err != nil {
-		return nil, err
+	if len(values) > 1 && !f.Multiple {
+		return nil, fault.New(fault.BadArgument, "%s takes one option, not %d", el.Label(), len(values)).WithNext("put a label that has spaces in quotes")
 	}
 	found, err := el.chooseNative(ctx, values, false)
 	switch {

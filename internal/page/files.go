@@ -48,8 +48,8 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 	}
 	return t.act(ctx, func(a *action) error {
 		a.evident = true
-		if direct {
-			return a.uploadTo(ctx, input, paths)
+		if direct != nil {
+			return a.uploadTo(ctx, input, *direct, paths)
 		}
 		if err := a.prepare(ctx, target, nil, true, func(s spot) error { return a.press(ctx, a.target, s, Press{}) }); err != nil {
 			return err
@@ -69,11 +69,7 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 	})
 }
 
-func (a *action) uploadTo(ctx context.Context, input element, paths []string) error {
-	f, err := input.presentField(ctx)
-	if err != nil {
-		return err
-	}
+func (a *action) uploadTo(ctx context.Context, input element, f field, paths []string) error {
 	if len(paths) > 1 && !f.Multiple {
 		return oneFileOnly(input, paths)
 	}

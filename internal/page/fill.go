@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,27 +56,21 @@ func (el element) fieldAfterInput(ctx context.Context, before field, expect stri
 	}
 }
 
-func (el element) presentField(ctx context.Context) (field, error) {
-	f, err := el.field(ctx, "")
-	if err != nil {
-		return field{}, err
-	}
-	if f == nil {
-		return field{}, obstacle{Problem: "gone"}.explain(el, el.world)
-	}
-	return *f, nil
-}
-
 // retarget finds the control of a kind (text, check, select or file) that the element is, labels or wraps.
-func (el element) retarget(ctx context.Context, kind string) (element, bool, error) {
-	line, err := ask[*snapshot.Line](ctx, el.world, "retarget", struct {
+// If there is none, it returns the element and a nil field.
+func (el element) retarget(ctx context.Context, kind string) (element, *field, error) {
+	type control struct {
+		Line  snapshot.Line `json:"line"`
+		Field *field        `json:"field"`
+	}
+	meant, err := ask[*control](ctx, el.world, "retarget", struct {
 		byID
 		Kind string `json:"kind"`
 	}{byID{el.ID}, kind})
-	if err != nil || line == nil {
-		return el, false, err
+	if err != nil || meant == nil {
+		return el, nil, err
 	}
-	return element{*line, el.world}, true, nil
+	return element{meant.Line, el.world}, meant.Field, nil
 }
 
 // Entry is what a field holds after text was put into it.
@@ -94,13 +89,11 @@ type Entry struct {
 func (t *Tab) Fill(ctx context.Context, target Target, text string, byKeys bool) (Entry, error) {
 	var before field
 	refine := func(el element) (element, error) {
-		el, fits, err := el.retarget(ctx, "text")
-		if err == nil && !fits {
-			err = notAField(el)
+		el, f, err := el.textField(ctx)
+		if f == nil {
+			return el, cmp.Or(err, notAField(el))
 		}
-		if err == nil {
-			before, err = el.editableField(ctx)
-		}
+		before = *f
 		return el, err
 	}
 	var after *field
@@ -137,12 +130,13 @@ func notAField(el element) error {
 	return err
 }
 
-func (el element) editableField(ctx context.Context) (field, error) {
-	f, err := el.presentField(ctx)
-	if err == nil && f.ReadOnly {
+// textField is retarget for a field that is to be typed into.
+func (el element) textField(ctx context.Context) (element, *field, error) {
+	el, f, err := el.retarget(ctx, "text")
+	if f != nil && f.ReadOnly {
 		err = &hindrance{fault.New(fault.NotEditable, "%s is read-only", el.Label()), firmPatience / 2, el.world}
 	}
-	return f, err
+	return el, f, err
 }
 
 // takeFocus clicks an editor that gives its field the focus only then.
@@ -248,13 +242,8 @@ func lettersOf(text string) string {
 // Type sends keys to the target without clearing it. Unlike Fill it takes any element, such as a canvas.
 func (t *Tab) Type(ctx context.Context, target Target, text string) (Entry, error) {
 	var before, after *field
-	refine := func(el element) (element, error) {
-		el, fits, err := el.retarget(ctx, "text")
-		if before = nil; err == nil && fits {
-			var f field
-			f, err = el.editableField(ctx)
-			before = &f
-		}
+	refine := func(el element) (_ element, err error) {
+		el, before, err = el.textField(ctx)
 		return el, err
 	}
 	outcome, err := t.act(ctx, func(a *action) error {

@@ -104,7 +104,7 @@ func (t *Tab) keepBanner(ctx context.Context, message string) {
 		return pressed
 	})
 	if w != nil {
-		w.post("stopAsking")
+		w.post("stopAsking", nil)
 	}
 	if pressed {
 		t.EndHandoff()

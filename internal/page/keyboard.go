@@ -109,7 +109,7 @@ func (a *action) typeKeys(ctx context.Context, text string, plainField bool) err
 	// Enter, Tab and text that is no key take other paths through Chrome, and could overtake the keys before them.
 	onlyLetters := !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || utf16.RuneLen(r) != 1 })
 	if plainField && len(text) > 2 && onlyLetters && w.ignoresTyping(ctx) {
-		batch = 32
+		batch, a.unheard = 32, true
 	}
 	staying, cancel := a.whileStaying(ctx)
 	defer cancel()

@@ -143,7 +143,7 @@ func (w *world) learnClosedRoots(ctx context.Context, suspects int) (found bool,
 			return false, asReplaced(err)
 		}
 		if !strings.Contains(markup.OuterHTML, `shadowrootmode="closed"`) {
-			w.post("dropSuspects")
+			w.post("dropSuspects", nil)
 			return false, nil
 		}
 	}

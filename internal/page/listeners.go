@@ -24,7 +24,10 @@ var useOfEvent = map[string]string{
 
 const useOrder = "hoverable droppable clickable"
 
-var typingEvents = []string{"keydown", "keypress", "keyup", "beforeinput", "textInput", "input", "select", "selectionchange"}
+// typingEvents are all that come of moving the focus to a field and typing into it.
+var typingEvents = []string{
+	"blur", "focusout", "change", "focus", "focusin", "select", "selectionchange", "keydown", "keypress", "beforeinput", "textInput", "input", "keyup",
+}
 
 type listener struct {
 	Type string              `json:"type"`
@@ -45,7 +48,7 @@ func (w *world) listListeners(object runtime.RemoteObjectID) cdp.Pending[listene
 		domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(true)})
 }
 
-// ignoresTyping is true if it is certain that no script of the frame hears of keys or of what they type.
+// ignoresTyping is true if it is certain that no script of the frame hears any of the typingEvents.
 func (w *world) ignoresTyping(ctx context.Context) bool {
 	w.known.mu.Lock()
 	defer w.known.mu.Unlock()

@@ -88,7 +88,7 @@ func (a *action) press(ctx context.Context, el element, s spot, press Press) err
 	if !armed {
 		return moved.explain(el, el.world)
 	}
-	defer el.world.post("releaseGuard")
+	defer el.world.post("releaseGuard", nil)
 	button, sentBefore := cmp.Or(press.Button, "left"), a.sent
 	for count := 1; count <= max(press.Count, 1); count++ {
 		a.sent = true

@@ -151,7 +151,7 @@ func (t *Tab) ShowMarks(ctx context.Context, wholePage bool) ([]Mark, error) {
 // HideMarks takes away what ShowMarks and Highlight drew.
 func (t *Tab) HideMarks() {
 	for _, w := range t.surveyedWorlds() {
-		w.post("clearMarks")
+		w.post("clearMarks", nil)
 	}
 }
 

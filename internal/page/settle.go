@@ -35,13 +35,14 @@ type observed struct {
 	Scrolled int            `json:"scrolled"`
 	Stirs    int            `json:"stirs"`
 	Slipped  bool           `json:"slipped"`
-	// CalmAfterMs is how long after the look's start the page's calm began.
-	CalmAfterMs int `json:"calmAfterMs"`
+	// Answers is how many of the tab's answers had come before the calm frame.
+	Answers int `json:"answers"`
 }
 
 type lookOptions struct {
-	Settle bool `json:"settle"`
-	Whole  bool `json:"whole"`
+	Settle  bool `json:"settle"`
+	Unheard bool `json:"unheard"`
+	Whole   bool `json:"whole"`
 }
 
 var errLeaving = fault.New(fault.Navigated, "the tab began to navigate while the command ran")
@@ -106,19 +107,19 @@ func (a *action) settle(ctx context.Context) (Effect, error) {
 func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 	t := a.tab
 	answersBefore := read(t, func() int { return t.traffic.answers })
-	options := lookOptions{Settle: true}
+	options := lookOptions{Settle: true, Unheard: a.unheard}
 	for {
-		calmFrom := time.Now()
+		digested := read(t, func() int { return t.traffic.answers })
 		seen, err := a.look(ctx, options)
 		if err != nil {
 			return Effect{}, err
 		}
 		if len(seen) > 0 {
-			calmFrom = calmFrom.Add(time.Duration(seen[0].CalmAfterMs) * time.Millisecond)
+			digested = max(digested, seen[0].Answers)
 		}
 		t.mu.Lock()
 		pending, events, answers := t.traffic.pendingSince(a.requestMark), a.hasEvents(), t.traffic.answers
-		answered, fetched := t.traffic.answeredAt.After(calmFrom), answers != answersBefore
+		answered, fetched := answers > digested, answers != answersBefore
 		requested := startPatience - time.Since(t.main.requested)
 		t.mu.Unlock()
 

@@ -57,9 +57,10 @@ type traffic struct {
 	unprompted map[string]rhythm
 	acting     bool
 	// answers counts the awaited requests that have ended.
-	answers    int
-	answeredAt time.Time
-	quietAt    time.Time
+	answers int
+	// watcher is the engine of the running action's target, which is told of each answer.
+	watcher *world
+	quietAt time.Time
 }
 
 // rhythm is when a request was last made, and how long before that.
@@ -226,9 +227,8 @@ func (t *Tab) requestEnded(id, failure string) {
 	if !r.awaited() {
 		return
 	}
-	t.traffic.answers, t.traffic.answeredAt = t.traffic.answers+1, time.Now()
-	if f := t.frames[r.frame]; t.traffic.acting && f != nil && f.world != nil && !f.navigating {
-		f.world.post("noteAnswer")
+	if t.traffic.answers++; t.traffic.watcher != nil && !t.main.navigating {
+		t.traffic.watcher.post("noteAnswers", t.traffic.answers)
 	}
 	failed := r.Error != "" || r.Status >= 400
 	isPage := r.kind == "Document" && r.frame == t.main.id

@@ -182,8 +182,8 @@ func (w *world) do(ctx context.Context, method string, argument any, objects ...
 }
 
 // post calls a function without waiting for it.
-func (w *world) post(method string) {
-	cdp.Post(w.session, runtime.CallFunctionOn, w.params(method, nil))
+func (w *world) post(method string, argument any) {
+	cdp.Post(w.session, runtime.CallFunctionOn, w.params(method, argument))
 }
 
 // byID is the argument of the functions that take one element.

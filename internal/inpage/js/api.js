@@ -33,7 +33,7 @@ function methods() {
     livingIdentities,
     locate,
     nextFrame,
-    noteAnswer,
+    noteAnswers,
     overlays,
     pageFacts,
     pasteCode,

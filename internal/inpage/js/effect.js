@@ -186,36 +186,34 @@ function revealingAnimations() {
   });
 }
 
-/** Since when the page has to stay as it is, up to its next frame, to count as settled. */
-const calm = { stirs: 0, since: 0 };
+/** How things stood when the wait for a calm frame last began. Answers from servers go by Go's count. */
+const calm = { stirs: 0, answers: 0 };
+let answersNoted = 0;
 
 function restartCalm() {
-  Object.assign(calm, { stirs: activity.stirs, since: performance.now() });
+  Object.assign(calm, { stirs: activity.stirs, answers: answersNoted });
 }
 
-/** What the page makes of a server's answer, in the tasks that are due, needs one calm frame after it and not two. */
-function noteAnswer() {
+/** What the page makes of an answer, in the tasks that are due, needs one calm frame after it and not two.
+ * @param {number} count */
+function noteAnswers(count) {
+  answersNoted = count;
   scheduler.postTask(restartCalm, { priority: 'background' });
 }
 
-/** Waits until a frame passes without a change or an animation of the action's.
- * @returns {Promise<number>} after how many milliseconds the calm began */
+/** Waits until a frame passes without a change or an animation of the action's. */
 async function quiet() {
-  const start = performance.now();
+  const deadline = performance.now() + SETTLE_CAP_MS;
   do {
     restartCalm();
     await nextFrame();
-  } while (
-    (calm.stirs !== activity.stirs || revealingAnimations().length) &&
-    performance.now() - start < SETTLE_CAP_MS
-  );
-  return Math.floor(calm.since - start);
+  } while ((calm.stirs !== activity.stirs || revealingAnimations().length) && performance.now() < deadline);
 }
 
 /** The action's changes so far.
- * @param {{settle: boolean, whole: boolean}} options settle waits first; whole also finds what only CSS changed */
-async function effect({ settle, whole }) {
-  const calmAfterMs = settle ? await quiet() : 0;
+ * @param {{settle: boolean, unheard: boolean, whole: boolean}} options settle waits first; whole also finds what only CSS changed */
+async function effect({ settle, unheard, whole }) {
+  if (settle && (!unheard || revealingAnimations().length)) await quiet();
   const target = lastAction.el;
   // :hover, :focus-within and :checked restyle the target's surroundings without any mutation.
   const around = target?.parentElement;
@@ -240,7 +238,7 @@ async function effect({ settle, whole }) {
     focus: focusTells ? wireElement(focus) : undefined,
     scrolled: Math.round(scrollY - report.scrolledTo),
     suspects: model.suspects.length,
-    calmAfterMs,
+    answers: settle ? calm.answers : 0,
     stirs: activity.stirs,
     slipped: guard.slipped,
   };

@@ -33,11 +33,11 @@ const FITS = {
   file: isFileInput,
 };
 
-/** @param {{id: number, kind: keyof typeof FITS}} target */
+/** The control of this kind that is meant, and how it stands. @param {{id: number, kind: keyof typeof FITS}} target */
 function retarget({ id, kind }) {
   const el = elementOf(id);
   const meant = el && controlMeant(el, FITS[kind]);
-  return meant && wireElement(meant);
+  return meant && { line: wireElement(meant), field: readField(identityFor(meant)) };
 }
 
 /** The facts about a field that Go needs before and after input. A password's value stays here.
