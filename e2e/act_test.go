@@ -195,6 +195,11 @@ func TestFields(t *testing.T) {
 			+ "if (a) {\n  b\n}"
 			$ fill .monaco-editor 'one⏎two⏎three⏎four'
 			+ draws only the end`},
+		{name: "a code editor inside a shadow root", html: `<div><template shadowrootmode=open><div class=CodeMirror style="position:relative;height:60px">
+			<textarea aria-label=Code style="position:absolute;width:1px;height:1px"></textarea><pre class=CodeMirror-code><div class=CodeMirror-line>x = 1</div></pre></div></template></div>`, script: `
+			$ snapshot
+			~ textbox "Code" \[ref=e\d+\]: x = 1 \(code editor\)
+			- code:`},
 		{name: "code boxes that pass the focus on in the next frame", html: strings.Repeat(`<input oninput="value = value[0]; requestAnimationFrame(() => nextElementSibling?.focus())">`, 4), script: `
 			$ type 'input >> nth=0' 4821
 			$ eval '[...document.querySelectorAll("input")].map((i) => i.value).join("")'

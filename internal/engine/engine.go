@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -181,17 +179,14 @@ func runLimited(ctx context.Context, cmd *command.Command, req Request, call *co
 func encode(result command.Result, textOnly bool) (Reply, error) {
 	reply := Reply{Text: result.Text()}
 	if !textOnly {
-		var data bytes.Buffer
-		encoder := json.NewEncoder(&data)
-		encoder.SetEscapeHTML(false)
 		var value any = result
 		if bare, ok := result.(interface{ Data() any }); ok {
 			value = bare.Data()
 		}
-		if err := encoder.Encode(value); err != nil {
+		var err error
+		if reply.Data, err = command.Marshal(value); err != nil {
 			return reply, fmt.Errorf("the result cannot be written as JSON: %w", err)
 		}
-		reply.Data = bytes.TrimSpace(data.Bytes())
 	}
 	if size := max(len(reply.Text), len(reply.Data)); size > MaxResult {
 		return reply, fault.New(fault.TooLarge, "the result has %d MB; the limit is %d MB", size>>20, MaxResult>>20)

@@ -11,7 +11,9 @@ function editorAround(el) {
 
 /** @param {Element} el */
 function isEditor(el) {
-  perCall.editors ??= new Set(document.querySelectorAll(EDITORS));
+  if (shadowsSeen && rootOf(el) !== document) return el.matches(EDITORS);
+  // Chrome finds one class many times faster than a list of them.
+  perCall.editors ??= new Set(EDITORS.split(',').flatMap((kind) => [...document.querySelectorAll(kind)]));
   return perCall.editors.has(el);
 }
 

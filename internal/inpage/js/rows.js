@@ -11,18 +11,12 @@ const MAX_PIECES = 24;
  */
 
 /** @type {WeakMap<Visit, string[]>} */
-const piecesCache = new WeakMap();
+const knownPieces = new WeakMap();
 
 /** @param {Element} el */
 function piecesOf(el) {
-  const entry = visits.get(el);
-  if (!entry) return NOTHING;
-  let pieces = piecesCache.get(entry);
-  if (!pieces) {
-    pieces = piecesIn(fold(entry.rope, false, false));
-    piecesCache.set(entry, pieces);
-  }
-  return pieces;
+  const rope = visits.get(el)?.rope;
+  return rope === undefined ? NOTHING : whileKept(knownPieces, el, () => piecesIn(fold(rope, false, false)));
 }
 
 /** Text and link names; failing those, what the row's fields hold. @param {Line[]} lines */

@@ -73,7 +73,7 @@ class Selectors {
 
 /** The parent as CSS combinators see it. @param {Element} el */
 function ownerOf(el) {
-  return el.parentNode instanceof ShadowRoot ? el.parentNode.host : el.parentElement;
+  return el.parentElement ?? (el.parentNode instanceof ShadowRoot ? el.parentNode.host : null);
 }
 
 /** @param {Element} el @param {Element} owner */
