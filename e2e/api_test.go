@@ -255,6 +255,8 @@ func testBadInput(_ *testing.T, a api) {
 		{"/v1/eval", strings.Repeat(" ", 8<<20+1), 413, "8 MB"},
 		{"/v1/click", `{`, 400, "Invalid JSON"},
 		{"/v1/click", `{"target":7}`, 400, "target"},
+		{"/v1/set/headers", `{"headers":{"X-Team":null}}`, 400, "headers"},
+		{"/v1/select", `{"target":"a","values":["S",null]}`, 400, "values"},
 		{"/v1/click", `{"target":"a","buton":"left"}`, 400, "buton"},
 		{"/v1/get/url?tab=x", ``, 400, `\"tab\"`},
 		{"/v1/kill", ``, 404, "Unknown command"},

@@ -67,7 +67,11 @@ func TestKeysAndButtonsStayDownUntilLetGo(t *testing.T) {
 	s.OK("mouse", "up", "right")
 	s.OK("mouse", "wheel")
 	s.OK("mouse", "wheel", "-30", "10")
-	site.Saw("down a", "up b", "down Shift", "press 0,40,120,true", "move 90,1", "release 0", "up Shift", "press 2,90,120,false", "release 2", "wheel 100,0", "wheel -30,10")
+	s.OK("mouse", "wheel", "1e200", "-1e200")
+	s.OK("mouse", "down")
+	s.OK("mouse", "up")
+	site.Saw("down a", "up b", "down Shift", "press 0,40,120,true", "move 90,1", "release 0", "up Shift", "press 2,90,120,false", "release 2", "wheel 100,0", "wheel -30,10",
+		"wheel 33554432,-33554432", "press 0,90,120,false", "release 0")
 	testkit.Lacks(t, strings.Join(site.Notes(), "\n"), "down z")
 	s.Fails(fault.BadKey, "keydown", "Control+a")
 }

@@ -26,6 +26,8 @@ const (
 	NotSerializable
 	// InvalidURL means that Chrome could not parse an address.
 	InvalidURL
+	// NothingDrawn means that the tab had no picture to give, as happens while it closes.
+	NothingDrawn
 )
 
 var wording = [...][]string{
@@ -37,6 +39,7 @@ var wording = [...][]string{
 	},
 	NotSerializable: {"Object reference chain is too long", "couldn't be returned by value"},
 	InvalidURL:      {"Cannot navigate to invalid URL"},
+	NothingDrawn:    {"Unable to capture screenshot"},
 }
 
 // Because reports whether err is a refusal by Chrome for that reason.

@@ -95,7 +95,23 @@ func (c *Command) checkField(param Param, value json.RawMessage) error {
 	if len(param.Enum) > 0 && (json.Unmarshal(value, &word) != nil || !slices.Contains(param.Enum, word)) {
 		return c.misuse(fault.BadArgument, "%q of %s must be one of %s, not %s", param.Name, c.Name, strings.Join(param.Enum, ", "), value)
 	}
+	if holdsNull(param, value) {
+		return c.misuse(fault.BadArgument, "field %q of %s must hold strings, not null", param.Name, c.Name)
+	}
 	return nil
+}
+
+// holdsNull finds a null among strings, which would be decoded as an empty one.
+func holdsNull(param Param, value json.RawMessage) bool {
+	switch param.Type {
+	case reflect.TypeFor[[]string]():
+		var items []*string
+		return json.Unmarshal(value, &items) == nil && slices.Contains(items, nil)
+	case reflect.TypeFor[map[string]string]():
+		var items map[string]*string
+		return json.Unmarshal(value, &items) == nil && slices.Contains(slices.Collect(maps.Values(items)), nil)
+	}
+	return false
 }
 
 func (c *Command) misuse(code fault.Code, format string, args ...any) error {

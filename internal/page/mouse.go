@@ -229,6 +229,8 @@ func (t *Tab) Wheel(ctx context.Context, dx, dy float64) (Outcome, error) {
 
 func (t *Tab) wheelAt(ctx context.Context, point Point, dx, dy float64) error {
 	event := t.mouseEvent("mouseWheel", point)
-	event.DeltaX, event.DeltaY = dx, dy
+	// No page is longer than this, and a turn too large for Chrome's numbers blocks the tab's pointer.
+	const farthest = 1 << 25
+	event.DeltaX, event.DeltaY = max(-farthest, min(dx, farthest)), max(-farthest, min(dy, farthest))
 	return cdp.Do(ctx, t.session, dispatchMouse, event)
 }

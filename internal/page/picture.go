@@ -38,11 +38,17 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 		}
 		params.Clip, params.CaptureBeyondViewport = clip, &beyond
 	}
-	result, err := cdp.Call(ctx, t.session, cdppage.CaptureScreenshot, params)
-	if err == nil && len(result.Data) == 0 {
-		err = fault.New(fault.TooLarge, "the browser could not draw a picture of that size").WithNext("take the viewport or one element")
-	}
-	return result.Data, err
+	var picture []byte
+	err := t.persist(ctx, time.Second, func() error {
+		result, err := cdp.Call(ctx, t.session, cdppage.CaptureScreenshot, params)
+		picture = result.Data
+		if err == nil && len(picture) == 0 || cdp.Because(err, cdp.NothingDrawn) {
+			// A tab that is closing draws nothing either, and says so in a moment.
+			return &hindrance{err: fault.New(fault.TooLarge, "the browser could not draw a picture of that size").WithNext("take the viewport or one element")}
+		}
+		return asReplaced(err)
+	})
+	return picture, err
 }
 
 // clipOf is the target's box in the document, or with none the whole document. beyond says that it exceeds the viewport.
