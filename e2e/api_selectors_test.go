@@ -91,3 +91,32 @@ func TestReconSelectorsOnAwkwardMarkup(t *testing.T) {
 		t.Errorf("%d elements, want 19: %v", len(all), all)
 	}
 }
+
+func TestReconSelectorsStayUniqueAsThePageChanges(t *testing.T) {
+	t.Parallel()
+	a := startAPI(t, testkit.New(t))
+	a.Open(`<p id=one><button class=go>A</button></p><p id=two><button class=go>B</button></p>
+		<button id=pay>C</button><a href=/x>D</a><span>E</span><div id=host></div>`)
+	for _, change := range []string{
+		`0`,
+		`document.body.insertAdjacentHTML('afterbegin', '<button>F</button>')`,
+		`one.append(two.firstChild)`,
+		`document.body.insertAdjacentHTML('afterbegin', '<div hidden><b><i id=pay></i></b></div>')`,
+		`document.querySelector('span').id = 'one'`,
+		`document.querySelector('a').href = '/y'`,
+		`document.querySelector('p').id = 'three'`,
+		`host.attachShadow({mode: 'open'}).innerHTML = '<a hidden href=/y></a>'`,
+		`host.shadowRoot.innerHTML = '<p id=three hidden><button></button></p>'`,
+	} {
+		var page struct{ Elements []mapped }
+		a.post("/eval", body{"expression": change + ", 0"})
+		a.post("/recon", body{}).into(&page)
+		if len(page.Elements) < 4 {
+			t.Fatalf("after %s, only %v", change, page.Elements)
+		}
+		for _, element := range page.Elements {
+			a.post("/v1/get/count", body{"target": element.Selector}).has("data.count", 1)
+			a.post("/v1/describe", body{"target": element.Selector}).has("data.ref", element.Ref)
+		}
+	}
+}

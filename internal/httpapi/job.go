@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
 	"skeg/internal/command"
 	"skeg/internal/fault"
 )
@@ -64,18 +66,26 @@ func (j *job) callOnce(name string, args, into any) error {
 	if err != nil || into == nil {
 		return err
 	}
+	if raw, ok := into.(*json.RawMessage); ok {
+		*raw = reply.Data
+		return nil
+	}
 	return json.Unmarshal(reply.Data, into)
 }
 
 // callFields is call for a result whose fields go into the reply as they are.
 func (j *job) callFields(name string, args any) (fields, error) {
-	var raw map[string]json.RawMessage
-	if err := j.call(name, args, &raw); err != nil {
+	var data json.RawMessage
+	if err := j.call(name, args, &data); err != nil {
+		return nil, err
+	}
+	var raw map[string]jsonv2.Value // unlike encoding/json, it reads a large result only once
+	if err := jsonv2.Unmarshal(data, &raw, jsonv2.AllowInvalidUTF8(true)); err != nil {
 		return nil, err
 	}
 	reply := fields{}
 	for key, value := range raw {
-		reply[key] = value
+		reply[key] = json.RawMessage(value)
 	}
 	return reply, nil
 }

@@ -5,7 +5,9 @@ package httpapi
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"skeg/internal/command"
@@ -27,6 +29,23 @@ type Server struct {
 
 // fields is a JSON object on its way out.
 type fields map[string]any
+
+// encode copies what is JSON already, which an encoder would scan once more.
+func (f fields) encode() []byte {
+	out := []byte{'{'}
+	for i, key := range slices.Sorted(maps.Keys(f)) {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		name, _ := command.Marshal(key)
+		value, _ := f[key].(json.RawMessage)
+		if len(value) == 0 {
+			value, _ = command.Marshal(f[key]) // replies are plain data
+		}
+		out = append(append(append(out, name...), ':'), value...)
+	}
+	return append(out, '}', '\n')
+}
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var reply fields
@@ -52,9 +71,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(reply) // a caller that has gone cannot be told
+	_, _ = w.Write(reply.encode()) // a caller that has gone cannot be told
 }
 
 func (s *Server) request(name string, args json.RawMessage) engine.Request {

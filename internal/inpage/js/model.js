@@ -42,6 +42,7 @@ function markChanged(el) {
 function noteMutations(records) {
   checkHeld();
   for (const record of records) {
+    reviewSelectors(record);
     const { target } = record;
     const el = target instanceof Element ? target : target instanceof ShadowRoot ? target.host : target.parentElement;
     if (!el || el.localName === 'style' || [...record.addedNodes].some(isStyleSheet)) model.allChanged = true;

@@ -8,7 +8,7 @@ function clip(text, limit) {
 /** @param {{limit: number, slim: boolean}} options slim ranks the elements by use, and leaves out what is only read */
 function recon({ limit, slim }) {
   refresh(true);
-  const selectors = new Selectors();
+  const selectors = currentSelectors();
   const modal = findModal();
   const layers = overlayBoxes(modal).flatMap((el) => {
     const blocks = el === modal?.main;

@@ -4,9 +4,44 @@ const GENERATED_ID = /^(:|«|_r_|(ember|radix-|headlessui-|mui-|react-select-|yu
 const PASSING_CLASS =
   /^(css|sc|jsx|is|has)-|\d.*\d|[^\w-]|(^|[-_])(active|selected|current|open|hover|focus|checked|disabled|visible|first|last)/i;
 
-/** The selectors of one call. Its caches hold only while the page stands still. */
+/** Past this many changed elements, checking each costs more than searching again. */
+const MAX_TOUCHES = 50;
+
+/** Those of the last map, until a mutation touches what they were made from. @type {Selectors | null} */
+let keptSelectors = null;
+
+/** Only the document's mutations are all seen, so nothing is kept on a page with shadow roots. Call refresh first. */
+function currentSelectors() {
+  const roots = allRoots();
+  const selectors = (roots.length === 1 && keptSelectors) || new Selectors(roots);
+  keptSelectors = roots.length === 1 ? selectors : null;
+  selectors.touches = 0;
+  return selectors;
+}
+
+/** @param {MutationRecord} record */
+function reviewSelectors({ type, target, addedNodes, removedNodes }) {
+  const kept = keptSelectors;
+  if (!kept) return;
+  const moved = [...addedNodes, ...removedNodes].filter((node) => node instanceof Element);
+  const touched = type === 'attributes' ? [target] : moved.flatMap((el) => [el, ...el.querySelectorAll('*')]);
+  kept.touches += touched.length;
+  if (kept.touches > MAX_TOUCHES || touched.some((el) => kept.restOn(/** @type {Element} */ (el))))
+    keptSelectors = null;
+}
+
+/** Selectors for elements, and the searches that proved them unique. */
 class Selectors {
-  roots = allRoots();
+  /** @param {(Document | ShadowRoot)[]} roots */
+  constructor(roots) {
+    this.roots = roots;
+  }
+
+  touches = 0;
+  /** @type {Set<Element>} */
+  found = new Set();
+  /** @type {Map<Element, string>} */
+  anchored = new Map();
   /** @type {Map<string, Element[]>} */
   matches = new Map();
   /** @type {Map<Element, string | undefined>} */
@@ -14,10 +49,20 @@ class Selectors {
   /** @type {Map<string, Map<string | null, Element[]>>} */
   byValue = new Map();
 
+  /** Whether the element has been named or found, or would be found now. @param {Element} el */
+  restOn(el) {
+    const searches = [...this.matches.keys()].join();
+    return this.own.has(el) || this.found.has(el) || (searches !== '' && el.matches(searches));
+  }
+
   /** @param {string} compound @returns {Element[]} */
   matching(compound) {
-    const found = this.matches.get(compound) ?? this.search(compound);
-    this.matches.set(compound, found);
+    let found = this.matches.get(compound);
+    if (!found) {
+      found = this.search(compound);
+      this.matches.set(compound, found);
+      for (const el of found) this.found.add(el);
+    }
     return found;
   }
 
@@ -45,7 +90,7 @@ class Selectors {
 
   /** @param {Element} el @returns {{selector: string, positional?: true}} */
   of(el) {
-    const own = this.alone(el);
+    const own = this.alone(el) ?? this.anchored.get(el);
     if (own) return { selector: own };
     const compounds = compoundsOf(el);
     for (let box = ownerOf(el); box && compounds.length; box = ownerOf(box)) {
@@ -59,8 +104,9 @@ class Selectors {
         const rivals = this.matching(compound);
         return rivals.includes(el) && !rivals.some((other) => other !== el && inside(ownerOf(other)));
       });
-      if (telling) return { selector: `${anchor} ${telling}` };
-      break;
+      if (!telling) break;
+      this.anchored.set(el, `${anchor} ${telling}`);
+      return this.of(el);
     }
     const steps = [];
     for (let box = el, up = ownerOf(el); up && !this.alone(box); box = up, up = ownerOf(up)) {
