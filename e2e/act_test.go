@@ -204,6 +204,11 @@ func TestFields(t *testing.T) {
 			$ type 'input >> nth=0' 4821
 			$ eval '[...document.querySelectorAll("input")].map((i) => i.value).join("")'
 			+ 4821`},
+		{name: "code boxes that pass the focus on now at once, now in the next frame", html: `<input oninput="nextElementSibling.focus()">` +
+			strings.Repeat(`<input oninput="value = value[0]; requestAnimationFrame(() => nextElementSibling?.focus())"><input oninput="nextElementSibling?.focus()">`, 4), script: `
+			$ type 'input >> nth=0' 482195736
+			$ eval '[...document.querySelectorAll("input")].map((i) => i.value).join("")'
+			+ 482195736`},
 		{name: "a floating label and a label as target", html: `<div style="position:relative"><input id=i><span style="position:absolute;inset:0">Town</span></div><label>City <input id=j></label>`, script: `
 			$ fill '#i' Ghent
 			$ fill label Oslo

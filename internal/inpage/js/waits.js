@@ -26,10 +26,14 @@ async function stillness(limit) {
   while ((await nextChange(limit)) && performance.now() < deadline);
 }
 
-/** Frames that are off screen get no animation frames, hence the timer. @returns {Promise<void>} */
 function nextFrame() {
+  return frameWithin(50);
+}
+
+/** Frames that are off screen get no animation frames, hence the timer. @param {number} ms @returns {Promise<void>} */
+function frameWithin(ms) {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, 50);
+    const timer = setTimeout(resolve, ms);
     requestAnimationFrame(() => {
       clearTimeout(timer);
       scheduler.postTask(() => resolve());
@@ -37,16 +41,18 @@ function nextFrame() {
   });
 }
 
-/** The field that took the last key, and whether it was full then. @type {{el: Element | null, full: boolean}} */
-const lastTyped = { el: null, full: false };
+/** The field that had the focus after the last key, and its length then. @type {{el: Element | null, length: number}} */
+const lastTyped = { el: null, length: 0 };
 
 /** Lets the page react to a key: its due timers run, and where a code box may pass the focus on, a frame too.
  * @param {{first: boolean}} key */
 async function afterKey({ first }) {
   const el = focusedElement();
-  const full = el instanceof HTMLInputElement && el.value.length === el.maxLength;
-  const mayMoveOn = first || el !== lastTyped.el || full !== lastTyped.full;
-  Object.assign(lastTyped, { el, full });
+  const length = el instanceof HTMLInputElement ? el.value.length : 0;
+  const filled = el instanceof HTMLInputElement && (length === 1 || length === el.maxLength);
+  const mayMoveOn = filled && (first || el !== lastTyped.el || length !== lastTyped.length);
+  Object.assign(lastTyped, { el, length });
   await new Promise((resolve) => setTimeout(resolve));
-  if (mayMoveOn && el instanceof HTMLInputElement && (full || el.value.length === 1)) await nextFrame();
+  // On a busy machine a frame can take long, and a key that comes before it is lost.
+  if (mayMoveOn) await frameWithin(document.hidden ? 50 : 1000);
 }
