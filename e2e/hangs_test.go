@@ -82,6 +82,20 @@ func TestHangOpenLeavesAPageThatLoops(t *testing.T) {
 	site.Saw("ran")
 }
 
+func TestHangAPageReachedWithScriptsOffSaysSo(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	site := s.Open(loops + `<a href="/next">Onward</a>`)
+	site.Page("/next", `<title>Next</title><button onclick="note('pressed')">Press</button>`)
+	s.Eval("fetch('/go').then(() => setInterval(spin, 10)), 0")
+	site.Requested("/spinning")
+	testkit.Contains(t, everything(s.Fails(fault.Timeout, "--timeout", "300", "snapshot")), "off until the tab loads another page")
+	testkit.Contains(t, everything(s.JSON("click", "text=Onward")), "Next", "some may not have run")
+	s.OK("reload")
+	s.OK("click", "text=Press")
+	site.Saw("pressed")
+}
+
 func TestHangAPageThatLoopsAsItLoads(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)

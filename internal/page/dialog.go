@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"net/url"
-	"slices"
 	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
@@ -142,8 +141,8 @@ func (t *Tab) weatherStorm() {
 			defer stopWatching()
 			_, err := stopped.Wait(alive)
 			t.update(func() {
-				if state.unstopped = 0; err == nil && !slices.Contains(t.journal.notices, stormStopped) {
-					t.journal.notices = append(t.journal.notices, stormStopped)
+				if state.unstopped = 0; err == nil {
+					t.journal.notify(stormStopped)
 				}
 			})
 		}()

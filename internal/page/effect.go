@@ -87,11 +87,13 @@ func (t *Tab) NotePopup(popup *Tab) {
 
 // Notify adds a line to the tab's next report.
 func (t *Tab) Notify(notice string) {
-	t.update(func() {
-		if !slices.Contains(t.journal.notices, notice) {
-			t.journal.notices = keepLast(append(t.journal.notices, notice))
-		}
-	})
+	t.update(func() { t.journal.notify(notice) })
+}
+
+func (j *journal) notify(notice string) {
+	if !slices.Contains(j.notices, notice) {
+		j.notices = keepLast(append(j.notices, notice))
+	}
 }
 
 // news is what has been gathered for a report.

@@ -283,7 +283,9 @@ func (t *Tab) commit(session *cdp.Session, info frameInfo, restored bool) {
 	t.traffic.abandon(f, t.main)
 	if f == t.main {
 		t.scope, t.crashed, t.endedFor = "", false, ""
-		t.allowScripts()
+		if t.allowScripts() {
+			t.journal.notify("this page began to load while scripts were still off, so some may not have run; skeg reload runs them all")
+		}
 		t.watchCookieWrites()
 		t.dialogs.arriveAt(f.url)
 		t.journal.newDocument = true

@@ -53,9 +53,7 @@ func (t *Tab) recoverIn(ctx context.Context, sessions []*cdp.Session) []string {
 			notes = append(notes, "a script in the page was not yielding, so skeg stopped it")
 			continue
 		}
-		t.update(func() { t.scriptsOff = true })
-		setScripts(session, false)
-		_ = cdp.Do(ctx, session, runtime.TerminateExecution, cdp.None{}) // nothing is left to try
+		t.forbidScripts(ctx, session)
 		notes = append(notes, "the page's scripts kept hanging, so they are off until the tab loads another page")
 	}
 	if len(notes) == 0 && read(t, func() bool { return t.main.navigating }) {
@@ -76,6 +74,24 @@ func (t *Tab) finishCommit(ctx context.Context) []string {
 	cdp.Post(t.session, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.TargetID)})
 	_ = t.waitFor(ctx, func() bool { return false }) // it ends with the tab
 	return []string{"the old page would not make way for the new one, so skeg closed the tab"}
+}
+
+// forbidScripts is the last resort against a loop that comes back.
+func (t *Tab) forbidScripts(ctx context.Context, session *cdp.Session) {
+	t.update(func() { t.scriptsOff = true })
+	setScripts(session, false)
+	_ = cdp.Do(ctx, session, runtime.TerminateExecution, cdp.None{}) // nothing is left to try
+	t.clearTimers(ctx, t.main)
+}
+
+// allowScripts undoes forbidScripts, and reports whether there was anything to undo. It runs under the tab's lock.
+func (t *Tab) allowScripts() (wereOff bool) {
+	if wereOff, t.scriptsOff = t.scriptsOff, false; wereOff {
+		for _, session := range t.sessions {
+			setScripts(session, true)
+		}
+	}
+	return wereOff
 }
 
 func setScripts(session *cdp.Session, on bool) {
@@ -112,8 +128,12 @@ func (t *Tab) unblock(ctx context.Context) {
 		t.Notify(note)
 	}
 	// A loop or a dialog that begins while the next document commits can no longer be ended.
-	if read(t, func() bool { return (t.scriptsOff || t.dialogs.insistent) && !t.crashed }) {
+	if read(t, func() bool { return t.dialogs.insistent && !t.crashed }) {
 		t.clearTimers(ctx, t.main)
+	}
+	// Once a navigation has begun, the switch may reach the next document only after its first scripts were skipped.
+	if read(t, t.allowScripts) && isLooping(ctx, t.session, afterTimers) {
+		t.forbidScripts(ctx, t.session)
 	}
 }
 
@@ -139,7 +159,7 @@ func (t *Tab) outlastDialogs(ctx context.Context) {
 }
 
 // clearTimers cancels the timers of the frame and those below it. Turning scripts off is not enough:
-// they have to be on again before the next document commits.
+// they are on again for a moment while the next document commits.
 func (t *Tab) clearTimers(ctx context.Context, f *frame) {
 	if read(t, func() bool { return f.session != t.session }) {
 		return // it cannot hold up the tab's own process
@@ -148,14 +168,4 @@ func (t *Tab) clearTimers(ctx context.Context, f *frame) {
 	for _, child := range t.childrenOf(f) {
 		t.clearTimers(ctx, child)
 	}
-}
-
-// allowScripts undoes Recover's last resort, once the hanging document is being replaced. It runs under the tab's lock.
-func (t *Tab) allowScripts() {
-	if t.scriptsOff {
-		for _, session := range t.sessions {
-			setScripts(session, true)
-		}
-	}
-	t.scriptsOff = false
 }

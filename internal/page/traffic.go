@@ -129,9 +129,6 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 			if r == nil {
 				return
 			}
-			if r.kind == "Document" && r.frame == t.main.id {
-				t.allowScripts()
-			}
 			if r.Status = e.Response.Status; r.Status == 204 || e.Response.MimeType == "text/event-stream" {
 				t.requestEnded(e.ID, "")
 			} else if r.kind == "Fetch" {
