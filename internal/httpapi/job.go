@@ -58,6 +58,9 @@ func (j *job) callOnce(name string, args, into any) error {
 	if err != nil {
 		reply.Notes = fault.From(err).Notes
 	}
+	if fault.Is(err, fault.TabNotFound) {
+		err = fault.From(err).WithNext(seeTabs)
+	}
 	for _, note := range reply.Notes {
 		if !slices.Contains(j.notes, note) {
 			j.notes = append(j.notes, note)
@@ -116,10 +119,14 @@ func (j *job) pause(duration time.Duration) error {
 
 // enter finds the tab and waits for its turn there. A route is several commands, and another
 // client's must not come between them, or Enter would land in the wrong field.
-func (j *job) enter(pattern tabPattern) (err error) {
-	if err := j.find(pattern); err != nil {
+func (j *job) enter(pattern tabPattern) error {
+	if err := j.identify(pattern); err != nil {
 		return err
 	}
+	return j.awaitTurn()
+}
+
+func (j *job) awaitTurn() (err error) {
 	if j.release, err = j.server.turns.Take(j.ctx, j.tab.ID); err != nil {
 		return fault.New(fault.Canceled, "the request was cancelled while the tab was busy")
 	}

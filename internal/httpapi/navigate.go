@@ -22,7 +22,10 @@ func navigate(j *job, body navigateBody) (fields, error) {
 	}
 	pause, err := milliseconds("waitMs", body.WaitMs, maxPause)
 	if err == nil {
-		err = j.enter(body.Tab)
+		err = j.find(body.Tab)
+	}
+	if err == nil {
+		err = j.awaitTurn()
 	}
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"skeg/internal/command"
 	"skeg/internal/engine"
@@ -25,6 +26,8 @@ type Server struct {
 	DaemonRuns func(context.Context) bool
 
 	turns turn.Queues
+	// listed are the tabs as they were last listed.
+	listed atomic.Pointer[[]command.OpenTab]
 }
 
 // fields is a JSON object on its way out.

@@ -28,13 +28,27 @@ func (tabPattern) Schema() *jsonschema.Schema {
 	return &jsonschema.Schema{Types: []string{"string", "integer"}}
 }
 
+const seeTabs = `GET /tabs lists what "tab" can name`
+
 type inTab struct {
 	Tab tabPattern `json:"tab" jsonschema:"an index into /tabs, an id, a tab name, or a part of the address or title of a tab or of a frame from another origin"`
 }
 
 func (j *job) tabs() (tabs []command.OpenTab, err error) {
-	err = j.call("face-tabs", nil, &tabs)
+	if err = j.call("face-tabs", nil, &tabs); err == nil {
+		j.server.listed.Store(&tabs)
+	}
 	return tabs, err
+}
+
+// identify is find for a route that needs only the tab's id. An id that was listed before needs no new list,
+// and if its tab has gone, the route's first command says so.
+func (j *job) identify(pattern tabPattern) error {
+	if listed := j.server.listed.Load(); listed != nil && slices.ContainsFunc(*listed, func(t command.OpenTab) bool { return t.ID == string(pattern) }) {
+		j.tab = command.OpenTab{ID: string(pattern)}
+		return nil
+	}
+	return j.find(pattern)
 }
 
 // find keeps the job's tab when it fails, because a call without one would go to the default tab.
@@ -75,7 +89,7 @@ func matchTab(tabs []command.OpenTab, pattern string) (tab command.OpenTab, fram
 			return t, t.Frames[at], nil
 		}
 	}
-	return tab, frame, fault.New(fault.TabNotFound, "Tab not found: %s", pattern).WithNext(`GET /tabs lists what "tab" can name`)
+	return tab, frame, fault.New(fault.TabNotFound, "Tab not found: %s", pattern).WithNext(seeTabs)
 }
 
 func listTabs(j *job, _ []byte) (fields, error) {

@@ -34,8 +34,9 @@ type action struct {
 	unheard bool
 	// quietTarget leaves the target's own line out of the effect, because the verb reports it.
 	quietTarget bool
-	// afterwards reads the verb's result back, once the page has settled and only if it is still there.
-	afterwards  func(ctx context.Context)
+	// afterwards gets the target as it reads once the page has settled, compared with expect, or nil if it has gone.
+	afterwards  func(ctx context.Context, f *field)
+	expect      string
 	startedAt   time.Time
 	requestMark int
 	// commits are the frames' document counts when the action began.
@@ -116,9 +117,7 @@ func (t *Tab) surveyedWorlds() []*world {
 // value is about to change. With a zero target, the action is aimed at the scope's frame.
 func (a *action) begin(ctx context.Context, target element, edits bool) error {
 	t := a.tab
-	if a.target = target; target.world != nil {
-		target.world.number(&a.target.Line) // now, because the action may take its document away
-	}
+	a.aimAt(target)
 	if !a.startedAt.IsZero() {
 		return nil // a second attempt at the same action
 	}
@@ -137,24 +136,42 @@ func (a *action) begin(ctx context.Context, target element, edits bool) error {
 		}
 	}
 	if rowless { // rows come from the model, which did not exist when the target was found
-		if found, err := t.matchIn(ctx, own, selector.Selector{}, target.ID); err == nil && found.Count == 1 {
+		if found, err := t.matchIn(ctx, own, selector.Selector{}, target.ID, inquiry{}); err == nil && found.Count == 1 {
 			a.target.Row = found.Lines[0].Row
 		}
 	}
-	a.worlds = append([]*world{own}, slices.DeleteFunc(t.surveyedWorlds(), func(w *world) bool { return w == own })...)
-	t.drainInto(&t.untold)
-	type start struct {
+	return a.watchAll(ctx, own, func(ctx context.Context) (start, error) {
+		return ask[start](ctx, own, "begin", beginning{byID{target.ID}, edits})
+	})
+}
+
+func (a *action) aimAt(target element) {
+	if a.target = target; target.world != nil {
+		target.world.number(&a.target.Line) // now, because the action may take its document away
+	}
+}
+
+// beginning is the argument of the engine's begin, and start its answer.
+type (
+	beginning struct {
+		byID
+		Edits bool `json:"edits"`
+	}
+	start struct {
 		Late snapshot.Difference `json:"late"`
 	}
+)
+
+// watchAll begins the action in every frame that has been walked.
+func (a *action) watchAll(ctx context.Context, own *world, beginOwn func(context.Context) (start, error)) error {
+	t := a.tab
+	a.worlds = append([]*world{own}, slices.DeleteFunc(t.surveyedWorlds(), func(w *world) bool { return w == own })...)
+	t.drainInto(&t.untold)
 	started, err := each(ctx, a.worlds, func(ctx context.Context, w *world) (start, error) {
-		argument := struct {
-			byID
-			Edits bool `json:"edits"`
-		}{Edits: edits}
 		if w == own {
-			argument.ID = target.ID
+			return beginOwn(ctx)
 		}
-		return ask[start](ctx, w, "begin", argument)
+		return ask[start](ctx, w, "begin", beginning{})
 	})
 	if err != nil {
 		return err
@@ -222,37 +239,4 @@ func (w *world) numbered(d snapshot.Difference) snapshot.Difference {
 		}
 	}
 	return d
-}
-
-// prepare waits until the target is there and a pointer can reach it, and begins the action.
-// refine may swap the element for the control that it stands for, or refuse it.
-func (a *action) prepare(ctx context.Context, target Target, refine func(element) (element, error), edits bool, then func(spot) error) error {
-	return a.tab.persist(ctx, target.Wait, func() error {
-		el, err := a.tab.resolve(ctx, target.Selector)
-		if err == nil && refine != nil {
-			el, err = refine(el)
-		}
-		if err != nil {
-			return err
-		}
-		at, err := a.tab.aim(ctx, el, false)
-		if err == nil {
-			err = a.begin(ctx, el, edits)
-		}
-		if err == nil {
-			err = then(at)
-		}
-		return a.onlyOnce(err)
-	})
-}
-
-// onlyOnce keeps persist from repeating an attempt whose input has been sent.
-func (a *action) onlyOnce(err error) error {
-	if a.sent && isReplaced(err) {
-		return nil
-	}
-	if a.sent && err != nil {
-		return fault.From(err)
-	}
-	return err
 }

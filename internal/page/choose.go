@@ -19,24 +19,18 @@ func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool) (outc
 	}
 	var before field
 	var after *field
-	refine := func(el element) (element, error) {
-		el, f, err := el.retarget(ctx, "check")
-		if err == nil && f == nil {
-			err = fault.New(fault.WrongElement, "%s is not a checkbox, radio button or switch", el.Label()).WithNext("skeg click it")
+	checkable := need{kind: "check", edits: true, accept: func(el element, f *field) error {
+		if f == nil {
+			return fault.New(fault.WrongElement, "%s is not a checkbox, radio button or switch", el.Label()).WithNext("skeg click it")
 		}
-		if err == nil {
-			before = *f
+		if before = *f; before.Radio && before.Checked == "true" && !checked {
+			return fault.New(fault.WrongElement, "%s is a radio button, which cannot be unchecked", el.Label()).WithNext("skeg check another one of its group")
 		}
-		if err == nil && before.Radio && before.Checked == "true" && !checked {
-			err = fault.New(fault.WrongElement, "%s is a radio button, which cannot be unchecked", el.Label()).WithNext("skeg check another one of its group")
-		}
-		return el, err
-	}
+		return nil
+	}}
 	var el element
 	err = t.persist(ctx, target.Wait, func() error {
-		if el, err = t.resolve(ctx, target.Selector); err == nil {
-			el, err = refine(el)
-		}
+		el, err = checkable.find(ctx, t, target)
 		return err
 	})
 	if err != nil || before.Checked == want {
@@ -44,8 +38,8 @@ func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool) (outc
 	}
 	outcome, err = t.act(ctx, func(a *action) error {
 		a.quietTarget = true
-		a.afterwards = func(ctx context.Context) { after, _ = a.target.field(ctx, "") } // nil if the page has moved on
-		return a.prepare(ctx, target, refine, true, func(s spot) error {
+		a.afterwards = func(_ context.Context, f *field) { after = f }
+		return a.prepare(ctx, target, checkable, func(s spot) error {
 			err := a.press(ctx, a.target, s, Press{})
 			if err == nil && before.Checked == "mixed" { // the first press may give either state
 				if f, _ := a.target.field(ctx, ""); f != nil && f.Checked != want {
@@ -84,20 +78,20 @@ func (t *Tab) Select(ctx context.Context, target Target, values []string) (Outco
 	var chosen []string
 	var after *field
 	var native *field
-	refine := func(el element) (_ element, err error) {
-		el, native, err = el.retarget(ctx, "select")
-		return el, err
-	}
+	anyList := need{kind: "select", edits: true, accept: func(_ element, f *field) error {
+		native = f
+		return nil
+	}}
 	outcome, err := t.act(ctx, func(a *action) error {
 		a.quietTarget = true
-		return a.prepare(ctx, target, refine, true, func(s spot) (err error) {
+		return a.prepare(ctx, target, anyList, func(s spot) (err error) {
 			if native == nil {
 				a.quietTarget = false
 				chosen, err = a.chooseCustom(ctx, s, values)
 				return err
 			}
-			a.afterwards = func(ctx context.Context) { after, _ = a.target.field(ctx, strings.Join(chosen, ", ")) }
 			chosen, err = a.chooseNative(ctx, values, *native)
+			a.expect, a.afterwards = strings.Join(chosen, ", "), func(_ context.Context, f *field) { after = f }
 			return err
 		})
 	})
@@ -164,7 +158,7 @@ type optionSearch struct {
 }
 
 func (el element) findOption(ctx context.Context, value string, scroll bool) (optionSearch, error) {
-	if _, err := el.world.learn(ctx); err != nil {
+	if _, err := el.world.learn(ctx, 0); err != nil {
 		return optionSearch{}, err
 	}
 	return ask[optionSearch](ctx, el.world, "findOption", struct {
@@ -240,7 +234,7 @@ func (a *action) awaitOption(ctx context.Context, value string) (option element,
 			}
 			if found.Searchable && !searched {
 				searched, a.sent = true, true
-				if err := a.replaceSelection(ctx, value, field{Rich: true}, true); err != nil {
+				if err := a.replaceSelection(ctx, value, field{Rich: true}, func() error { return a.typeKeys(ctx, value) }); err != nil {
 					return err
 				}
 				// Each key may bring an answer that redraws the list.

@@ -43,7 +43,7 @@ func (t *Tab) Records(ctx context.Context, root selector.Selector, every bool, f
 		if err := w.survey(ctx); err != nil {
 			return nil, err
 		}
-		if found, err := t.match(ctx, root); err != nil || found.Count == 0 {
+		if found, err := t.match(ctx, root, inquiry{}); err != nil || found.Count == 0 {
 			return nil, err
 		}
 		request := struct {

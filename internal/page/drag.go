@@ -46,7 +46,7 @@ func (t *Tab) Drag(ctx context.Context, source, destination Target) (Outcome, El
 		return Outcome{}, Element{}, err
 	}
 	outcome, err := t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, source, nil, false, func(start spot) error {
+		return a.prepare(ctx, source, need{}, func(start spot) error {
 			a.sent = true
 			return t.carry(ctx, a.target, start, onto, end)
 		})

@@ -51,7 +51,7 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 		if direct != nil {
 			return a.uploadTo(ctx, input, *direct, paths)
 		}
-		if err := a.prepare(ctx, target, nil, true, func(s spot) error { return a.press(ctx, a.target, s, Press{}) }); err != nil {
+		if err := a.prepare(ctx, target, need{edits: true}, func(s spot) error { return a.press(ctx, a.target, s, Press{}) }); err != nil {
 			return err
 		}
 		const opening = 2 * time.Second

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,19 +32,21 @@ type field struct {
 	Expanded bool   `json:"expanded"`
 }
 
-// field reads the control, and compares its value with expect. It is nil if the element has gone.
+// reading names a control, and the value to compare its own with.
+type reading struct {
+	byID
+	Expect string `json:"expect"`
+}
+
+// field reads the control. It is nil if the element has gone.
 func (el element) field(ctx context.Context, expect string) (*field, error) {
-	return ask[*field](ctx, el.world, "readField", struct {
-		byID
-		Expect string `json:"expect"`
-	}{byID{el.ID}, expect})
+	return ask[*field](ctx, el.world, "readField", reading{byID{el.ID}, expect})
 }
 
 // fieldAfterInput waits a little for a field that still reads as before, since an editor may draw later.
 // It is nil if the page has moved on.
-func (el element) fieldAfterInput(ctx context.Context, before field, expect string) *field {
-	for deadline := time.Now().Add(quietWatch); ; {
-		after, _ := el.field(ctx, expect)
+func (el element) fieldAfterInput(ctx context.Context, before field, after *field, expect string) *field {
+	for deadline := time.Now().Add(quietWatch); ; after, _ = el.field(ctx, expect) {
 		left := time.Until(deadline)
 		if after == nil || after.Matches || after.Value != before.Value || after.Length != before.Length || left <= 0 {
 			return after
@@ -56,21 +57,28 @@ func (el element) fieldAfterInput(ctx context.Context, before field, expect stri
 	}
 }
 
-// retarget finds the control of a kind (text, check, select or file) that the element is, labels or wraps.
-// If there is none, it returns the element and a nil field.
-func (el element) retarget(ctx context.Context, kind string) (element, *field, error) {
-	type control struct {
-		Line  snapshot.Line `json:"line"`
-		Field *field        `json:"field"`
+// control is the form control that an element stands for.
+type control struct {
+	Line  snapshot.Line `json:"line"`
+	Field *field        `json:"field"`
+}
+
+// instead gives the control or, if there is none, the element and a nil field.
+func (c *control) instead(el element) (element, *field) {
+	if c == nil {
+		return el, nil
 	}
+	return element{c.Line, el.world}, c.Field
+}
+
+// retarget finds the control of a kind (text, check, select or file) that the element is, labels or wraps.
+func (el element) retarget(ctx context.Context, kind string) (element, *field, error) {
 	meant, err := ask[*control](ctx, el.world, "retarget", struct {
 		byID
 		Kind string `json:"kind"`
 	}{byID{el.ID}, kind})
-	if err != nil || meant == nil {
-		return el, nil, err
-	}
-	return element{meant.Line, el.world}, meant.Field, nil
+	el, f := meant.instead(el)
+	return el, f, err
 }
 
 // Entry is what a field holds after text was put into it.
@@ -88,27 +96,31 @@ type Entry struct {
 // Fill replaces a field's content and reads it back. byKeys types it key by key, where a newline is Enter.
 func (t *Tab) Fill(ctx context.Context, target Target, text string, byKeys bool) (Entry, error) {
 	var before field
-	refine := func(el element) (element, error) {
-		el, f, err := el.textField(ctx)
+	textField := need{kind: "text", edits: true, accept: func(el element, f *field) error {
 		if f == nil {
-			return el, cmp.Or(err, notAField(el))
+			return notAField(el)
 		}
 		before = *f
-		return el, err
-	}
+		return el.writable(f)
+	}}
 	var after *field
 	outcome, err := t.act(ctx, func(a *action) error {
-		a.afterwards = func(ctx context.Context) { after = a.target.fieldAfterInput(ctx, before, text) }
-		return a.prepare(ctx, target, refine, true, func(s spot) error {
+		a.expect = text
+		a.afterwards = func(ctx context.Context, f *field) { after = a.target.fieldAfterInput(ctx, before, f, text) }
+		return a.prepare(ctx, target, textField, func(s spot) error {
 			a.evident, a.quietTarget = true, true
 			if before.Format != "" {
 				return a.setPicker(ctx, text, before.Format)
+			}
+			var typeKeys func() error
+			if byKeys {
+				typeKeys = a.planKeys(ctx, text, !before.Rich)
 			}
 			if err := a.takeFocus(ctx, s, "all"); err != nil {
 				return err
 			}
 			a.sent = true
-			return a.replaceSelection(ctx, text, before, byKeys)
+			return a.replaceSelection(ctx, text, before, typeKeys)
 		})
 	})
 	if err != nil {
@@ -130,13 +142,11 @@ func notAField(el element) error {
 	return err
 }
 
-// textField is retarget for a field that is to be typed into.
-func (el element) textField(ctx context.Context) (element, *field, error) {
-	el, f, err := el.retarget(ctx, "text")
+func (el element) writable(f *field) error {
 	if f != nil && f.ReadOnly {
-		err = &hindrance{fault.New(fault.NotEditable, "%s is read-only", el.Label()), firmPatience / 2, el.world}
+		return &hindrance{fault.New(fault.NotEditable, "%s is read-only", el.Label()), firmPatience / 2, el.world}
 	}
-	return el, f, err
+	return nil
 }
 
 // takeFocus clicks an editor that gives its field the focus only then.
@@ -148,7 +158,8 @@ func (a *action) takeFocus(ctx context.Context, s spot, caret string) error {
 	return err
 }
 
-func (a *action) replaceSelection(ctx context.Context, text string, before field, byKeys bool) error {
+// replaceSelection enters the text at once if typeKeys is nil.
+func (a *action) replaceSelection(ctx context.Context, text string, before field, typeKeys func() error) error {
 	t := a.tab
 	if before.Rich {
 		// An editor keeps a selection of its own, which only its own shortcut is sure to set.
@@ -161,8 +172,8 @@ func (a *action) replaceSelection(ctx context.Context, text string, before field
 		return nil
 	case text == "":
 		return t.strikeNamed(ctx, "Backspace")
-	case byKeys:
-		return a.typeKeys(ctx, text, !before.Rich)
+	case typeKeys != nil:
+		return typeKeys()
 	}
 	if before.Drawn {
 		pasted, err := ask[bool](ctx, a.target.world, "pasteCode", struct {
@@ -242,22 +253,24 @@ func lettersOf(text string) string {
 // Type sends keys to the target without clearing it. Unlike Fill it takes any element, such as a canvas.
 func (t *Tab) Type(ctx context.Context, target Target, text string) (Entry, error) {
 	var before, after *field
-	refine := func(el element) (_ element, err error) {
-		el, before, err = el.textField(ctx)
-		return el, err
-	}
+	anything := need{kind: "text", edits: true, accept: func(el element, f *field) error {
+		before = f
+		return el.writable(f)
+	}}
 	outcome, err := t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, target, refine, true, func(s spot) error {
+		return a.prepare(ctx, target, anything, func(s spot) error {
 			caret := ""
 			if before != nil {
 				caret, a.evident, a.quietTarget = "end", true, true
-				a.afterwards = func(ctx context.Context) { after = a.target.fieldAfterInput(ctx, *before, before.Value+text) }
+				a.expect = before.Value + text
+				a.afterwards = func(ctx context.Context, f *field) { after = a.target.fieldAfterInput(ctx, *before, f, a.expect) }
 			}
+			typeKeys := a.planKeys(ctx, text, before != nil && !before.Rich)
 			if err := a.takeFocus(ctx, s, caret); err != nil {
 				return err
 			}
 			a.sent = true
-			return a.typeKeys(ctx, text, before != nil && !before.Rich)
+			return typeKeys()
 		})
 	})
 	entry := Entry{Outcome: outcome}

@@ -102,14 +102,26 @@ func (t *Tab) compose(text string) stroke {
 	return cdp.Send(t.session, dispatchKey, t.keyEvent(key, false, 0))
 }
 
-// typeKeys lets a mask or a row of code boxes react to each key before the next.
-// Into a plain field that nothing listens to, keys go in batches, small enough for the command to be cancelled between them.
-func (a *action) typeKeys(ctx context.Context, text string, plainField bool) error {
-	w, batch := a.worlds[0], 1
+// planKeys returns a function that types the text. Chrome is asked who listens while the field is given the focus.
+func (a *action) planKeys(ctx context.Context, text string, plainField bool) func() error {
 	// Enter, Tab and text that is no key take other paths through Chrome, and could overtake the keys before them.
 	onlyLetters := !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) || utf16.RuneLen(r) != 1 })
-	if plainField && len(text) > 2 && onlyLetters && w.ignoresTyping(ctx) {
-		batch, a.unheard = 32, true
+	if !plainField || len(text) <= 2 || !onlyLetters {
+		return func() error { return a.typeKeys(ctx, text) }
+	}
+	ignored := a.worlds[0].askIfTypingIsIgnored(ctx)
+	return func() error {
+		a.unheard = ignored()
+		return a.typeKeys(ctx, text)
+	}
+}
+
+// typeKeys lets a mask or a row of code boxes react to each key before the next.
+// Keys that nothing listens to go in batches, small enough for the command to be cancelled between them.
+func (a *action) typeKeys(ctx context.Context, text string) error {
+	w, batch := a.worlds[0], 1
+	if a.unheard {
+		batch = 32
 	}
 	staying, cancel := a.whileStaying(ctx)
 	defer cancel()
@@ -179,7 +191,7 @@ func (t *Tab) SetKey(ctx context.Context, key keys.Key, down bool) (Outcome, err
 
 // TypeKeys types into whatever has the focus.
 func (t *Tab) TypeKeys(ctx context.Context, text string) (Outcome, error) {
-	return t.atFocus(ctx, false, func(a *action) error { return a.typeKeys(ctx, text, false) })
+	return t.atFocus(ctx, false, func(a *action) error { return a.typeKeys(ctx, text) })
 }
 
 // InsertText puts text into whatever has the focus, without key events.
@@ -192,7 +204,7 @@ func (t *Tab) InsertText(ctx context.Context, text string) (Outcome, error) {
 // Focus gives the target the focus.
 func (t *Tab) Focus(ctx context.Context, target Target) (Outcome, error) {
 	return t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, target, nil, false, func(spot) error {
+		return a.prepare(ctx, target, need{}, func(spot) error {
 			if err := a.target.focus(ctx, ""); err != nil {
 				return err
 			}

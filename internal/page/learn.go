@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -30,13 +31,16 @@ type knowledge struct {
 func (w *world) objectGroup() string { return "skeg-" + w.frame.id }
 
 // learn brings the engine up to date on frames and listeners, and reports whether it learned anything.
-func (w *world) learn(ctx context.Context) (bool, error) {
+// With suspects, it asks about closed roots meanwhile.
+func (w *world) learn(ctx context.Context, suspects int) (bool, error) {
 	frames, err := w.learnFrames(ctx)
 	if err != nil {
 		return false, err
 	}
-	listeners, err := w.learnListeners(ctx)
-	return frames || listeners, err
+	learnListeners := w.askForListeners(ctx)
+	roots, rootsErr := w.learnClosedRoots(ctx, suspects)
+	listeners, err := learnListeners()
+	return frames || roots || listeners, cmp.Or(err, rootsErr)
 }
 
 // survey makes sure that the engine has a complete model to compare changes with.
@@ -60,7 +64,7 @@ func (s suspicion) suspects() int { return s.Suspects }
 // walk runs a function that walks the document, and again whenever closed shadow roots turn up in it.
 func walk[R interface{ suspects() int }](ctx context.Context, w *world, run func(again bool) (R, error)) (R, error) {
 	var result R
-	if _, err := w.learn(ctx); err != nil {
+	if _, err := w.learn(ctx, 0); err != nil {
 		return result, err
 	}
 	for again := false; ; again = true {

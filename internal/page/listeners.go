@@ -48,40 +48,54 @@ func (w *world) listListeners(object runtime.RemoteObjectID) cdp.Pending[listene
 		domdebugger.GetEventListenersParams{ObjectID: object, Depth: new(int64(-1)), Pierce: new(true)})
 }
 
-// ignoresTyping is true if it is certain that no script of the frame hears any of the typingEvents.
-func (w *world) ignoresTyping(ctx context.Context) bool {
+// askIfTypingIsIgnored returns a function that waits for the answer: true if it is certain that no script of the frame hears any of the typingEvents.
+func (w *world) askIfTypingIsIgnored(ctx context.Context) func() bool {
 	w.known.mu.Lock()
 	defer w.known.mu.Unlock()
+	heard := func() bool { return false }
 	document, err := w.documentObject(ctx)
 	if err != nil || w.known.typingHeard {
-		return false
+		return heard
 	}
 	if w.known.window == "" {
 		found, err := cdp.Call(ctx, w.session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: "() => window", ObjectID: document})
 		if err != nil {
-			return false
+			return heard
 		}
 		w.known.window = found.Result.ObjectID
 	}
-	ignores := true
-	for _, pending := range []cdp.Pending[listenerList]{w.listListeners(document), w.listListeners(w.known.window)} {
-		list, err := pending.Wait(ctx)
-		ignores = ignores && err == nil && !list.hearsTyping()
+	lists := []cdp.Pending[listenerList]{w.listListeners(document), w.listListeners(w.known.window)}
+	return func() bool {
+		ignored := true
+		for _, pending := range lists {
+			list, err := pending.Wait(ctx)
+			ignored = ignored && err == nil && !list.hearsTyping()
+		}
+		return ignored
 	}
-	return ignores
 }
 
-func (w *world) learnListeners(ctx context.Context) (bool, error) {
+// askForListeners returns a function that waits for the answer, tells the engine, and reports whether it held news.
+func (w *world) askForListeners(ctx context.Context) func() (bool, error) {
 	w.known.mu.Lock()
 	defer w.known.mu.Unlock()
 	document, err := w.documentObject(ctx)
 	if err != nil {
-		return false, err
+		return func() (bool, error) { return false, err }
 	}
-	list, err := w.listListeners(document).Wait(ctx)
-	if err != nil {
-		return false, asReplaced(err)
+	pending := w.listListeners(document)
+	return func() (bool, error) {
+		list, err := pending.Wait(ctx)
+		if err != nil {
+			return false, asReplaced(err)
+		}
+		return w.adoptListeners(ctx, list)
 	}
+}
+
+func (w *world) adoptListeners(ctx context.Context, list listenerList) (bool, error) {
+	w.known.mu.Lock()
+	defer w.known.mu.Unlock()
 	w.known.typingHeard = list.hearsTyping()
 	current := map[proto.BackendNodeID]string{}
 	for _, listener := range list.Listeners {

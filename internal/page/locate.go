@@ -110,24 +110,40 @@ type matches struct {
 	AnyShown bool            `json:"anyShown"`
 	Stale    string          `json:"stale"`
 	Invalid  string          `json:"invalid"`
+	First    details         `json:"first"`
 	elements []element
 	world    *world
 }
 
+// inquiry is what to find out about a selector's first match in the same call, since every call costs a millisecond.
+type inquiry struct {
+	// Kind asks for the control of that kind, as retarget does.
+	Kind  string `json:"kind,omitzero"`
+	Brief bool   `json:"brief,omitzero"`
+	// SameTab goes with Brief, and is that of Loose.
+	SameTab bool `json:"sameTab,omitzero"`
+}
+
+// details answer an inquiry.
+type details struct {
+	Control *control `json:"control"`
+	Brief   Picked   `json:"brief"`
+}
+
 // match evaluates a selector once.
-func (t *Tab) match(ctx context.Context, s selector.Selector) (matches, error) {
+func (t *Tab) match(ctx context.Context, s selector.Selector, also inquiry) (matches, error) {
 	if s.Ref == 0 {
 		w, err := t.scopeWorld(ctx)
 		if err != nil {
 			return matches{}, err
 		}
-		return t.matchIn(ctx, w, s, 0)
+		return t.matchIn(ctx, w, s, 0, also)
 	}
 	entry, err := t.lookUpRef(s.Ref)
 	if err != nil {
 		return matches{}, err
 	}
-	found, err := t.matchIn(ctx, entry.world, s, entry.id)
+	found, err := t.matchIn(ctx, entry.world, s, entry.id, also)
 	if err == nil && found.Stale != "" {
 		// A page often takes an element out and puts its successor in a moment later.
 		err = &hindrance{staleRef(s.Ref, entry, found), 300 * time.Millisecond, entry.world}
@@ -135,11 +151,11 @@ func (t *Tab) match(ctx context.Context, s selector.Selector) (matches, error) {
 	return found, err
 }
 
-func (t *Tab) matchIn(ctx context.Context, w *world, s selector.Selector, id int) (matches, error) {
+func (t *Tab) matchIn(ctx context.Context, w *world, s selector.Selector, id int, also inquiry) (matches, error) {
 	byRole := len(s.Steps) > 0 && s.Steps[0].Kind == selector.Role
 	_, err := w.learnFrames(ctx)
 	if byRole && err == nil {
-		_, err = w.learn(ctx)
+		_, err = w.learn(ctx, 0)
 	}
 	if err != nil {
 		return matches{}, err
@@ -148,7 +164,8 @@ func (t *Tab) matchIn(ctx context.Context, w *world, s selector.Selector, id int
 		return ask[matches](ctx, w, "locate", struct {
 			Steps []selector.Step `json:"steps"`
 			byID
-		}{s.Steps, byID{id}})
+			Also inquiry `json:"also"`
+		}{s.Steps, byID{id}, also})
 	}
 	found, err := locate()
 	if err == nil && found.Count == 0 && id == 0 && !w.isSurveyed() { // it may be inside a closed shadow root
@@ -173,19 +190,22 @@ func (t *Tab) matchIn(ctx context.Context, w *world, s selector.Selector, id int
 			return found, err
 		}
 		s.Steps = s.Steps[len(s.Steps)-found.Rest:]
-		return t.matchIn(ctx, child, s, 0)
+		return t.matchIn(ctx, child, s, 0, also)
 	case byRole && found.Count == 0 && id == 0:
-		return t.matchInChildren(ctx, found, s)
+		return t.matchInChildren(ctx, found, s, also)
 	}
 	return found, nil
 }
 
 // matchInChildren looks in the frames below, because a role and name come from a snapshot, which shows them inline.
-func (t *Tab) matchInChildren(ctx context.Context, found matches, s selector.Selector) (matches, error) {
+func (t *Tab) matchInChildren(ctx context.Context, found matches, s selector.Selector, also inquiry) (matches, error) {
 	for _, child := range t.childrenOf(found.world.frame) {
 		limited, cancel := context.WithTimeout(ctx, framePatience)
 		if w, err := t.worldOf(limited, child); err == nil {
-			more, _ := t.matchIn(limited, w, s, 0) // a frame that cannot answer has no match
+			more, _ := t.matchIn(limited, w, s, 0, also) // a frame that cannot answer has no match
+			if found.Count == 0 {
+				found.First = more.First
+			}
 			found.Count, found.AnyShown = found.Count+more.Count, found.AnyShown || more.AnyShown
 			found.elements = append(found.elements, more.elements...)
 		}
@@ -218,18 +238,25 @@ func listed(elements []element) string {
 
 // resolve finds exactly one element, once.
 func (t *Tab) resolve(ctx context.Context, s selector.Selector) (element, error) {
-	found, err := t.match(ctx, s)
+	el, _, err := t.resolveControl(ctx, s, "")
+	return el, err
+}
+
+// resolveControl is resolve and then, if there is a kind, retarget.
+func (t *Tab) resolveControl(ctx context.Context, s selector.Selector, kind string) (element, *field, error) {
+	found, err := t.match(ctx, s, inquiry{Kind: kind})
 	switch {
 	case err != nil:
-		return element{}, err
+		return element{}, nil, err
 	case found.Count == 0:
-		return element{}, &hindrance{err: fault.New(fault.NotFound, "Element not found: %s", s.Source), world: found.world}
+		return element{}, nil, &hindrance{err: fault.New(fault.NotFound, "Element not found: %s", s.Source), world: found.world}
 	case found.Count > 1:
-		return element{}, ambiguous(s, found)
+		return element{}, nil, ambiguous(s, found)
 	}
 	el := found.elements[0]
 	el.States = slices.DeleteFunc(el.States, func(state string) bool { return state == "hidden" })
-	return el, nil
+	el, f := found.First.Control.instead(el)
+	return el, f, nil
 }
 
 func ambiguous(s selector.Selector, found matches) error {

@@ -42,44 +42,41 @@ type Picked struct {
 // Pick settles on one element, whose ref the other methods then take.
 func (t *Tab) Pick(ctx context.Context, loose Loose) (picked Picked, err error) {
 	err = t.persist(ctx, loose.Wait, func() error {
-		el, err := t.resolveLoosely(ctx, loose)
-		if err != nil {
-			return err
+		found, err := t.matchLoosely(ctx, loose)
+		if err == nil {
+			picked = found.First.Brief
+			picked.Ref = found.elements[0].public().Ref
 		}
-		brief, err := ask[*Picked](ctx, el.world, "brief", struct {
-			byID
-			SameTab bool `json:"sameTab"`
-		}{byID{el.ID}, loose.SameTab})
-		if err != nil || brief == nil {
-			return cmp.Or(err, obstacle{Problem: "gone"}.explain(el, el.world))
-		}
-		picked, picked.Ref = *brief, el.public().Ref
-		return nil
+		return err
 	})
 	return picked, err
 }
 
-func (t *Tab) resolveLoosely(ctx context.Context, loose Loose) (element, error) {
+// matchLoosely fails unless there is a match.
+func (t *Tab) matchLoosely(ctx context.Context, loose Loose) (matches, error) {
 	w, err := t.scopeWorld(ctx)
 	if err != nil {
-		return element{}, err
+		return matches{}, err
 	}
-	wanted := loose.Caption
+	wanted, also := loose.Caption, inquiry{Brief: true, SameTab: loose.SameTab}
 	if loose.Selector != nil {
-		found, err := t.match(ctx, *loose.Selector)
-		if err != nil {
-			return element{}, err
+		if found, err := t.match(ctx, *loose.Selector, also); err != nil || found.Count > 0 {
+			return found, err
 		}
-		if wanted = loose.Selector.Source; found.Count > 0 {
-			return found.elements[0], nil
-		}
+		wanted = loose.Selector.Source
 	}
 	if loose.Caption != "" {
-		if el, err := t.byCaption(ctx, w, loose.Caption); err != nil || el.world != nil {
-			return el, err
+		el, err := t.byCaption(ctx, w, loose.Caption)
+		if err != nil {
+			return matches{}, err
+		}
+		if el.world != nil {
+			if found, err := t.matchIn(ctx, el.world, selector.Selector{}, el.ID, also); err != nil || found.Count > 0 {
+				return found, err
+			}
 		}
 	}
-	return element{}, &hindrance{err: fault.New(fault.NotFound, "Element not found: %s", wanted), world: w}
+	return matches{}, &hindrance{err: fault.New(fault.NotFound, "Element not found: %s", wanted), world: w}
 }
 
 // byCaption looks in the frames below if this one has no such control. The element is zero if none has.

@@ -67,7 +67,7 @@ func (t *Tab) spotAt(point Point) spot { return spot{point, point, point, t.sess
 // Click presses the target with a real pointer, and makes sure that the press reaches it.
 func (t *Tab) Click(ctx context.Context, target Target, press Press) (Outcome, error) {
 	return t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, target, nil, false, func(s spot) error { return a.press(ctx, a.target, s, press) })
+		return a.prepare(ctx, target, need{}, func(s spot) error { return a.press(ctx, a.target, s, press) })
 	})
 }
 
@@ -137,20 +137,9 @@ func (a *action) pressOnce(ctx context.Context, el element, s *spot, button stri
 // Hover moves the pointer onto the target, and says where that is in the tab.
 func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, Point, error) {
 	outcome, err := t.act(ctx, func(a *action) error {
-		return t.persist(ctx, target.Wait, func() error {
-			el, err := t.resolve(ctx, target.Selector)
-			if err != nil {
-				return err
-			}
-			s, err := t.aim(ctx, el, true)
-			if err == nil {
-				err = a.begin(ctx, el, false)
-			}
-			if err != nil {
-				return err
-			}
+		return a.prepare(ctx, target, need{anyState: true}, func(s spot) error {
 			a.sent = true
-			return a.onlyOnce(t.moveTo(ctx, s))
+			return t.moveTo(ctx, s)
 		})
 	})
 	return outcome, t.pointer.at, err

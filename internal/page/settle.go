@@ -37,12 +37,15 @@ type observed struct {
 	Slipped  bool           `json:"slipped"`
 	// Answers is how many of the tab's answers had come before the calm frame.
 	Answers int `json:"answers"`
+	// Field is the target as it now reads, if that was asked for and it is still there.
+	Field *field `json:"field"`
 }
 
 type lookOptions struct {
-	Settle  bool `json:"settle"`
-	Unheard bool `json:"unheard"`
-	Whole   bool `json:"whole"`
+	Settle  bool     `json:"settle"`
+	Unheard bool     `json:"unheard"`
+	Whole   bool     `json:"whole"`
+	Read    *reading `json:"read,omitzero"`
 }
 
 var errLeaving = fault.New(fault.Navigated, "the tab began to navigate while the command ran")
@@ -166,6 +169,10 @@ func patience(seen []observed, pending []*request, changed bool) time.Duration {
 func (a *action) look(ctx context.Context, options lookOptions) ([]observed, error) {
 	look := func(worlds []*world, options lookOptions) ([]observed, error) {
 		return each(ctx, worlds, func(ctx context.Context, w *world) (observed, error) {
+			options := options
+			if a.afterwards != nil && w == a.target.world {
+				options.Read = &reading{byID{a.target.ID}, a.expect}
+			}
 			seen, err := ask[observed](ctx, w, "effect", options)
 			if errors.Is(err, errReplaced) {
 				return observed{}, nil // its frame's new document is reported by itself
@@ -225,7 +232,11 @@ func (a *action) report(ctx context.Context, seen []observed, pending []*request
 	var effect Effect
 	var happened news
 	if a.afterwards != nil {
-		a.afterwards(ctx)
+		f := seen[0].Field
+		if a.target.world != a.worlds[0] { // a second attempt has found it in another document
+			f, _ = a.target.field(ctx, a.expect) // nil if the page has moved on
+		}
+		a.afterwards(ctx, f)
 	}
 	for i, w := range a.worlds {
 		o := a.complete(ctx, w, seen[i])
@@ -265,19 +276,17 @@ func (a *action) complete(ctx context.Context, w *world, seen observed) observed
 	isNew := func(line snapshot.Line) bool { return line.ID == 0 || w.knownRef(line.ID) == 0 }
 	learned := false
 	if slices.ContainsFunc(seen.Added, isNew) || seen.Suspects > 0 {
-		learned, _ = w.learn(ctx) // without it the effect is still true, only less exact
+		learned, _ = w.learn(ctx, seen.Suspects) // without it the effect is still true, only less exact
 	}
-	for {
-		found, _ := w.learnClosedRoots(ctx, seen.Suspects)
-		if !found && !learned {
-			return seen
-		}
+	for learned {
 		again, err := ask[observed](ctx, w, "effect", lookOptions{})
 		if err != nil {
 			return seen
 		}
-		seen, learned = again, false
+		seen = again
+		learned, _ = w.learnClosedRoots(ctx, seen.Suspects)
 	}
+	return seen
 }
 
 // withFrames adds the content of the frames that a difference shows for the first time.

@@ -89,7 +89,7 @@ func (t *Tab) IsChecked(ctx context.Context, target Target) (bool, error) {
 // matchNow does not wait, and takes a stale ref for no match.
 func (t *Tab) matchNow(ctx context.Context, s selector.Selector) (found matches, err error) {
 	err = t.persist(ctx, 0, func() error {
-		found, err = t.match(ctx, s)
+		found, err = t.match(ctx, s, inquiry{})
 		return err
 	})
 	if fault.Is(err, fault.StaleRef) {

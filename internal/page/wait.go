@@ -12,7 +12,7 @@ import (
 func (t *Tab) WaitFor(ctx context.Context, target Target, state string) (Element, error) {
 	var first element
 	err := t.persist(ctx, target.Wait, func() error {
-		found, err := t.match(ctx, target.Selector)
+		found, err := t.match(ctx, target.Selector, inquiry{})
 		wantsGone := state == "hidden" || state == "detached"
 		if fault.Is(err, fault.StaleRef) && wantsGone {
 			return nil

@@ -166,6 +166,12 @@ function begin({ id, edits = false }) {
   return { late };
 }
 
+/** Begins only if a pointer can reach the target. @param {{id: number, edits: boolean, anyState: boolean}} target */
+async function aimAndBegin(target) {
+  const aimed = await aim(target);
+  return 'problem' in aimed ? aimed : { ...aimed, ...begin(target) };
+}
+
 /** The finite animations that the action started and that show, hide or move content. */
 function revealingAnimations() {
   const animations = [document, ...activity.roots].flatMap((root) => root.getAnimations());
@@ -211,8 +217,9 @@ async function quiet() {
 }
 
 /** The action's changes so far.
- * @param {{settle: boolean, unheard: boolean, whole: boolean}} options settle waits first; whole also finds what only CSS changed */
-async function effect({ settle, unheard, whole }) {
+ * @param {{settle: boolean, unheard: boolean, whole: boolean, read?: {id: number, expect: string}}} options
+ * settle waits first; whole also finds what only CSS changed; read names a field to read back */
+async function effect({ settle, unheard, whole, read }) {
   if (settle && (!unheard || revealingAnimations().length)) await quiet();
   const target = lastAction.el;
   // :hover, :focus-within and :checked restyle the target's surroundings without any mutation.
@@ -241,6 +248,7 @@ async function effect({ settle, unheard, whole }) {
     answers: settle ? calm.answers : 0,
     stirs: activity.stirs,
     slipped: guard.slipped,
+    field: read && readField(read),
   };
 }
 

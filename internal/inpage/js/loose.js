@@ -24,10 +24,8 @@ function byCaption({ text }) {
   return { line: best && wireElement(best.el), suspects: model.suspects.length };
 }
 
-/** @param {{id: number, sameTab: boolean}} target sameTab keeps the click that is about to follow from opening a new tab */
-function brief({ id, sameTab }) {
-  const el = elementOf(id);
-  if (!el) return null;
+/** @param {Element} el @param {boolean} sameTab keeps the click that is about to follow from opening a new tab */
+function brief(el, sameTab) {
   const link = climb(el, (box) => box instanceof HTMLAnchorElement);
   const base = document.querySelector('base[target]')?.getAttribute('target');
   const leaves = sameTab && link instanceof HTMLAnchorElement && (link.target || base)?.toLowerCase() === '_blank';

@@ -158,8 +158,18 @@ function query(steps, start = document) {
   return { found: found.filter((el) => el instanceof Element), rest: 0 };
 }
 
-/** @param {{steps?: Step[], id?: number}} target a selector, an identity, or a selector within an identity */
-function locate({ steps = [], id }) {
+/** @typedef {{kind?: keyof typeof FITS, brief?: boolean, sameTab?: boolean}} Inquiry */
+
+/** @param {Element} el @param {Inquiry} also */
+function detailsOf(el, also) {
+  return {
+    control: also.kind && retarget({ id: identityFor(el).id, kind: also.kind }),
+    brief: also.brief && brief(el, Boolean(also.sameTab)),
+  };
+}
+
+/** @param {{steps?: Step[], id?: number, also: Inquiry}} target a selector, an identity, or a selector within an identity */
+function locate({ steps = [], id, also }) {
   /** @type {Element | Document} */
   let start = document;
   if (id) {
@@ -178,7 +188,8 @@ function locate({ steps = [], id }) {
     const { found, rest } = query(steps, start);
     if (found.length > 1) refresh(false); // so that the candidates are told apart by their rows
     const matches = found.slice(0, 6).map((el) => ({ ...wireElement(el), s: isShown(el) ? undefined : ['hidden'] }));
-    return { count: found.length, rest, matches, anyShown: found.some(isShown) };
+    const first = found.length && !rest ? detailsOf(found[0], also) : undefined;
+    return { count: found.length, rest, matches, first, anyShown: found.some(isShown) };
   } catch (error) {
     if (error instanceof DOMException || error instanceof TypeError)
       return { invalid: error.message.replace(/^.*?': /, '') };
