@@ -9,6 +9,7 @@ import { PEERS, Skeg } from './tools.mjs';
 
 const SHARED = path.join(import.meta.dirname, '..', '..', 'shared');
 const REAL_PAGES = path.join(SHARED, 'pages', 'real');
+const FLOOR = path.join(SHARED, 'floor.mjs');
 const SMALL_PAGE = `<!doctype html><title>Small</title>
 <button id="go" onclick="count.textContent++">Go</button> <p>Clicks: <b id="count">0</b></p>
 <label>Note <input id="note"></label>`;
@@ -23,9 +24,15 @@ export function expectText(tool, text, wanted) {
   if (!text.includes(wanted)) throw new Error(`${tool.name} did not show ${wanted}: ${text.slice(0, 500)}`);
 }
 
-function median(numbers) {
+export function median(numbers) {
   const sorted = numbers.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+function figureIn(lines, pattern) {
+  const line = lines.find((text) => pattern.test(text));
+  if (!line) throw new Error(`floor.mjs printed nothing like ${pattern}`);
+  return Number(line.match(/([\d.]+)( ms)?$/)[1]);
 }
 
 function servePage(request, response) {
@@ -109,22 +116,24 @@ export class Bench {
 
   /** Returns Chrome's raw cost in ms for the line of floor.mjs that matches, or undefined without ../shared. */
   async floor(pattern) {
-    const script = path.join(SHARED, 'floor.mjs');
-    if (!fs.existsSync(script)) return undefined;
-    this.#floor ??= this.#runFloor(script);
-    const line = (await this.#floor).find((text) => pattern.test(text));
-    if (!line) throw new Error(`floor.mjs printed nothing like ${pattern}`);
-    return Number(line.match(/([\d.]+)( ms)?$/)[1]);
+    if (!fs.existsSync(FLOOR)) return undefined;
+    this.#floor ??= this.#runFloor(LARGE_PAGES);
+    return figureIn(await this.#floor, pattern);
   }
 
-  async #runFloor(script) {
+  /** Measures a page's bare walk afresh, since a machine's speed can drift from one minute to the next. */
+  async bareWalk(page) {
+    return figureIn(await this.#runFloor([page]), /in-page walk/);
+  }
+
+  async #runFloor(names) {
     // The script takes no flags, and Chromium refuses to run as root without this one.
     const flags = process.getuid() === 0 ? '--no-sandbox' : '';
     const launcher = path.join(this.directory, 'browser');
     fs.writeFileSync(launcher, `#!/bin/sh\nexec "$BENCH_BROWSER" ${flags} "$@"\n`, { mode: 0o755 });
-    const pages = LARGE_PAGES.map((name) => path.join(REAL_PAGES, `${name}.html`));
+    const pages = names.map((name) => path.join(REAL_PAGES, `${name}.html`));
     const env = { ...process.env, HOME: this.directory, BENCH_BROWSER: this.browser };
-    return (await execute(process.execPath, [script, launcher, ...pages], { env })).stdout.split(os.EOL);
+    return (await execute(process.execPath, [FLOOR, launcher, ...pages], { env })).stdout.split(os.EOL);
   }
 
   async versions() {

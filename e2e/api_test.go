@@ -232,6 +232,18 @@ func testTabs(_ *testing.T, a api) {
 	frame := strings.TrimPrefix(site.Other, "http://")
 	a.post("/fill", body{"tab": frame, "fields": fields("#number", "4242")}).has("filled.0.success", true)
 	a.post("/eval", body{"tab": frame, "expression": "number.value"}).has("result", 4242)
+
+	// The id is in the list that the server saw last.
+	a.OK("tab", "new")
+	a.OK("tab", "close", id)
+	for path, rest := range map[string]body{
+		"/recon": {}, "/read": {}, "/dismiss": {}, "/screenshot": {}, "/scroll": {}, "/eval": {"expression": "1"},
+		"/click": {"text": "a"}, "/hover": {"text": "a"}, "/type": {"keys": "a"}, "/fill": {"fields": fields("a", "b")},
+		"/dispatch": {"selector": "a", "event": "click"}, "/extract": {"schema": body{"a": "a"}}, "/captcha": {"action": "detect"},
+	} {
+		rest["tab"] = id
+		a.try(path, rest).is(http.StatusNotFound, "Tab not found: "+id, "GET /tabs")
+	}
 }
 
 func testBadInput(_ *testing.T, a api) {
@@ -250,6 +262,7 @@ func testBadInput(_ *testing.T, a api) {
 		{"/scroll", `{"tab":"0","direction":"left"}`, 400, `\"direction\" must be one of down, up`},
 		{"/fill", `{"tab":"0","fields":[{"selector":"a","value":1}]}`, 400, `\"fields\" must be an array`},
 		{"/fill", `{"tab":"0","fields":[{"selector":"a"}]}`, 400, `\"fields\"[0]`},
+		{"/extract", `{"tab":"0","schema":{"price":null}}`, 400, `\"schema\" must be`},
 		{"/click", `{"tab":"0","text":"a","waitAfter":-1}`, 400, "waitAfter"},
 		{"/eval", strings.Repeat(" ", 8<<20+1), 413, "8 MB"},
 		{"/v1/eval", strings.Repeat(" ", 8<<20+1), 413, "8 MB"},

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -68,6 +70,40 @@ func TestASnapshotMadeFromKeptPartsEqualsAFreshOne(t *testing.T) {
 	}
 	if len(distinct) < rounds-2 {
 		t.Fatalf("only %d of %d rounds changed what is shown", len(distinct), rounds)
+	}
+}
+
+func TestAMapMadeFromKeptPartsEqualsAFreshOne(t *testing.T) {
+	t.Parallel()
+	a := startAPI(t, testkit.New(t))
+	// Selectors are kept only on a page without shadow roots.
+	a.Open(strings.NewReplacer(`shadowrootmode="open"`, "", "host.attachShadow({mode: 'open'})", "host").Replace(restless))
+	look := func(script string) string {
+		a.Eval(script)
+		var page struct{ Elements json.RawMessage }
+		a.post("/recon", body{}).into(&page)
+		return strings.ReplaceAll(string(page.Elements), "},{", "},\n{")
+	}
+	edits := []string{
+		`one('nav').insertAdjacentHTML('beforeend', '<a href=near>Plain</a>')`, `history.pushState(null, '', '/deep/')`, `one('nav a').href += 'x'`,
+		`one('nav b').append('!')`, `one('table').before(document.createElement('table'))`,
+		`one('td button').id = 'first'`, `one('nav').insertAdjacentHTML('afterend', '<a href=/1>More</a>')`, `one('ul').append(one('li'))`, `0`,
+	}
+	distinct := map[string]bool{look("0"): true}
+	testkit.Contains(t, look("one('input').value = 'Typed'"), `"text":"Typed"`)
+	for round, edit := range edits {
+		if round%3 == 2 {
+			a.post("/recon", body{"mode": "slim"})
+		}
+		kept := look("stir(), " + edit + ", 0")
+		// So many new elements make it forget its selectors too.
+		if fresh := look("forget(), document.head.appendChild(document.createElement('div')).innerHTML = '<meta>'.repeat(60), 0"); kept != fresh {
+			t.Fatal(udiff.Unified(fmt.Sprint("kept, round ", round), "fresh", kept, fresh))
+		}
+		distinct[kept] = true
+	}
+	if len(distinct) < len(edits) {
+		t.Fatalf("only %d of %d rounds changed the map", len(distinct), len(edits))
 	}
 }
 

@@ -1,9 +1,10 @@
 // surfagent's routes, over one standing HTTP connection for each client.
 import http from 'node:http';
-import { expectText, LARGE_PAGES, Skip } from '../bench.mjs';
+import { expectText, LARGE_PAGES, median, Skip } from '../bench.mjs';
 import { milliseconds, verdict } from '../report.mjs';
 
 const ROUNDS = 15;
+const GOAL_PAGE = 'nytimes-1';
 const ACTION_GOAL_MS = 60;
 const LOAD = { clients: 16, tabs: 8, seconds: 30 };
 
@@ -31,34 +32,52 @@ async function openTab(post, url) {
   return (await post('/recon', { url, keepTab: true })).reply.tabId;
 }
 
+/** What is added to the page before each call. A link makes skeg work out its selectors anew. */
+const CHANGES = {
+  button: (round) => `<button style="position:absolute;top:-1px">Change ${round}</button>`,
+  link: (round) => `<a href="/${round}" style="position:absolute;top:-1px">Change ${round}</a>`,
+};
+
+/** Times `/recon` and the bare walk by turns. */
+async function reconRow({ bench, post, time }, tab, page, change) {
+  const [recons, walks] = [[], []];
+  for (let pass = 0; pass < (page === GOAL_PAGE ? 3 : 1); pass++) {
+    await post('/navigate', { tab, url: bench.realPage(page) });
+    await post('/recon', { tab });
+    const once = async (round) => {
+      const expression = `document.body.insertAdjacentHTML('afterbegin', '${CHANGES[change](round)}')`;
+      await post('/eval', { tab, expression });
+      const result = await post('/recon', { tab });
+      expectText(bench.skeg, result.text, `"Change ${round}"`);
+      return result;
+    };
+    recons.push(await time(once));
+    walks.push(await bench.bareWalk(page));
+  }
+  const [ms, walk] = [median(recons), median(walks)];
+  return {
+    work: `\`/recon\`, ${page}, after a new ${change}`,
+    skeg: milliseconds(ms),
+    'raw Chrome': milliseconds(walk),
+    ...(page === GOAL_PAGE && verdict('within 3.5× the walk', ms <= 3.5 * walk, `${(ms / walk).toFixed(1)}×`)),
+  };
+}
+
 async function reconRows(bench, post, time) {
   const rows = [];
   const tab = await openTab(post, bench.smallPage);
   for (const page of LARGE_PAGES) {
     await post('/navigate', { tab, url: bench.realPage(page) });
     const [full, slim] = [await post('/recon', { tab }), await post('/recon', { tab, mode: 'slim' })];
-    const ms = await time(async (round) => {
-      const button = `<button style="position:absolute;top:-1px">Change ${round}</button>`;
-      await post('/eval', { tab, expression: `document.body.insertAdjacentHTML('afterbegin', '${button}')` });
-      const result = await post('/recon', { tab });
-      expectText(bench.skeg, result.text, `"Change ${round}"`);
-      return result;
-    });
-    const walk = await bench.floor(new RegExp(`^${page} .*in-page walk`));
     const saved = 100 * (1 - slim.text.length / full.text.length);
-    rows.push(
-      {
-        work: `\`/recon\`, ${page}`,
-        skeg: milliseconds(ms),
-        'raw Chrome': milliseconds(walk),
-        ...(page === 'nytimes-1' && verdict('within 3.5× the walk', ms <= 3.5 * walk, `${(ms / walk).toFixed(1)}×`)),
-      },
-      {
-        work: `slim against full, ${page}`,
-        skeg: `${slim.text.length} of ${full.text.length} chars`,
-        ...verdict('85% smaller', saved >= 85, `${saved.toFixed(1)}%`),
-      },
-    );
+    for (const change of page === GOAL_PAGE ? ['button', 'link'] : ['button']) {
+      rows.push(await reconRow({ bench, post, time }, tab, page, change));
+    }
+    rows.push({
+      work: `slim against full, ${page}`,
+      skeg: `${slim.text.length} of ${full.text.length} chars`,
+      ...verdict('85% smaller', saved >= 85, `${saved.toFixed(1)}%`),
+    });
   }
   return rows;
 }
@@ -159,6 +178,6 @@ export default async function routes(bench) {
   return {
     title: 'HTTP API',
     rows,
-    note: 'Whole requests on a warm tab. The DOM changes before each `/recon`. Actions run on the practice site, and `/fill` types ten keys.',
+    note: 'Whole requests on a warm tab, named by its id. The DOM changes before each `/recon`. Actions run on the practice site, and `/fill` types ten keys.',
   };
 }

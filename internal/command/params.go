@@ -95,15 +95,15 @@ func (c *Command) checkField(param Param, value json.RawMessage) error {
 	if len(param.Enum) > 0 && (json.Unmarshal(value, &word) != nil || !slices.Contains(param.Enum, word)) {
 		return c.misuse(fault.BadArgument, "%q of %s must be one of %s, not %s", param.Name, c.Name, strings.Join(param.Enum, ", "), value)
 	}
-	if holdsNull(param, value) {
+	if param.HoldsNull(value) {
 		return c.misuse(fault.BadArgument, "field %q of %s must hold strings, not null", param.Name, c.Name)
 	}
 	return nil
 }
 
-// holdsNull finds a null among strings, which would be decoded as an empty one.
-func holdsNull(param Param, value json.RawMessage) bool {
-	switch param.Type {
+// HoldsNull finds a null among strings, which would be decoded as an empty one.
+func (p Param) HoldsNull(value json.RawMessage) bool {
+	switch p.Type {
 	case reflect.TypeFor[[]string]():
 		var items []*string
 		return json.Unmarshal(value, &items) == nil && slices.Contains(items, nil)

@@ -68,6 +68,9 @@ func decode(raw []byte, params []command.Param, into any) error {
 		if json.Unmarshal(value, reflect.New(param.Type).Interface()) != nil {
 			return badField(param.Name, typeName(command.SchemaOf([]command.Param{param}).Properties[param.Name]))
 		}
+		if param.HoldsNull(value) {
+			return badField(param.Name, "made of strings, not null")
+		}
 		var word string
 		if len(param.Enum) > 0 && (json.Unmarshal(value, &word) != nil || !slices.Contains(param.Enum, word)) {
 			return badField(param.Name, "one of "+strings.Join(param.Enum, ", "))

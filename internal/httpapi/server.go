@@ -34,20 +34,23 @@ type Server struct {
 type fields map[string]any
 
 // encode copies what is JSON already, which an encoder would scan once more.
-func (f fields) encode() []byte {
+func (f fields) encode() ([]byte, error) {
 	out := []byte{'{'}
 	for i, key := range slices.Sorted(maps.Keys(f)) {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		name, _ := command.Marshal(key)
+		name, err := command.Marshal(key)
 		value, _ := f[key].(json.RawMessage)
 		if len(value) == 0 {
-			value, _ = command.Marshal(f[key]) // replies are plain data
+			value, err = command.Marshal(f[key])
+		}
+		if err != nil {
+			return nil, fault.New(fault.Internal, "%q of the reply cannot be written as JSON: %w", key, err)
 		}
 		out = append(append(append(out, name...), ':'), value...)
 	}
-	return append(out, '}', '\n')
+	return append(out, '}', '\n'), nil
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -71,10 +74,15 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		status, reply = s.runRoute(w, r, path)
 	}
+	encoded, err := reply.encode()
+	if err != nil {
+		status = http.StatusInternalServerError
+		encoded, _ = withFailure(nil, fault.From(err)).encode() // it holds only words
+	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_, _ = w.Write(reply.encode()) // a caller that has gone cannot be told
+	_, _ = w.Write(encoded) // a caller that has gone cannot be told
 }
 
 func (s *Server) request(name string, args json.RawMessage) engine.Request {

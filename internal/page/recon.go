@@ -40,8 +40,23 @@ type MappedElement struct {
 	Y    int               `json:"y"`
 	Data map[string]string `json:"data,omitempty"`
 	Handle
-	// Rank is lower for the more useful. Only the engine sends it.
-	Rank int `json:"rank,omitempty"`
+	// rank is lower for the more useful.
+	rank int
+}
+
+// placedElement is an element as the engine sends it. News is nil if it is what the last map said.
+type placedElement struct {
+	ID   int            `json:"id"`
+	X    int            `json:"x"`
+	Y    int            `json:"y"`
+	Rank int            `json:"rank"`
+	News *MappedElement `json:"news"`
+}
+
+// heldMap is a frame's last map: its number, and its elements by identity.
+type heldMap struct {
+	number   int
+	elements map[int]*MappedElement
 }
 
 // MappedForm is a form with its visible fields.
@@ -103,7 +118,9 @@ type Map struct {
 type frameMap struct {
 	pageFacts
 	suspicion
-	Elements []MappedElement `json:"elements"`
+	Number   int             `json:"number"`
+	Placed   []placedElement `json:"placed"`
+	Elements []MappedElement `json:"-"`
 	Total    int             `json:"total"`
 	Forms    []MappedForm    `json:"forms"`
 	Overlays []MappedOverlay `json:"overlays"`
@@ -136,11 +153,31 @@ func (m *frameMap) handles() []*Handle {
 type mapOptions struct {
 	Limit int  `json:"limit"`
 	Slim  bool `json:"slim"`
+	Held  int  `json:"held"`
+}
+
+func (w *world) recon(ctx context.Context, options mapOptions) (frameMap, error) {
+	held := read(w.tab, func() heldMap { return w.mapped })
+	options.Held = held.number
+	m, err := ask[frameMap](ctx, w, "recon", options)
+	if err != nil {
+		return m, err
+	}
+	now := heldMap{m.Number, make(map[int]*MappedElement, len(m.Placed))}
+	m.Elements = make([]MappedElement, len(m.Placed))
+	for i, placed := range m.Placed {
+		now.elements[placed.ID] = cmp.Or(placed.News, held.elements[placed.ID])
+		el := *now.elements[placed.ID]
+		el.X, el.Y, el.rank = placed.X, placed.Y, placed.Rank
+		m.Elements[i] = el
+	}
+	w.tab.update(func() { w.mapped = now })
+	return m, nil
 }
 
 // Map lists the elements from the top of the page down, or if slim only the most useful.
 func (t *Tab) Map(ctx context.Context, slim bool) (Map, error) {
-	options := mapOptions{mappedElements, slim}
+	options := mapOptions{Limit: mappedElements, Slim: slim}
 	if slim {
 		options.Limit = slimElements
 	}
@@ -148,11 +185,8 @@ func (t *Tab) Map(ctx context.Context, slim bool) (Map, error) {
 	if err != nil {
 		return Map{}, err
 	}
-	slices.SortStableFunc(m.Elements, func(a, b MappedElement) int { return cmp.Or(a.Rank-b.Rank, a.Y-b.Y) })
+	slices.SortStableFunc(m.Elements, func(a, b MappedElement) int { return cmp.Or(a.rank-b.rank, a.Y-b.Y) })
 	m.Elements = m.Elements[:min(len(m.Elements), options.Limit)]
-	for i := range m.Elements {
-		m.Elements[i].Rank = 0
-	}
 	for _, h := range m.handles() {
 		if h.Line != nil {
 			h.Ref, h.Line = element{*h.Line, h.world}.public().Ref, nil
@@ -181,7 +215,7 @@ func inScope[R any](ctx context.Context, t *Tab, look func(*world) (R, error)) (
 }
 
 func (t *Tab) mapFrame(ctx context.Context, w *world, options mapOptions, depth int) (frameMap, error) {
-	m, err := walk(ctx, w, func(bool) (frameMap, error) { return ask[frameMap](ctx, w, "recon", options) })
+	m, err := walk(ctx, w, func(bool) (frameMap, error) { return w.recon(ctx, options) })
 	for _, h := range m.handles() {
 		h.world = w
 	}

@@ -24,6 +24,8 @@ type world struct {
 	// refs maps the engine's numbers to the tab's, under the tab's lock.
 	refs      map[int]int
 	trimmedTo int
+	// mapped is under the tab's lock too.
+	mapped heldMap
 	// known is what the engine has been told that it cannot find out for itself.
 	known knowledge
 }

@@ -5,8 +5,14 @@ function clip(text, limit) {
   return shorten(text?.trim() ?? '', limit).toWellFormed();
 }
 
-/** @param {{limit: number, slim: boolean}} options slim ranks the elements by use, and leaves out what is only read */
-function recon({ limit, slim }) {
+/** @typedef {{line: Line, facts: object, href: string | null, selector: string}} Told */
+
+/** What the last map said of each element, by identity. @type {{number: number, told: Map<number, Told>}} */
+let lastMap = { number: 0, told: new Map() };
+
+/** @param {{limit: number, slim: boolean, held: number}} options slim ranks the elements by use, and leaves out what is
+ * only read; held is the number of the last map that Go has */
+function recon({ limit, slim, held }) {
   refresh(true);
   const selectors = currentSelectors();
   const modal = findModal();
@@ -28,17 +34,16 @@ function recon({ limit, slim }) {
     return { line, box, rank: (below ? 8 : 0) + (touches(box, screen) ? 0 : 4) + kind };
   });
   listed.sort((a, b) => a.rank - b.rank || a.box.y - b.box.y);
+  const known = held === lastMap.number ? lastMap.told : new Map();
+  lastMap = { number: lastMap.number + 1, told: new Map() };
   return {
     ...pageFacts(),
-    elements: listed.slice(0, limit).map(({ line, box, rank }) => ({
-      ...whileKept(knownFacts, line.el, () => elementFacts(line)),
-      href: (line.el instanceof HTMLAnchorElement && line.el.href) || null, // it changes with the page's own address
-      ...selectors.of(line.el),
-      x: Math.round(box.x),
-      y: Math.round(box.y),
-      rank,
-      line: { r: line.role, n: line.name, i: identityFor(line.el).id },
-    })),
+    number: lastMap.number,
+    placed: listed.slice(0, limit).map(({ line, box, rank }) => {
+      const { id } = identityFor(line.el);
+      const news = newsOf(line, id, selectors, known.get(id));
+      return { id, x: Math.round(box.x), y: Math.round(box.y), rank, news };
+    }),
     total: listed.length,
     forms: formsAmong(lines, selectors),
     overlays: layers.map(({ el, type }) => ({ type, text: clip(tidy(shownText(el)), 200), ...selectors.of(el) })),
@@ -53,6 +58,18 @@ function recon({ limit, slim }) {
     outline: slim ? undefined : outlineOf(lines),
     suspects: model.suspects.length,
   };
+}
+
+/** An element's entry, unless Go has it already: sending entries takes about as long as making them.
+ * @param {Line & {el: Element}} line @param {number} id @param {Selectors} selectors @param {Told | undefined} was */
+function newsOf(line, id, selectors, was) {
+  const { el } = line;
+  const facts = whileKept(knownFacts, el, () => elementFacts(line));
+  const href = (el instanceof HTMLAnchorElement && el.href) || null; // it changes with the page's own address
+  const { selector, positional } = selectors.of(el);
+  lastMap.told.set(id, { line, facts, href, selector });
+  if (was?.line === line && was.facts === facts && was.href === href && was.selector === selector) return undefined;
+  return { ...facts, href, selector, positional, line: { r: line.role, n: line.name, i: id } };
 }
 
 /** @param {Line & {el: Element}} line */

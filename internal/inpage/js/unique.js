@@ -13,10 +13,13 @@ let keptSelectors = null;
 /** Only the document's mutations are all seen, so nothing is kept on a page with shadow roots. Call refresh first. */
 function currentSelectors() {
   const roots = allRoots();
-  const selectors = (roots.length === 1 && keptSelectors) || new Selectors(roots);
-  keptSelectors = roots.length === 1 ? selectors : null;
-  selectors.touches = 0;
-  return selectors;
+  if (roots.length > 1) {
+    keptSelectors = null;
+    return new Selectors(roots);
+  }
+  keptSelectors ??= new Selectors(roots);
+  keptSelectors.touches = 0;
+  return keptSelectors;
 }
 
 /** @param {MutationRecord} record */
@@ -26,8 +29,7 @@ function reviewSelectors({ type, target, addedNodes, removedNodes }) {
   const moved = [...addedNodes, ...removedNodes].filter((node) => node instanceof Element);
   const touched = type === 'attributes' ? [target] : moved.flatMap((el) => [el, ...el.querySelectorAll('*')]);
   kept.touches += touched.length;
-  if (kept.touches > MAX_TOUCHES || touched.some((el) => kept.restOn(/** @type {Element} */ (el))))
-    keptSelectors = null;
+  if (kept.touches > MAX_TOUCHES || kept.restOnAny(/** @type {Element[]} */ (touched))) keptSelectors = null;
 }
 
 /** Selectors for elements, and the searches that proved them unique. */
@@ -40,8 +42,8 @@ class Selectors {
   touches = 0;
   /** @type {Set<Element>} */
   found = new Set();
-  /** @type {Map<Element, string>} */
-  anchored = new Map();
+  /** Selectors that count no siblings, or '' where there is none. @type {Map<Element, string>} */
+  lasting = new Map();
   /** @type {Map<string, Element[]>} */
   matches = new Map();
   /** @type {Map<Element, string | undefined>} */
@@ -49,10 +51,10 @@ class Selectors {
   /** @type {Map<string, Map<string | null, Element[]>>} */
   byValue = new Map();
 
-  /** Whether the element has been named or found, or would be found now. @param {Element} el */
-  restOn(el) {
-    const searches = [...this.matches.keys()].join();
-    return this.own.has(el) || this.found.has(el) || (searches !== '' && el.matches(searches));
+  /** Whether one of the elements has been named or found, or would be found now. @param {Element[]} elements */
+  restOnAny(elements) {
+    const searches = elements.length ? [...this.matches.keys()].join() : '';
+    return elements.some((el) => this.own.has(el) || this.found.has(el) || (searches !== '' && el.matches(searches)));
   }
 
   /** @param {string} compound @returns {Element[]} */
@@ -88,10 +90,8 @@ class Selectors {
     return this.own.get(el);
   }
 
-  /** @param {Element} el @returns {{selector: string, positional?: true}} */
-  of(el) {
-    const own = this.alone(el) ?? this.anchored.get(el);
-    if (own) return { selector: own };
+  /** A compound that is unique below an ancestor that has one of its own, or ''. @param {Element} el */
+  belowAnchor(el) {
     const compounds = compoundsOf(el);
     for (let box = ownerOf(el); box && compounds.length; box = ownerOf(box)) {
       const anchor = this.alone(box);
@@ -104,10 +104,16 @@ class Selectors {
         const rivals = this.matching(compound);
         return rivals.includes(el) && !rivals.some((other) => other !== el && inside(ownerOf(other)));
       });
-      if (!telling) break;
-      this.anchored.set(el, `${anchor} ${telling}`);
-      return this.of(el);
+      return telling ? `${anchor} ${telling}` : '';
     }
+    return '';
+  }
+
+  /** @param {Element} el @returns {{selector: string, positional?: true}} */
+  of(el) {
+    const lasting = this.lasting.get(el) ?? this.alone(el) ?? this.belowAnchor(el);
+    this.lasting.set(el, lasting);
+    if (lasting) return { selector: lasting };
     const steps = [];
     for (let box = el, up = ownerOf(el); up && !this.alone(box); box = up, up = ownerOf(up)) {
       steps.unshift(stepTo(box, up));
