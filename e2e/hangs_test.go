@@ -96,6 +96,22 @@ func TestHangAPageReachedWithScriptsOffSaysSo(t *testing.T) {
 	site.Saw("pressed")
 }
 
+func TestHangALoopingFrameCostsThePageNoTimer(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	site := testkit.Serve(t, testkit.Pages{
+		"/":   `<iframe src="{{OTHER}}/ad"></iframe><script>let ticks = 0; setInterval(() => ticks++, 20)</script>`,
+		"/ad": loops + `<script>onmessage = () => setInterval(spin, 10)</script>`,
+	})
+	s.OK("open", site.URL)
+	s.Eval("frames[0].postMessage('go', '*')")
+	site.Requested("/spinning")
+	testkit.Contains(t, everything(s.Fails(fault.Timeout, "--timeout", "300", "eval", "new Promise(() => {})")), "kept hanging")
+	s.Eval("ticks = 0")
+	s.OK("wait", "--fn", "ticks > 2")
+	testkit.Lacks(t, everything(s.JSON("open", site.URL)), "may not have run")
+}
+
 func TestHangAPageThatLoopsAsItLoads(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)

@@ -2,6 +2,8 @@ package page
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -78,19 +80,18 @@ func (t *Tab) finishCommit(ctx context.Context) []string {
 
 // forbidScripts is the last resort against a loop that comes back.
 func (t *Tab) forbidScripts(ctx context.Context, session *cdp.Session) {
-	t.update(func() { t.scriptsOff = true })
+	t.update(func() { t.scriptsOff = append(t.scriptsOff, session) })
 	setScripts(session, false)
 	_ = cdp.Do(ctx, session, runtime.TerminateExecution, cdp.None{}) // nothing is left to try
-	t.clearTimers(ctx, t.main)
+	t.clearTimers(ctx, session)
 }
 
-// allowScripts undoes forbidScripts, and reports whether there was anything to undo. It runs under the tab's lock.
+// allowScripts undoes forbidScripts, and reports whether the main frame's were off. It runs under the tab's lock.
 func (t *Tab) allowScripts() (wereOff bool) {
-	if wereOff, t.scriptsOff = t.scriptsOff, false; wereOff {
-		for _, session := range t.sessions {
-			setScripts(session, true)
-		}
+	for _, session := range t.scriptsOff {
+		setScripts(session, true)
 	}
+	wereOff, t.scriptsOff = slices.Contains(t.scriptsOff, t.session), nil
 	return wereOff
 }
 
@@ -129,7 +130,7 @@ func (t *Tab) unblock(ctx context.Context) {
 	}
 	// A loop or a dialog that begins while the next document commits can no longer be ended.
 	if read(t, func() bool { return t.dialogs.insistent && !t.crashed }) {
-		t.clearTimers(ctx, t.main)
+		t.clearTimers(ctx, t.session)
 	}
 	// Once a navigation has begun, the switch may reach the next document only after its first scripts were skipped.
 	if read(t, t.allowScripts) && isLooping(ctx, t.session, afterTimers) {
@@ -158,14 +159,13 @@ func (t *Tab) outlastDialogs(ctx context.Context) {
 	}
 }
 
-// clearTimers cancels the timers of the frame and those below it. Turning scripts off is not enough:
+// clearTimers cancels the timers of the session's frames. Turning scripts off is not enough:
 // they are on again for a moment while the next document commits.
-func (t *Tab) clearTimers(ctx context.Context, f *frame) {
-	if read(t, func() bool { return f.session != t.session }) {
-		return // it cannot hold up the tab's own process
-	}
-	_, _ = t.runIsolated(ctx, f, inpage.ClearTimers) // if it was needed, the navigation runs out of time and Recover has its turn
-	for _, child := range t.childrenOf(f) {
-		t.clearTimers(ctx, child)
+func (t *Tab) clearTimers(ctx context.Context, session *cdp.Session) {
+	frames := read(t, func() []*frame {
+		return slices.DeleteFunc(slices.Collect(maps.Values(t.frames)), func(f *frame) bool { return f.session != session })
+	})
+	for _, f := range frames {
+		_, _ = t.runIsolated(ctx, f, inpage.ClearTimers) // if it was needed, the navigation runs out of time and Recover has its turn
 	}
 }

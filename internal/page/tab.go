@@ -56,7 +56,7 @@ type Tab struct {
 	crashed bool
 	// endedFor says why, if skeg itself has ended the renderer.
 	endedFor   string
-	scriptsOff bool
+	scriptsOff []*cdp.Session
 	busy       bool
 	idleFrom   time.Time
 	refs       refTable
