@@ -1,5 +1,6 @@
 // Measures whole CLI calls of skeg and its peers, and prints Markdown tables. `make bench` runs it.
 // A group is a file in groups/ whose default export takes the Bench and returns a Table. List it in GROUPS.
+import fs from 'node:fs';
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { Bench, Skip } from './bench.mjs';
@@ -20,6 +21,11 @@ function choose(list, known, what) {
   return known.filter((name) => wanted.includes(name));
 }
 
+/** Seconds for which a virtual machine's host has kept its processors waiting, summed over them. */
+function stolenSeconds() {
+  return process.platform === 'linux' ? Number(fs.readFileSync('/proc/stat', 'utf8').split(/\s+/)[8]) / 100 : 0;
+}
+
 const { values: options } = parseArgs({
   options: {
     browser: { type: 'string', default: 'chromium' },
@@ -38,8 +44,11 @@ console.log(`${await bench.versions()}. ${os.availableParallelism()} cores (${os
 console.log('Medians of whole CLI calls, headless unless said. Goals that name a peer mean agent-browser.');
 for (const name of groups) {
   try {
+    const [startedAt, stolenBefore] = [process.uptime(), stolenSeconds()];
     const { default: measure } = await import(`./groups/${name}.mjs`);
     console.log(`\n${markdown(await measure(bench))}`);
+    const stolen = (stolenSeconds() - stolenBefore) / (process.uptime() - startedAt) / os.availableParallelism();
+    if (stolen >= 0.01) console.log(`\nThe host withheld ${(100 * stolen).toFixed(0)}% of the processors' time.`);
   } catch (error) {
     console.log(`\n**${name} ${error instanceof Skip ? 'skipped' : 'FAILED'}:** ${error.message}`);
     if (!(error instanceof Skip)) process.exitCode = 1;
