@@ -17,6 +17,7 @@ import (
 	"skeg"
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
@@ -40,7 +41,7 @@ func TestLaunch(t *testing.T) {
 	site := testkit.Serve(t, testkit.Pages{"/": `<title>Order</title><form action=/sent><input name=q aria-label=Item>
 		<select name=size aria-label=Size><option>S<option value=l>Large</select></form>`})
 	site.Handle("/hang", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	ctx, port := t.Context(), strconv.Itoa(testkit.FreePort(t))
+	ctx, port := t.Context(), strconv.Itoa(ports.Free(t))
 	options := skeg.Options{Profile: t.TempDir(), ExecutablePath: testkit.Browser(t)}
 	browser, err := skeg.Launch(ctx, options)
 	testkit.Must(t, err)
@@ -90,8 +91,11 @@ func TestLaunch(t *testing.T) {
 	browser, err = skeg.Launch(ctx, options)
 	testkit.Must(t, err)
 	defer browser.Close()
-	attached, err := skeg.Attach(ctx, port)
-	testkit.Must(t, err)
+	var attached *skeg.Browser
+	testkit.Eventually(t, "the port is open", func() bool {
+		attached, err = skeg.Attach(ctx, port)
+		return err == nil
+	})
 	open(t, attached.Tab(""), site.URL)
 	if cookie := eval(t, attached.Tab(""), "document.cookie"); cookie != "login=kept" {
 		t.Errorf("the cookies are %q", cookie)

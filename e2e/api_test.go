@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 func TestRoutes(t *testing.T) {
@@ -145,7 +146,7 @@ func testNavigate(t *testing.T, a api) {
 	a.post("/navigate", body{"back": true}).has("title", "First")
 	a.post("/navigate", body{"url": site.URL + "/late", "waitMs": 1000}).has("title", "Late")
 	a.post("/navigate", body{"forward": true}).has("success", false, "url", site.URL+"/late")
-	a.try("/navigate", body{"url": fmt.Sprintf("http://127.0.0.1:%d/", testkit.FreePort(t))}).is(http.StatusBadGateway, "navigation_failed")
+	a.try("/navigate", body{"url": fmt.Sprintf("http://127.0.0.1:%d/", ports.Free(t))}).is(http.StatusBadGateway, "navigation_failed")
 }
 
 func testEval(t *testing.T, a api) {

@@ -15,6 +15,7 @@ import (
 
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 // foreignCalls tries each way that a page has to reach a path. The bodies would leave a note if they ran.
@@ -112,7 +113,7 @@ func TestListeningBeyondLoopbackNeedsAToken(t *testing.T) {
 
 func TestSurfagentCommands(t *testing.T) {
 	t.Parallel()
-	debugPort, apiPort := strconv.Itoa(testkit.FreePort(t)), strconv.Itoa(testkit.FreePort(t))
+	debugPort, apiPort := strconv.Itoa(ports.Free(t)), strconv.Itoa(ports.Free(t))
 	profile := filepath.Join(t.TempDir(), "profile")
 	s := testkit.Private(t, "CDP_PORT="+debugPort, "API_PORT="+apiPort, "CHROME_USER_DATA_DIR="+profile,
 		"AGENT_BROWSER_EXECUTABLE_PATH=", "BROWSER_PATH="+testkit.Browser(t))

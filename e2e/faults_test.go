@@ -22,6 +22,7 @@ import (
 
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 // browserOf returns the process id of the browser that the test's daemon has started.
@@ -232,7 +233,7 @@ func relay(t *testing.T, port int) (address string, cut func()) {
 
 func TestFaultTheConnectionToAnAttachedBrowserDrops(t *testing.T) {
 	t.Parallel()
-	port := testkit.FreePort(t)
+	port := ports.Free(t)
 	owner := testkit.Private(t, fmt.Sprint("SKEG_CDP_PORT=", port))
 	site := testkit.Serve(t, shopPages)
 	owner.OK("open", site.URL+"/form")
@@ -339,7 +340,7 @@ func closeFromOutside(s *testkit.Skeg, port int, address string) {
 
 func TestFaultAPersonClosesTabsOfAHeadedBrowser(t *testing.T) {
 	t.Parallel()
-	port := testkit.FreePort(t)
+	port := ports.Free(t)
 	s := onScreen(t, fmt.Sprint("SKEG_CDP_PORT=", port))
 	site := testkit.Serve(t, shopPages)
 	site.Page("/note", `<input aria-label="Note"><button onclick="out.textContent = 'Saved ' + document.querySelector('input').value">Save</button><p id="out"></p>`)

@@ -18,6 +18,7 @@ import (
 	"skeg/internal/actionlog"
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 func TestAHostedBrowserBehindTLSAndCredentials(t *testing.T) {
@@ -25,7 +26,7 @@ func TestAHostedBrowserBehindTLSAndCredentials(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("skipped, because only on Linux can a variable make a certificate trusted")
 	}
-	host := testkit.Private(t, "SKEG_CDP_PORT="+strconv.Itoa(testkit.FreePort(t)))
+	host := testkit.Private(t, "SKEG_CDP_PORT="+strconv.Itoa(ports.Free(t)))
 	host.OK("open")
 	browser, err := url.Parse(strings.Replace(host.OK("get", "cdp-url"), "ws:", "http:", 1))
 	testkit.Must(t, err)

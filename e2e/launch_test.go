@@ -14,6 +14,7 @@ import (
 
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 func serveUntrusted(t *testing.T) string {
@@ -75,7 +76,7 @@ func TestLaunchSettingsReachThePage(t *testing.T) {
 	untrusted := serveUntrusted(t)
 	testkit.Contains(t, s.OK("open", untrusted), "Untrusted")
 	testkit.Contains(t, s.Fails(fault.Refused, "get", "cdp-url").Error, "CDP_PORT")
-	s.Fails(fault.Refused, "connect", fmt.Sprint(testkit.FreePort(t)))
+	s.Fails(fault.Refused, "connect", fmt.Sprint(ports.Free(t)))
 	s.OK("kill")
 	s.Want("login=ann", "--profile", "./profile", "cookies")
 	s.Fails(fault.Navigation, "open", untrusted)
@@ -103,7 +104,7 @@ func TestTrafficGoesThroughTheProxyWithItsPassword(t *testing.T) {
 
 func TestAttachingLeavesTheBrowserToItsOwner(t *testing.T) {
 	t.Parallel()
-	port := fmt.Sprint(testkit.FreePort(t))
+	port := fmt.Sprint(ports.Free(t))
 	owner, guest := testkit.Private(t, "CDP_PORT="+port), testkit.Private(t)
 	site := owner.Open("<title>Owned</title>")
 	address := owner.OK("get", "cdp-url")

@@ -16,6 +16,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 // socket is a client of the stream or of the viewer.
@@ -82,7 +83,7 @@ func (s socket) awaitColour(channel int) {
 
 func TestStream(t *testing.T) {
 	t.Parallel()
-	port := strconv.Itoa(testkit.FreePort(t))
+	port := strconv.Itoa(ports.Free(t))
 	address := "ws://127.0.0.1:" + port + "/"
 	s := testkit.Private(t, "AGENT_BROWSER_STREAM_PORT="+port)
 	status := func() (status command.StreamStatus) {

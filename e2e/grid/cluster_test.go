@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 func TestMain(m *testing.M) { os.Exit(testkit.Main(m)) }
@@ -34,7 +35,7 @@ type cluster struct {
 func startCluster(t *testing.T) *cluster {
 	driver, err := exec.LookPath("chromedriver")
 	testkit.Must(t, err)
-	port := func() string { return strconv.Itoa(testkit.FreePort(t)) }
+	port := func() string { return strconv.Itoa(ports.Free(t)) }
 	hub := port()
 	bus := []string{"--publish-events", "tcp://127.0.0.1:" + port(), "--subscribe-events", "tcp://127.0.0.1:" + port()}
 	c := &cluster{t, "http://127.0.0.1:" + hub, map[string]*exec.Cmd{}}

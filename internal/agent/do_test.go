@@ -11,6 +11,7 @@ import (
 	"skeg/internal/agent"
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 	. "skeg/internal/voice/standin"
 )
 
@@ -175,7 +176,7 @@ func TestDoNeedsAKeyAndATask(t *testing.T) {
 	testkit.Contains(t, s.WithEnv("MISTRAL_API_KEY=").Fails(fault.Credentials, "do", "go").Next, "MISTRAL_API_KEY", ".env")
 	testkit.Contains(t, s.WithEnv("MISTRAL_API_KEY=wrong").Fails(fault.Credentials, "do", "go").Error, "Mistral refused the key")
 	testkit.Contains(t, s.WithEnv("SKEG_MODEL_URL=localhost:11434").Fails(fault.BadArgument, "do", "go").Error, "http://")
-	nobody := fmt.Sprint("SKEG_MODEL_URL=http://127.0.0.1:", testkit.FreePort(t))
+	nobody := fmt.Sprint("SKEG_MODEL_URL=http://127.0.0.1:", ports.Free(t))
 	testkit.Contains(t, s.WithEnv(nobody).Fails(fault.MissingArguments, "do", "go").Next, "SKEG_MODEL")
 	s.Fails(fault.MissingArguments, "do", " ")
 	s.Fails(fault.TooLarge, "do", strings.Repeat("x", agent.MaxRequest+1))

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/coder/websocket"
@@ -21,7 +22,11 @@ import (
 	"skeg/internal/fault"
 )
 
-const discoveryLimit = 10 * time.Second
+const (
+	discoveryLimit = 10 * time.Second
+	// portRetry is the pause between tries at the port of a browser that is starting, which sends no event when it opens.
+	portRetry = 20 * time.Millisecond
+)
 
 // usualPorts are tried by --auto-connect when no browser advertises a port.
 var usualPorts = []string{"9222", "9229"}
@@ -159,6 +164,21 @@ func (at endpoint) discover(ctx context.Context) (endpoint, error) {
 		return at, fmt.Errorf("it answered %s", response.Status)
 	}
 	return at.follow(version.Address)
+}
+
+// discoverOnceOpen is for a browser that has just started: it opens its port on another thread than the one that answers the pipe.
+func (at endpoint) discoverOnceOpen(ctx context.Context) (endpoint, error) {
+	for giveUp := time.After(discoveryLimit); ; {
+		found, err := at.discover(ctx)
+		if !errors.Is(err, syscall.ECONNREFUSED) {
+			return found, err
+		}
+		select {
+		case <-time.After(portRetry):
+		case <-giveUp:
+			return at, err
+		}
+	}
 }
 
 // follow turns the address that a browser gives for itself into one that works from here.

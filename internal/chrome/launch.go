@@ -110,7 +110,7 @@ func (in *Instance) greet(ctx context.Context) error {
 	if port := in.Settings.DebugPort; port != 0 && in.DebugURL == "" {
 		at, err := parseEndpoint(strconv.Itoa(port))
 		if err == nil {
-			at, err = at.discover(ctx)
+			at, err = at.discoverOnceOpen(ctx)
 		}
 		if err != nil {
 			return fault.New(fault.NoBrowser, "the browser did not open port %d: %w", port, err).WithNext("set CDP_PORT to a free port")

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httptrace"
 	"net/http/httputil"
 	"net/url"
 	"os"
@@ -25,6 +26,7 @@ import (
 
 	"skeg/internal/config"
 	"skeg/internal/fault"
+	"skeg/internal/testkit/ports"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -111,13 +113,6 @@ func visit(t *testing.T, in *Instance, script string) string {
 		runtime.Gosched()
 	}
 	return report
-}
-
-func freePort(t *testing.T) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
 }
 
 func script(t *testing.T, body string) string {
@@ -287,7 +282,7 @@ func TestExtensionsAndTheFormerProfile(t *testing.T) {
 
 func TestAttach(t *testing.T) {
 	layout := freshLayout(t)
-	port := freePort(t)
+	port := ports.Free(t)
 	_, err := Start(t.Context(), config.Launch{CDP: fmt.Sprintf("ws://ann:secret@127.0.0.1:%d/?token=secret", port)}, layout)
 	wantFault(t, err, fault.NoBrowser, "refused")
 	if strings.Contains(err.Error(), "secret") {
@@ -330,6 +325,34 @@ func TestAttach(t *testing.T) {
 	_, err = Start(t.Context(), config.Launch{CDP: gate.URL}, layout)
 	wantFault(t, err, fault.NoBrowser, "401")
 	ask(t, own, "Browser.getVersion", "{}")
+}
+
+func TestAPortThatOpensLateIsAwaited(t *testing.T) {
+	address := fmt.Sprint("127.0.0.1:", ports.Free(t))
+	late := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"webSocketDebuggerUrl": "ws://localhost/late"}`)
+	}))
+	must(t, late.Listener.Close())
+	defer late.Close()
+	openOnRefusal := &httptrace.ClientTrace{ConnectDone: func(_, _ string, refusal error) {
+		if refusal == nil {
+			return
+		}
+		listener, err := net.Listen("tcp", address)
+		if err != nil {
+			t.Error(err)
+			return
+		}
+		late.Listener = listener
+		late.Start()
+	}}
+	at, err := parseEndpoint(address)
+	must(t, err)
+	at, err = at.discoverOnceOpen(httptrace.WithClientTrace(t.Context(), openOnRefusal))
+	must(t, err)
+	if at.url.String() != "ws://"+address+"/late" {
+		t.Errorf("found %s", at.url)
+	}
 }
 
 func TestPreferencesKeepWhatThePersonChose(t *testing.T) {

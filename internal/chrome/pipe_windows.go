@@ -21,7 +21,7 @@ func wire(cmd *exec.Cmd, in *Instance) (connect func(context.Context) (Transport
 		cmd.Args = append(cmd.Args, "--remote-debugging-port=0")
 	}
 	return func(ctx context.Context) (Transport, error) {
-		again := time.NewTicker(20 * time.Millisecond)
+		again := time.NewTicker(portRetry)
 		defer again.Stop()
 		for {
 			address := advertisedIn(in.ProfileDir)

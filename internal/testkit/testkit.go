@@ -7,11 +7,9 @@ package testkit
 import (
 	"cmp"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"runtime"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -91,22 +89,4 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 		}
 		time.Sleep(pause)
 	}
-}
-
-var portsTried atomic.Int64
-
-// FreePort returns a loopback port on which nothing listens just now. It lies below those that systems hand out
-// by themselves, so the server of another test cannot be given it in the meantime.
-func FreePort(t testing.TB) int {
-	t.Helper()
-	const first, count, perProcess = 12000, 20000, 101
-	for range perProcess {
-		port := first + (os.Getpid()*perProcess+int(portsTried.Add(1)))%count
-		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
-			Must(t, listener.Close())
-			return port
-		}
-	}
-	t.Fatal("no port is free")
-	return 0
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 	"skeg/internal/voice"
 	"skeg/internal/voice/speech"
 	. "skeg/internal/voice/standin"
@@ -38,7 +39,7 @@ type rig struct {
 }
 
 func startVoice(t testing.TB, microphone bool, env ...string) *rig {
-	r := &rig{transcript: newTranscript(t), file: filepath.Join(t.TempDir(), "microphone.wav"), debugPort: testkit.FreePort(t), ended: make(chan struct{})}
+	r := &rig{transcript: newTranscript(t), file: filepath.Join(t.TempDir(), "microphone.wav"), debugPort: ports.Free(t), ended: make(chan struct{})}
 	r.record(nil)
 	flags := "--use-fake-device-for-media-stream\n--fail-audio-stream-creation"
 	if microphone {
