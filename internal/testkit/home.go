@@ -21,7 +21,7 @@ type home struct {
 	started     sync.Once
 }
 
-func newHome(t testing.TB, binary string) *home {
+func newHome(t testing.TB, browser, binary string) *home {
 	t.Helper()
 	h := &home{binary: binary}
 	var err error
@@ -31,7 +31,7 @@ func newHome(t testing.TB, binary string) *home {
 	h.env = append(slices.DeleteFunc(slices.Clone(buildEnv), isPersonal),
 		"HOME="+h.dir, "USERPROFILE="+h.dir, "SKEG_SOCKET_DIR="+h.layout.Base,
 		// These take the weaker names, so that a test can override them under either.
-		"AGENT_BROWSER_EXECUTABLE_PATH="+Browser(t), "AGENT_BROWSER_HEADED=false", "AGENT_BROWSER_NAV_DELAY_MS=0",
+		"AGENT_BROWSER_EXECUTABLE_PATH="+browser, "AGENT_BROWSER_HEADED=false", "AGENT_BROWSER_NAV_DELAY_MS=0",
 		// A command that is meant to run out of time sets a short limit of its own.
 		fmt.Sprint("AGENT_BROWSER_DEFAULT_TIMEOUT=", Patience.Milliseconds()),
 		// The daemon of a test run that was killed ends by itself.

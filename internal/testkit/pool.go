@@ -22,7 +22,7 @@ var pool struct {
 
 func borrow(t testing.TB) *home {
 	t.Helper()
-	binary := Binary(t)
+	browser, binary := Browser(t), Binary(t)
 	borrower, _, _ := strings.Cut(t.Name(), "/")
 	pool.Lock()
 	defer pool.Unlock()
@@ -33,7 +33,7 @@ func borrow(t testing.TB) *home {
 		}
 	}
 	if found == nil {
-		found = &loan{home: newHome(t, binary)}
+		found = &loan{home: newHome(t, browser, binary)}
 		pool.loans = append(pool.loans, found)
 	}
 	found.borrower = borrower

@@ -49,18 +49,24 @@ func New(t testing.TB) *Skeg {
 // Private gives the test a home and a daemon of its own. env holds NAME=value entries.
 func Private(t testing.TB, env ...string) *Skeg {
 	t.Helper()
-	return private(t, Binary(t)).WithEnv(env...)
+	return private(t, Browser(t), Binary(t)).WithEnv(env...)
+}
+
+// Browserless is [Private] for a test that starts no browser, and so runs under -short too.
+func Browserless(t testing.TB, env ...string) *Skeg {
+	t.Helper()
+	return private(t, filepath.Join(scratch, "no-browser"), Binary(t)).WithEnv(env...)
 }
 
 // Plain is [Private] without the race detector, which takes a minute over tens of megabytes. It is for tests of size alone.
 func Plain(t testing.TB) *Skeg {
 	t.Helper()
-	return private(t, built(t, plainBinary))
+	return private(t, Browser(t), built(t, plainBinary))
 }
 
-func private(t testing.TB, binary string) *Skeg {
+func private(t testing.TB, browser, binary string) *Skeg {
 	t.Helper()
-	h := newHome(t, binary)
+	h := newHome(t, browser, binary)
 	s := h.skeg(t)
 	t.Cleanup(func() { Must(t, h.end()) }) // before the working directory goes, in which the browser may be writing
 	return s

@@ -53,8 +53,12 @@ func Root() string {
 }
 
 // Browser returns the path of the browser to test with: SKEG_EXECUTABLE_PATH, or the one that skeg finds.
+// Under -short it skips the test, which is how make quick leaves out all that need one.
 func Browser(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped under -short, because it needs a browser")
+	}
 	given := cmp.Or(os.Getenv("SKEG_EXECUTABLE_PATH"), os.Getenv("AGENT_BROWSER_EXECUTABLE_PATH"))
 	browser, err := chrome.Find(config.Launch{ExecutablePath: given}, config.DefaultLayout())
 	Must(t, err)
