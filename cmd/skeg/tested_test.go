@@ -24,7 +24,7 @@ func TestEveryCommandIsRunByATest(t *testing.T) {
 	commands := cli.New(locals()).Commands()
 	run := map[*command.Command]bool{}
 	err := filepath.WalkDir(filepath.Join("..", ".."), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && (entry.Name() == "node_modules" || entry.Name() == ".tools") {
+		if err == nil && entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".tools") {
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, "_test.go") {

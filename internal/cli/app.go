@@ -170,7 +170,7 @@ func (a *App) send(ctx context.Context, settings config.Settings, line Line) (en
 	}
 	req := request(settings, line.Command.Name, line.Args)
 	req.TextOnly = !a.Settings.JSON
-	if req.Command == "open" {
+	if line.Command.Leaves {
 		req.NavDelay, req.DelayLoopback = settings.NavDelay, settings.DelayLoopback
 	}
 	if settings.Debug {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 )
 
 // AudioArgs are the arguments of the audio command.
@@ -22,7 +23,7 @@ func (AudioResult) Text() string { return "" }
 
 func audioCommands() []*Command {
 	return []*Command{define(Spec{
-		Name: "audio", Scope: OnDaemon, Hidden: true, ForPeople: true, Summary: "Open the page that is skeg voice's microphone and loudspeaker.",
+		Name: "audio", Kind: guard.Housekeeping, Scope: OnDaemon, Hidden: true, ForPeople: true, Summary: "Open the page that is skeg voice's microphone and loudspeaker.",
 	}, func(ctx context.Context, c *Call, args AudioArgs) (AudioResult, error) {
 		// It starts nothing, so that a microphone never comes back after a person has closed the browser.
 		b := c.Manager.Running()

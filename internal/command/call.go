@@ -57,7 +57,7 @@ func (c *Call) optionalTarget(source string) (*page.Target, error) {
 
 // Targeted is the argument of a command that works on one element.
 type Targeted struct {
-	Target string `json:"target" arg:"SELECTOR" jsonschema:"a ref such as @e3, or a selector"`
+	Target string `json:"target" arg:"SELECTOR" is:"selector" jsonschema:"a ref such as @e3, or a selector"`
 }
 
 func (t Targeted) source() string { return t.Target }

@@ -4,7 +4,6 @@ package command
 
 import (
 	"context"
-	"encoding/json"
 	"reflect"
 	"slices"
 	"sync"
@@ -65,8 +64,15 @@ type Spec struct {
 	// Attended commands need a person or a paid key, so their examples are only parsed.
 	Attended bool
 	Scope    Scope
-	// ReadOnly commands change nothing in the page or on a server.
-	ReadOnly bool
+	// Kind is one of guard.Kinds, or guard.Housekeeping. Also is a second kind that a policy must allow.
+	Kind, Also string
+	// ReadOnly commands change nothing in the page or on a server. Harmless ones do, but read-only mode allows them too.
+	ReadOnly, Harmless bool
+	// Blind commands show nothing of the page, and Retreats is for those that go to another in its history.
+	// Both work in a tab that is at a refused address.
+	Blind, Retreats bool
+	// Starts is set for a command of scope OnDaemon that gets a browser by itself.
+	Starts bool
 	// Leaves is set for a command that opens an address, so that a lost page need not be brought back first.
 	Leaves bool
 	// PageText commands print text that the page controls.
@@ -77,8 +83,48 @@ type Spec struct {
 	Hidden bool
 	// Unlogged commands only look around for a face, on its way to a command that is logged.
 	Unlogged bool
+	// Routine commands are mostly asked by faces for their own sake, so the viewer's timeline leaves them out.
+	Routine bool
+	Flow    InFlow
+	Tool    Tool
 	// Limit, if set, is the time limit when the request gives none. By default it is a little more than the wait for elements.
 	Limit time.Duration
+}
+
+// InFlow says how flows treat a command. By default they save it if it changes something or its topic is Act.
+type InFlow int
+
+const (
+	// Saved is for a command that changes nothing, and is a step all the same.
+	Saved InFlow = 1 << iota
+	// SavedWithArguments and SavedWithFile commands are a mere look unless they are given that.
+	SavedWithArguments
+	SavedWithFile
+	// Begins marks where a flow starts.
+	Begins
+	// KeepsSelector is for a target that may be hidden or one of several, and so cannot be named by what it shows.
+	KeepsSelector
+	// NoTextCheck is for a command during which whatever text appears is incidental.
+	NoTextCheck
+	// MayAnswerBanner commands become optional steps when they made a cookie banner go.
+	MayAnswerBanner
+	// HandsOver commands take HandoffArgs, and need the person who runs the flow.
+	HandsOver
+)
+
+// Has reports whether a trait is among these.
+func (f InFlow) Has(trait InFlow) bool { return f&trait != 0 }
+
+// Tool is how a command is offered to models.
+type Tool struct {
+	// Default tools are offered unasked. They are few, because a model pays for every definition on every turn.
+	Default bool
+	// Help takes the place of the command's own.
+	Help string
+	// Budgeted tools take Windowed, and get a budget when they are given none.
+	Budgeted bool
+	// Picture tools take "inline", and answer with an image.
+	Picture bool
 }
 
 // Result is what a command returns. It marshals to the JSON data, and Text is what a person or model reads.
@@ -93,18 +139,15 @@ type Command struct {
 	Result reflect.Type
 	// Params is lazy because every CLI call would otherwise pay for all of them.
 	Params func() []Param
-	Run    func(ctx context.Context, call *Call, args json.RawMessage) (Result, error)
+	// run takes a pointer to an Args.
+	run func(ctx context.Context, call *Call, args any) (Result, error)
 }
 
 func define[A any, R Result](spec Spec, run func(context.Context, *Call, A) (R, error)) *Command {
 	c := &Command{Spec: spec, Args: reflect.TypeFor[A](), Result: reflect.TypeFor[R]()}
 	c.Params = sync.OnceValue(func() []Param { return ParamsOf(c.Args) })
-	c.Run = func(ctx context.Context, call *Call, raw json.RawMessage) (Result, error) {
-		var args A
-		if err := c.Decode(raw, &args); err != nil {
-			return nil, err
-		}
-		result, err := run(ctx, call, args)
+	c.run = func(ctx context.Context, call *Call, args any) (Result, error) {
+		result, err := run(ctx, call, *args.(*A))
 		if err != nil {
 			return nil, err
 		}

@@ -7,16 +7,18 @@ import (
 
 	"skeg/internal/browser"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/snapshot"
 )
 
 func connectCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "connect", Topic: Manage, Scope: OnDaemon, ForPeople: true, Summary: "Attach to a running browser, for the commands that follow.",
+			Name: "connect", Topic: Manage, Kind: guard.Navigate, Harmless: true, Starts: true, Scope: OnDaemon, ForPeople: true, Summary: "Attach to a running browser, for the commands that follow.",
 			Details: "skeg never closes that browser. If skeg already drives another, end it with skeg kill first.",
 		}, connect),
-		define(Spec{Name: "get cdp-url", Topic: Manage, Scope: OnBrowser, ReadOnly: true, ForPeople: true, Summary: "Print the browser's debugging address, if it has one."},
+		// The address lets its holder run anything.
+		define(Spec{Name: "get cdp-url", Topic: Manage, Kind: guard.Eval, Scope: OnBrowser, ReadOnly: true, ForPeople: true, Summary: "Print the browser's debugging address, if it has one."},
 			func(_ context.Context, c *Call, _ none) (debugURLResult, error) {
 				if c.Browser.Instance.DebugURL == "" {
 					return debugURLResult{}, fault.New(fault.Refused, "the browser has no debugging port, because it was started without CDP_PORT").
@@ -24,13 +26,13 @@ func connectCommands() []*Command {
 				}
 				return debugURLResult{c.Browser.Instance.DebugURL}, nil
 			}),
-		define(Spec{Name: "status", Topic: Manage, Scope: OnDaemon, ReadOnly: true, Summary: "Show the browser, and do not start it."}, status),
+		define(Spec{Name: "status", Topic: Manage, Kind: guard.Housekeeping, Scope: OnDaemon, ReadOnly: true, Summary: "Show the browser, and do not start it."}, status),
 	}
 }
 
 type (
 	connectArgs struct {
-		Address string `json:"address" arg:"PORT|URL" jsonschema:"the browser's debugging port or address"`
+		Address string `json:"address" arg:"PORT|URL" is:"private" jsonschema:"the browser's debugging port or address"`
 	}
 	debugURLResult struct {
 		URL string `json:"cdpUrl"`

@@ -9,6 +9,7 @@ import (
 
 	"skeg/internal/browser"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -16,11 +17,11 @@ import (
 func cookieCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "cookies get", Aliases: []string{"cookies"}, Topic: State, Scope: OnTab, ReadOnly: true, PageText: true,
+			Name: "cookies get", Aliases: []string{"cookies"}, Topic: State, Kind: guard.State, Scope: OnTab, ReadOnly: true, PageText: true,
 			Summary: "List the cookies of every site, or of one address.", Examples: []string{"cookies --url localhost:4000"},
 		}, listCookies),
-		define(Spec{Name: "cookies set", Topic: State, Scope: OnTab, Summary: "Set a cookie, by default for this page's host.", Examples: []string{"cookies set theme dark"}}, setCookie),
-		define(Spec{Name: "cookies clear", Topic: State, Scope: OnTab, Summary: "Delete every cookie, which logs out of every site."},
+		define(Spec{Name: "cookies set", Topic: State, Kind: guard.State, Scope: OnTab, Summary: "Set a cookie, by default for this page's host.", Examples: []string{"cookies set theme dark"}}, setCookie),
+		define(Spec{Name: "cookies clear", Topic: State, Kind: guard.State, Scope: OnTab, Summary: "Delete every cookie, which logs out of every site."},
 			func(ctx context.Context, c *Call, _ none) (clearedResult, error) {
 				return clearedResult{true, "all cookies"}, c.Browser.ClearCookies(ctx, c.Tab)
 			}),
@@ -33,7 +34,7 @@ type (
 	}
 	setCookieArgs struct {
 		Name     string   `json:"name" arg:"NAME" jsonschema:"the cookie's name"`
-		Value    string   `json:"value" arg:"VALUE" jsonschema:"its value"`
+		Value    string   `json:"value" arg:"VALUE" is:"private" jsonschema:"its value"`
 		URL      string   `json:"url,omitempty" flag:"url" jsonschema:"an address of the host that gets it"`
 		Domain   string   `json:"domain,omitempty" flag:"domain" jsonschema:"the host, or with a leading dot its subdomains too"`
 		Path     string   `json:"path,omitempty" flag:"path" jsonschema:"by default /"`

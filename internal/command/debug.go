@@ -6,31 +6,32 @@ import (
 	"strings"
 
 	"skeg/internal/browser"
+	"skeg/internal/guard"
 	"skeg/internal/snapshot"
 )
 
 func debugCommands() []*Command {
 	return []*Command{
-		define(Spec{Name: "console", Topic: Debug, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 console messages."},
+		define(Spec{Name: "console", Topic: Debug, Kind: guard.Get, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 console messages."},
 			func(ctx context.Context, c *Call, args clearArgs) (Result, error) {
 				return args.or(consoleResult{c.Browser.Messages(ctx, c.Tab, args.Clear)}, "the console"), nil
 			}),
 		define(Spec{
-			Name: "errors", Topic: Debug, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 uncaught errors.",
+			Name: "errors", Topic: Debug, Kind: guard.Get, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 uncaught errors.",
 			Details: "Errors of a page that was left by a click are kept only if errors had been run in this tab before.",
 		}, func(ctx context.Context, c *Call, args clearArgs) (Result, error) {
 			return args.or(errorsResult{c.Browser.Errors(ctx, c.Tab, args.Clear)}, "the list of errors"), nil
 		}),
-		define(Spec{Name: "trace start", Topic: Debug, Scope: OnBrowser, ReadOnly: true, Summary: "Start a performance trace of the whole browser."},
+		define(Spec{Name: "trace start", Topic: Debug, Kind: guard.Get, Scope: OnBrowser, ReadOnly: true, Summary: "Start a performance trace of the whole browser."},
 			func(ctx context.Context, c *Call, _ none) (startedResult, error) {
 				return startedResult{true, "a trace"}, c.Browser.StartTrace(ctx)
 			}),
-		define(Spec{Name: "trace stop", Topic: Debug, Scope: OnBrowser, ReadOnly: true, Limit: stateLimit, Summary: "Save the trace as JSON, for the Performance panel of DevTools."},
+		define(Spec{Name: "trace stop", Topic: Debug, Kind: guard.Get, Scope: OnBrowser, ReadOnly: true, Limit: stateLimit, Summary: "Save the trace as JSON, for the Performance panel of DevTools."},
 			func(ctx context.Context, c *Call, args writeArgs) (fileResult, error) {
 				path := c.path(args.Path)
 				return fileResult{path, "Trace saved to"}, c.Browser.StopTrace(ctx, func(trace io.Reader) error { return writeFile(path, trace, private) })
 			}),
-		define(Spec{Name: "pdf", Topic: See, ReadOnly: true, Limit: stateLimit, Summary: "Print the page to a PDF file, on Letter paper.", Examples: []string{"pdf page.pdf"}},
+		define(Spec{Name: "pdf", Topic: See, Kind: guard.Snapshot, Flow: SavedWithFile, ReadOnly: true, Limit: stateLimit, Summary: "Print the page to a PDF file, on Letter paper.", Examples: []string{"pdf page.pdf"}},
 			func(ctx context.Context, c *Call, args writeArgs) (fileResult, error) {
 				path := c.path(args.Path)
 				return fileResult{path, "PDF saved to"}, c.Browser.PrintPDF(ctx, c.Tab, func(pdf io.Reader) error { return writeFile(path, pdf, shareable) })

@@ -3,21 +3,22 @@ package command
 import (
 	"context"
 
+	"skeg/internal/guard"
 	"skeg/internal/page"
 )
 
 func dialogCommands() []*Command {
 	const standing = "With no dialog open, the answer stands for this tab's later dialogs, until it goes to another site."
 	return []*Command{
-		define(Spec{Name: "dialog accept", Topic: Tabs, Scope: BesideTab, Summary: "Accept the open dialog, with a text for a prompt.", Details: standing},
+		define(Spec{Name: "dialog accept", Topic: Tabs, Kind: guard.Interact, Scope: BesideTab, Summary: "Accept the open dialog, with a text for a prompt.", Details: standing},
 			func(ctx context.Context, c *Call, args acceptArgs) (answerResult, error) {
 				return answerDialog(ctx, c, page.Answer{Accept: true, Text: args.Text}, "accept")
 			}),
-		define(Spec{Name: "dialog dismiss", Topic: Tabs, Scope: BesideTab, Summary: "Dismiss the open dialog.", Details: standing},
+		define(Spec{Name: "dialog dismiss", Topic: Tabs, Kind: guard.Interact, Harmless: true, Scope: BesideTab, Summary: "Dismiss the open dialog.", Details: standing},
 			func(ctx context.Context, c *Call, _ none) (answerResult, error) {
 				return answerDialog(ctx, c, page.Answer{}, "dismiss")
 			}),
-		define(Spec{Name: "dialog status", Topic: Tabs, Scope: BesideTab, ReadOnly: true, PageText: true, Summary: "Show the open dialog, if there is one."},
+		define(Spec{Name: "dialog status", Topic: Tabs, Kind: guard.Housekeeping, Scope: BesideTab, ReadOnly: true, PageText: true, Summary: "Show the open dialog, if there is one."},
 			func(_ context.Context, c *Call, _ none) (dialogStatus, error) {
 				dialog := c.Tab.OpenDialog()
 				return dialogStatus{dialog != nil, dialog}, nil

@@ -9,6 +9,7 @@ import (
 
 	"skeg/internal/config"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/snapshot"
 )
 
@@ -17,7 +18,7 @@ const maxBaseline = 64 << 20
 
 func diffCommands() []*Command {
 	return []*Command{define(Spec{
-		Name: "diff snapshot", Topic: See, ReadOnly: true, PageText: true, Limit: LoadLimit,
+		Name: "diff snapshot", Topic: See, Kind: guard.Snapshot, ReadOnly: true, PageText: true, Limit: LoadLimit,
 		Summary:  "Show how the page differs from this tab's last snapshot or diff.",
 		Details:  "Without flags it looks at the page as that snapshot did. A snapshot that --budget cut does not count.",
 		Examples: []string{"diff snapshot"},

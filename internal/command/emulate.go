@@ -9,6 +9,7 @@ import (
 
 	"skeg/internal/browser"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -22,23 +23,23 @@ const (
 func emulateCommands() []*Command {
 	const everywhere = "It holds for every tab, later ones too, until skeg kill."
 	return []*Command{
-		define(Spec{Name: "set viewport", Topic: Network, ReadOnly: true, Summary: "Give this tab a size, and end device emulation.", Examples: []string{"set viewport 1280 720"}}, setViewport),
+		define(Spec{Name: "set viewport", Topic: Network, Kind: guard.Network, ReadOnly: true, Summary: "Give this tab a size, and end device emulation.", Examples: []string{"set viewport 1280 720"}}, setViewport),
 		define(Spec{
-			Name: "set device", Topic: Network, ReadOnly: true, Summary: "Give this tab the screen, touch and User-Agent of a device.",
+			Name: "set device", Topic: Network, Kind: guard.Network, ReadOnly: true, Summary: "Give this tab the screen, touch and User-Agent of a device.",
 			Details: `The names are Playwright's, such as "iPhone 15", "Pixel 9" or "iPad Mini landscape".`,
 		}, setDevice),
-		define(Spec{Name: "set media", Topic: Network, ReadOnly: true, Summary: "Tell this tab's pages which colours and motion to prefer.", Details: "What is left out goes back to the browser's own."}, setMedia),
+		define(Spec{Name: "set media", Topic: Network, Kind: guard.Network, ReadOnly: true, Summary: "Tell this tab's pages which colours and motion to prefer.", Details: "What is left out goes back to the browser's own."}, setMedia),
 		define(Spec{
-			Name: "set geo", Aliases: []string{"set geolocation"}, Topic: Network, Scope: OnBrowser,
+			Name: "set geo", Aliases: []string{"set geolocation"}, Topic: Network, Kind: guard.Network, Scope: OnBrowser,
 			Summary: "Set the position that pages are given, and let them ask for it.", Details: everywhere,
 		}, setPosition),
-		define(Spec{Name: "set offline", Topic: Network, Scope: OnBrowser, Summary: "Cut the browser off the network, or let it back.", Details: everywhere},
+		define(Spec{Name: "set offline", Topic: Network, Kind: guard.Network, Scope: OnBrowser, Summary: "Cut the browser off the network, or let it back.", Details: everywhere},
 			func(ctx context.Context, c *Call, args offlineArgs) (offlineResult, error) {
 				offline := args.Offline == nil || *args.Offline
 				return offlineResult{offline}, c.Browser.SetOffline(ctx, offline)
 			}),
 		define(Spec{
-			Name: "set headers", Topic: Network, Scope: OnBrowser, Summary: "Add headers to every request, to every site.",
+			Name: "set headers", Topic: Network, Kind: guard.Network, Scope: OnBrowser, Summary: "Add headers to every request, to every site.",
 			Details: everywhere + " {} ends it. For a token, use open --headers, which gives it to one origin only.",
 		}, func(ctx context.Context, c *Call, args headersArgs) (setResult, error) {
 			if err := checkHeaders(args.Headers); err != nil {
@@ -47,7 +48,7 @@ func emulateCommands() []*Command {
 			return setResult{true, snapshot.Count(len(args.Headers), "header") + " for every site"}, c.Browser.SetHeaders(ctx, args.Headers)
 		}),
 		define(Spec{
-			Name: "set credentials", Aliases: []string{"set auth"}, Topic: Network, Scope: OnTab, Summary: "Answer one origin's HTTP authentication.",
+			Name: "set credentials", Aliases: []string{"set auth"}, Topic: Network, Kind: guard.Network, Scope: OnTab, Summary: "Answer one origin's HTTP authentication.",
 			Details: "Without --origin they go to the first origin that asks, among this page's and those that you open, and to no other. " + everywhere,
 		}, setCredentials),
 	}
@@ -74,11 +75,11 @@ type (
 		Offline *bool `json:"offline,omitempty" arg:"on|off" jsonschema:"by default on"`
 	}
 	headersArgs struct {
-		Headers map[string]string `json:"headers" arg:"JSON" jsonschema:"the headers, as an object"`
+		Headers map[string]string `json:"headers" arg:"JSON" is:"private" jsonschema:"the headers, as an object"`
 	}
 	credentialsArgs struct {
 		User     string `json:"user" arg:"USER" jsonschema:"the user name"`
-		Password string `json:"password" arg:"PASSWORD" jsonschema:"the password"`
+		Password string `json:"password" arg:"PASSWORD" is:"private" jsonschema:"the password"`
 		Origin   string `json:"origin,omitempty" flag:"origin" jsonschema:"the origin that gets them"`
 	}
 

@@ -9,9 +9,9 @@ import (
 )
 
 type evalArgs struct {
-	Script string `json:"script" arg:"SCRIPT…" jsonschema:"the JavaScript"`
+	Script string `json:"script" arg:"SCRIPT…" is:"script" jsonschema:"the JavaScript"`
 	Base64 bool   `json:"base64,omitempty" flag:"base64,b" jsonschema:"the script is in base64"`
-	Stdin  bool   `json:"stdin,omitempty" flag:"stdin" jsonschema:"on the command line, read the script from standard input"`
+	Stdin  bool   `json:"stdin,omitempty" flag:"stdin" tool:"-" jsonschema:"on the command line, read the script from standard input"`
 }
 
 func eval(ctx context.Context, c *Call, args evalArgs) (evalResult, error) {

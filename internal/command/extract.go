@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/selector"
 	"skeg/internal/snapshot"
@@ -17,7 +18,7 @@ import (
 
 func extractCommand() *Command {
 	return define(Spec{
-		Name: "extract", Topic: See, ReadOnly: true, PageText: true,
+		Name: "extract", Topic: See, Kind: guard.Get, Flow: Saved, ReadOnly: true, PageText: true,
 		Summary: "Pull fields, or repeated rows of them, out of the page as JSON or CSV.",
 		Details: "A link gives its address, an image its source, a control its value and anything else its text. " +
 			"End a selector with @text or @NAME for the text or an attribute; an empty one is the row itself. " +

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skeg/internal/browser"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 )
 
@@ -66,30 +67,30 @@ type BlankArgs struct {
 // faceCommands look after tabs for the HTTP API and MCP.
 func faceCommands() []*Command {
 	return []*Command{
-		helper(Spec{Name: "face-health", Scope: OnDaemon, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) (Health, error) {
+		helper(Spec{Name: "face-health", Kind: guard.Housekeeping, Scope: OnDaemon, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) (Health, error) {
 			if b := c.Manager.Running(); b != nil {
 				return Health{true, len(b.Tabs())}, nil
 			}
 			return Health{}, nil
 		}),
-		helper(Spec{Name: "face-tabs", Scope: OnBrowser, ReadOnly: true, Unlogged: true}, tabsByRecency),
-		helper(Spec{Name: "face-blank", Scope: OnBrowser, ReadOnly: true}, func(ctx context.Context, c *Call, args BlankArgs) (OpenTab, error) {
+		helper(Spec{Name: "face-tabs", Kind: guard.Housekeeping, Scope: OnBrowser, ReadOnly: true, Unlogged: true}, tabsByRecency),
+		helper(Spec{Name: "face-blank", Kind: guard.Housekeeping, Scope: OnBrowser, ReadOnly: true}, func(ctx context.Context, c *Call, args BlankArgs) (OpenTab, error) {
 			t, err := c.Browser.OpenTab(ctx, browser.Opening{Background: args.Background})
 			if err != nil {
 				return OpenTab{}, err
 			}
 			return OpenTab{ID: t.TargetID}, nil
 		}),
-		helper(Spec{Name: "face-discard", Scope: BesideTab, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
+		helper(Spec{Name: "face-discard", Kind: guard.Navigate, Scope: BesideTab, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
 			return none{}, cmp.Or(c.Browser.KeepOpen(ctx), c.Browser.CloseTab(ctx, c.Tab))
 		}),
-		helper(Spec{Name: "face-front", Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
+		helper(Spec{Name: "face-front", Kind: guard.Housekeeping, Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
 			return none{}, c.Browser.Activate(ctx, c.Tab)
 		}),
-		helper(Spec{Name: "face-dialogs", Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) ([]page.Dialog, error) {
+		helper(Spec{Name: "face-dialogs", Kind: guard.Housekeeping, Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) ([]page.Dialog, error) {
 			return c.Tab.TakeDialogs(), nil
 		}),
-		helper(Spec{Name: "face-leave", Scope: OnDaemon, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
+		helper(Spec{Name: "face-leave", Kind: guard.Housekeeping, Scope: OnDaemon, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
 			if b := c.Manager.Running(); b != nil {
 				return none{}, b.Leave(ctx, c.Name)
 			}

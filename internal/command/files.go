@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -16,8 +17,8 @@ const downloadLimit = 10 * time.Minute
 
 func fileCommands() []*Command {
 	return []*Command{
-		defineOn(Spec{Name: "upload", Topic: Act, Summary: "Give files to a file input, or to the chooser that a button opens."}, upload),
-		defineOn(Spec{Name: "download", Topic: Act, Limit: downloadLimit, Summary: "Click an element and save the file that it downloads."}, download),
+		defineOn(Spec{Name: "upload", Topic: Act, Kind: guard.Upload, Flow: KeepsSelector, Summary: "Give files to a file input, or to the chooser that a button opens."}, upload),
+		defineOn(Spec{Name: "download", Topic: Act, Kind: guard.Download, Also: guard.Click, Limit: downloadLimit, Summary: "Click an element and save the file that it downloads."}, download),
 	}
 }
 

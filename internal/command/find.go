@@ -1,11 +1,13 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/selector"
 )
@@ -13,7 +15,15 @@ import (
 // Deed is what find does with the element.
 type Deed struct {
 	Action string  `json:"action,omitempty" arg:"ACTION" enum:"click,fill,type,check,uncheck,hover,focus,text" jsonschema:"by default click"`
-	Text   *string `json:"text,omitempty" arg:"TEXT…" jsonschema:"the text to fill or type"`
+	Text   *string `json:"text,omitempty" arg:"TEXT…" is:"typed" jsonschema:"the text to fill or type"`
+}
+
+func (d Deed) deed() string { return cmp.Or(d.Action, "click") }
+
+// needs are those of the command that does the deed.
+func (d Deed) needs(n *Needs) {
+	wrapped := Find(strings.Replace(d.deed(), "text", "get text", 1)).action()
+	n.Wraps, n.Kinds, n.Harmless = wrapped.Command, wrapped.Kinds, wrapped.Harmless
 }
 
 type (
@@ -41,7 +51,7 @@ type (
 
 func findCommands() []*Command {
 	spec := func(how, by string, examples ...string) Spec {
-		return Spec{Name: "find " + how, Topic: Act, Summary: "Act on " + by + ".", Examples: examples}
+		return Spec{Name: "find " + how, Topic: Act, Kind: guard.Click, Summary: "Act on " + by + ".", Examples: examples}
 	}
 	by := func(how, what string, step selector.Step) *Command {
 		return define(spec(how, "the element with this "+what), func(ctx context.Context, c *Call, args findByArgs) (Result, error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/keys"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
@@ -13,32 +14,32 @@ import (
 func formCommands() []*Command {
 	return []*Command{
 		defineOn(Spec{
-			Name: "fill", Topic: Act, Summary: "Replace a field's text, and read it back.",
+			Name: "fill", Topic: Act, Kind: guard.Fill, Flow: NoTextCheck, Tool: Tool{Default: true}, Summary: "Replace a field's text, and read it back.",
 			Details: "It works on inputs, text areas and rich-text and code editors. Dates, times, colours and ranges take the form that " +
 				"the snapshot shows. Empty text clears the field.",
 			Examples: []string{"fill input[type=search] tides"},
 		}, fill),
-		defineOn(Spec{Name: "type", Topic: Act, Summary: "Type into an element key by key, after what it holds."}, typeInto),
-		define(Spec{Name: "press", Aliases: []string{"key"}, Topic: Act, Summary: "Press a key or chord, such as Enter or Control+a.", Examples: []string{"press Tab"}}, press),
-		defineOn(Spec{Name: "focus", Topic: Act, Summary: "Give an element the focus."}, focus),
+		defineOn(Spec{Name: "type", Topic: Act, Kind: guard.Fill, Flow: NoTextCheck, Summary: "Type into an element key by key, after what it holds."}, typeInto),
+		define(Spec{Name: "press", Aliases: []string{"key"}, Topic: Act, Kind: guard.Interact, Tool: Tool{Default: true}, Summary: "Press a key or chord, such as Enter or Control+a.", Examples: []string{"press Tab"}}, press),
+		defineOn(Spec{Name: "focus", Topic: Act, Kind: guard.Interact, Summary: "Give an element the focus."}, focus),
 		defineOn(Spec{
-			Name: "select", Topic: Act, Summary: "Choose options by value or label, in a native or a custom dropdown.",
+			Name: "select", Topic: Act, Kind: guard.Fill, Tool: Tool{Default: true}, Summary: "Choose options by value or label, in a native or a custom dropdown.",
 			Details: "When none matches, the error lists the options.",
 		}, selectOptions),
-		defineOn(Spec{Name: "check", Topic: Act, Summary: "Turn a checkbox, radio button or switch on, unless it is."}, check),
-		defineOn(Spec{Name: "uncheck", Topic: Act, Summary: "Turn a checkbox or switch off, unless it is."}, uncheck),
+		defineOn(Spec{Name: "check", Topic: Act, Kind: guard.Fill, Summary: "Turn a checkbox, radio button or switch on, unless it is."}, check),
+		defineOn(Spec{Name: "uncheck", Topic: Act, Kind: guard.Fill, Summary: "Turn a checkbox or switch off, unless it is."}, uncheck),
 	}
 }
 
 // TextArgs are the arguments of fill and type.
 type TextArgs struct {
 	Targeted
-	Text string `json:"text" arg:"TEXT…" jsonschema:"the text"`
+	Text string `json:"text" arg:"TEXT…" is:"typed" jsonschema:"the text"`
 }
 
 type fillArgs struct {
 	Targeted
-	Text   *string `json:"text,omitempty" arg:"TEXT…" unless:"secret" jsonschema:"the text"`
+	Text   *string `json:"text,omitempty" arg:"TEXT…" is:"typed" unless:"secret" jsonschema:"the text"`
 	Secret string  `json:"secret,omitempty" flag:"secret" jsonschema:"the name of a stored secret to type instead"`
 	Keys   bool    `json:"keys,omitempty" flag:"keys" jsonschema:"type it key by key; a newline is then Enter"`
 }
@@ -113,7 +114,7 @@ func typeInto(ctx context.Context, c *Call, target page.Target, args TextArgs) (
 }
 
 type keyArgs struct {
-	Key string `json:"key" arg:"KEY" jsonschema:"a DOM key or code name, with modifiers joined by +"`
+	Key string `json:"key" arg:"KEY" is:"key" jsonschema:"a DOM key or code name, with modifiers joined by +"`
 }
 
 func press(ctx context.Context, c *Call, args keyArgs) (pressResult, error) {

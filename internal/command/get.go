@@ -5,21 +5,25 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
 
 func getCommands() []*Command {
 	reads := func(name, summary string) Spec {
-		return Spec{Name: name, Topic: See, Summary: summary, ReadOnly: true}
+		return Spec{Name: name, Topic: See, Kind: guard.Get, Flow: Saved, Summary: summary, ReadOnly: true}
+	}
+	asks := func(name, summary string) Spec {
+		return Spec{Name: name, Topic: See, Kind: guard.Get, Summary: summary, ReadOnly: true}
 	}
 	prints := func(name, summary string) Spec {
-		return Spec{Name: name, Topic: See, Summary: summary, ReadOnly: true, PageText: true}
+		return Spec{Name: name, Topic: See, Kind: guard.Get, Flow: Saved, Summary: summary, ReadOnly: true, PageText: true}
 	}
 	return []*Command{
-		define(Spec{Name: "get url", Topic: See, Summary: "Print the tab's address.", ReadOnly: true, Scope: OnTab},
+		define(Spec{Name: "get url", Topic: See, Kind: guard.Get, Blind: true, Flow: Saved, Summary: "Print the tab's address.", ReadOnly: true, Scope: OnTab},
 			func(_ context.Context, c *Call, _ none) (urlResult, error) { return urlResult{c.Tab.URL()}, nil }),
-		define(Spec{Name: "get title", Topic: See, Summary: "Print the page's title.", ReadOnly: true, PageText: true, Scope: OnTab},
+		define(Spec{Name: "get title", Topic: See, Kind: guard.Get, Flow: Saved, Summary: "Print the page's title.", ReadOnly: true, PageText: true, Scope: OnTab},
 			func(ctx context.Context, c *Call, _ none) (titleResult, error) {
 				title, err := c.Tab.Title(ctx)
 				return titleResult{title}, err
@@ -51,24 +55,27 @@ func getCommands() []*Command {
 				styles, err := c.Tab.Styles(ctx, target)
 				return stylesResult{styles}, err
 			}),
-		defineOn(reads("is visible", "Print whether an element is shown, without waiting. No match is false."),
+		defineOn(asks("is visible", "Print whether an element is shown, without waiting. No match is false."),
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (visibleResult, error) {
 				visible, err := c.Tab.IsVisible(ctx, target.Selector)
 				return visibleResult{visible}, err
 			}),
-		defineOn(reads("is enabled", "Print whether a control can be used."),
+		defineOn(asks("is enabled", "Print whether a control can be used."),
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (enabledResult, error) {
 				enabled, err := c.Tab.IsEnabled(ctx, target)
 				return enabledResult{enabled}, err
 			}),
-		defineOn(reads("is checked", "Print whether a checkbox, radio button or switch is on."),
+		defineOn(asks("is checked", "Print whether a checkbox, radio button or switch is on."),
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (isCheckedResult, error) {
 				checked, err := c.Tab.IsChecked(ctx, target)
 				return isCheckedResult{checked}, err
 			}),
-		define(prints("describe", `Print an element's role, name, row, link and form. "focused" names the one with the focus.`), describe),
 		define(Spec{
-			Name: "eval", Topic: See, PageText: true, Limit: LoadLimit,
+			Name: "describe", Topic: See, Kind: guard.Get, ReadOnly: true, PageText: true, Routine: true,
+			Summary: `Print an element's role, name, row, link and form. "focused" names the one with the focus.`,
+		}, describe),
+		define(Spec{
+			Name: "eval", Topic: See, Kind: guard.Eval, PageText: true, Limit: LoadLimit,
 			Summary:  "Run JavaScript in the page and print its value as JSON.",
 			Details:  "It runs in the page's own world. Statements and await are allowed, and a promise is awaited.",
 			Examples: []string{"eval document.title"},

@@ -44,14 +44,14 @@ func (r deniedResult) Text() string { return "✓ Denied " + r.what }
 func confirmCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "confirm", Topic: Manage, Scope: OnDaemon, ForPeople: true, PageText: true, Summary: "Run a command that a guard holds for a person, and print its result.",
+			Name: "confirm", Topic: Manage, Kind: guard.Housekeeping, Scope: OnDaemon, ForPeople: true, PageText: true, Summary: "Run a command that a guard holds for a person, and print its result.",
 			Details: "A held command lapses after a minute, or when its tab goes to another address.",
 		}, func(ctx context.Context, c *Call, args confirmArgs) (Relayed, error) {
 			result, notes, err := c.Confirmations.Confirm(ctx, args.ID)
 			c.Notes = append(c.Notes, notes...)
 			return result, err
 		}),
-		define(Spec{Name: "deny", Topic: Manage, Scope: OnDaemon, ForPeople: true, Summary: "Drop a command that a guard holds for a person."},
+		define(Spec{Name: "deny", Topic: Manage, Kind: guard.Housekeeping, Scope: OnDaemon, ForPeople: true, Summary: "Drop a command that a guard holds for a person."},
 			func(_ context.Context, c *Call, args confirmArgs) (deniedResult, error) {
 				what, err := c.Confirmations.Deny(args.ID)
 				return deniedResult{true, what}, err

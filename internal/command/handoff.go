@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -17,22 +18,23 @@ const handoffLimit = 10 * time.Minute
 func peopleCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "view", Topic: People, Scope: OnDaemon, ReadOnly: true, ForPeople: true,
+			Name: "view", Topic: People, Kind: guard.Housekeeping, Scope: OnDaemon, ReadOnly: true, ForPeople: true,
 			Summary: "Watch every tab live in a web page, and pause or take over.",
 			Details: "It prints the page's link, and at a terminal opens it. Whoever has the link can use your logins until the daemon ends.",
 		}, view),
 		define(Spec{
-			Name: "handoff", Topic: People, Scope: OnTab, Limit: handoffLimit,
+			Name: "handoff", Topic: People, Kind: guard.Housekeeping, Flow: NoTextCheck | HandsOver, Scope: OnTab, Limit: handoffLimit,
 			Summary: "Ask a person to do something in the tab, such as a login, a code or a captcha, and report what changed.",
 			Details: "It brings the tab forward, or gives the viewer's link, and waits up to 10 minutes until the person says done " +
 				"or the address or text appears.",
+			Tool: Tool{Default: true, Help: "Ask the person to do a login, code or captcha; waits until they are done."},
 		}, handoff),
 		define(Spec{
-			Name: "handoff link", Topic: People, Scope: OnBrowser, ReadOnly: true, Hidden: true,
+			Name: "handoff link", Topic: People, Kind: guard.Housekeeping, Scope: OnBrowser, ReadOnly: true, Hidden: true,
 			Summary: "Give the link that a handoff would, without waiting for anyone.",
 		}, func(_ context.Context, c *Call, _ none) (handoffResult, error) { return invitation(c) }),
 		define(Spec{
-			Name: "handoff done", Topic: People, Scope: BesideTab, ReadOnly: true,
+			Name: "handoff done", Topic: People, Kind: guard.Housekeeping, Scope: BesideTab, ReadOnly: true,
 			Summary: "Tell this tab's waiting handoff that the person is done.",
 		}, func(_ context.Context, c *Call, _ none) (handedBack, error) {
 			if !c.Tab.EndHandoff() {
@@ -41,7 +43,7 @@ func peopleCommands() []*Command {
 			return handedBack{true}, nil
 		}),
 		define(Spec{
-			Name: "flow start", Topic: Flows, Scope: BesideTab, ReadOnly: true,
+			Name: "flow start", Topic: Flows, Kind: guard.Housekeeping, Flow: Begins, Scope: BesideTab, ReadOnly: true,
 			Summary: "Mark where the next flow save in this tab begins.", Examples: []string{"flow start"},
 		}, func(context.Context, *Call, none) (flowStarted, error) { return flowStarted{true}, nil }), // its record in the log is the mark
 	}

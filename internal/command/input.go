@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/keys"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
@@ -15,7 +16,7 @@ import (
 // inputCommands are the keyboard and the mouse without a target.
 func inputCommands() []*Command {
 	key := func(name, summary, verb string, down bool) *Command {
-		return define(Spec{Name: name, Topic: Act, Summary: summary}, func(ctx context.Context, c *Call, args keyArgs) (heldResult, error) {
+		return define(Spec{Name: name, Topic: Act, Kind: guard.Interact, Summary: summary}, func(ctx context.Context, c *Call, args keyArgs) (heldResult, error) {
 			chord, err := keys.Parse(args.Key)
 			if err != nil {
 				return heldResult{}, err
@@ -28,7 +29,7 @@ func inputCommands() []*Command {
 		})
 	}
 	button := func(name, summary, verb string, down bool) *Command {
-		return define(Spec{Name: name, Topic: Act, Summary: summary}, func(ctx context.Context, c *Call, args buttonArgs) (heldResult, error) {
+		return define(Spec{Name: name, Topic: Act, Kind: guard.Interact, Also: guard.Click, Summary: summary}, func(ctx context.Context, c *Call, args buttonArgs) (heldResult, error) {
 			outcome, err := c.Tab.SetMouseButton(ctx, args.Button, down)
 			return heldResult{down, !down, "", report(outcome, verb+" the "+cmp.Or(args.Button, "left")+" button")}, err
 		})
@@ -36,20 +37,20 @@ func inputCommands() []*Command {
 	return []*Command{
 		key("keydown", "Hold a key down, until keyup.", "Holding", true),
 		key("keyup", "Let a key go.", "Released", false),
-		define(Spec{Name: "keyboard type", Topic: Act, Summary: "Type key by key into whatever has the focus."},
+		define(Spec{Name: "keyboard type", Topic: Act, Kind: guard.Fill, Summary: "Type key by key into whatever has the focus."},
 			func(ctx context.Context, c *Call, args keyboardArgs) (keyboardResult, error) {
 				outcome, err := c.Tab.TypeKeys(ctx, args.Text)
 				return keyboardResult{Typed: true, Report: reportAtFocus(outcome, "Typed "+args.length())}, err
 			}),
-		define(Spec{Name: "keyboard inserttext", Aliases: []string{"keyboard insertText"}, Topic: Act, Summary: "Put text into whatever has the focus, without key events."},
+		define(Spec{Name: "keyboard inserttext", Aliases: []string{"keyboard insertText"}, Topic: Act, Kind: guard.Fill, Summary: "Put text into whatever has the focus, without key events."},
 			func(ctx context.Context, c *Call, args keyboardArgs) (keyboardResult, error) {
 				outcome, err := c.Tab.InsertText(ctx, args.Text)
 				return keyboardResult{Inserted: true, Report: reportAtFocus(outcome, "Inserted "+args.length())}, err
 			}),
-		define(Spec{Name: "mouse move", Topic: Act, Summary: "Move the pointer to a point of the viewport.", Examples: []string{"mouse move 200 150"}}, moveMouse),
+		define(Spec{Name: "mouse move", Topic: Act, Kind: guard.Interact, Harmless: true, Summary: "Move the pointer to a point of the viewport.", Examples: []string{"mouse move 200 150"}}, moveMouse),
 		button("mouse down", "Press a button where the pointer is, until mouse up.", "Holding", true),
 		button("mouse up", "Let a button go.", "Released", false),
-		define(Spec{Name: "mouse wheel", Topic: Act, ReadOnly: true, Summary: "Turn the wheel where the pointer is."},
+		define(Spec{Name: "mouse wheel", Topic: Act, Kind: guard.Scroll, ReadOnly: true, Summary: "Turn the wheel where the pointer is."},
 			func(ctx context.Context, c *Call, args wheelArgs) (scrolledResult, error) {
 				dy := *cmp.Or(args.DY, new(100.0))
 				outcome, err := c.Tab.Wheel(ctx, args.DX, dy)
@@ -60,7 +61,7 @@ func inputCommands() []*Command {
 
 type (
 	keyboardArgs struct {
-		Text string `json:"text" arg:"TEXT…" jsonschema:"the text"`
+		Text string `json:"text" arg:"TEXT…" is:"typed" jsonschema:"the text"`
 	}
 	buttonArgs struct {
 		Button string `json:"button,omitempty" arg:"BUTTON" enum:"left,right,middle" jsonschema:"by default left"`

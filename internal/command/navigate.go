@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -15,8 +16,8 @@ import (
 const LoadLimit = 30 * time.Second
 
 func navigateCommands() []*Command {
-	history := func(name, summary string, move func(context.Context, *page.Tab) (page.Effect, error)) *Command {
-		spec := Spec{Name: name, Topic: Navigate, Summary: summary, Scope: OnTab, Limit: LoadLimit}
+	history := func(spec Spec, move func(context.Context, *page.Tab) (page.Effect, error)) *Command {
+		spec.Topic, spec.Kind, spec.Scope, spec.Limit = Navigate, guard.Navigate, OnTab, LoadLimit
 		return define(spec, func(ctx context.Context, c *Call, _ none) (movedResult, error) {
 			c.Browser.SaveErrors(c.Tab)
 			effect, err := move(ctx, c.Tab)
@@ -27,24 +28,30 @@ func navigateCommands() []*Command {
 	}
 	return []*Command{
 		define(Spec{
-			Name: "open", Aliases: []string{"goto", "navigate"}, Topic: Navigate, Scope: OnTab, Leaves: true, Limit: LoadLimit,
+			Name: "open", Aliases: []string{"goto", "navigate"}, Topic: Navigate, Kind: guard.Navigate, Harmless: true, Scope: OnTab, Leaves: true, Limit: LoadLimit,
+			Flow: SavedWithArguments, Tool: Tool{Default: true},
 			Summary: "Open an address and wait for it to load.",
 			Details: "An address without a scheme gets https://, or http:// on this machine. A network error fails; an HTTP error " +
 				"does not, and its status is shown. Overlays and captchas are flagged. With no address, it only starts the browser.",
 			Examples: []string{"open localhost:4000"},
 		}, open),
-		history("back", "Go back one page.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, -1) }),
-		history("forward", "Go forward one page.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, 1) }),
-		history("reload", "Load the page again.", func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.Reload(ctx) }),
-		define(Spec{Name: "pushstate", Topic: Navigate, Summary: "Go to an address of this origin without loading it, as a single-page app does."}, pushState),
+		history(Spec{Name: "back", Harmless: true, Retreats: true, Summary: "Go back one page."},
+			func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, -1) }),
+		history(Spec{Name: "forward", Harmless: true, Retreats: true, Summary: "Go forward one page."},
+			func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, 1) }),
+		// It is not harmless, because it sends a form again.
+		history(Spec{Name: "reload", Summary: "Load the page again."}, func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.Reload(ctx) }),
+		define(Spec{Name: "pushstate", Topic: Navigate, Kind: guard.Navigate, Harmless: true, Summary: "Go to an address of this origin without loading it, as a single-page app does."}, pushState),
 	}
 }
 
 // OpenArgs are the arguments of open.
 type OpenArgs struct {
-	URL     string            `json:"url,omitempty" arg:"URL" jsonschema:"the address"`
-	Headers map[string]string `json:"headers,omitempty" flag:"headers" jsonschema:"headers that this tab sends from now on to that origin, and to no other"`
+	URL     string            `json:"url,omitempty" arg:"URL" is:"address" jsonschema:"the address"`
+	Headers map[string]string `json:"headers,omitempty" flag:"headers" is:"private" jsonschema:"headers that this tab sends from now on to that origin, and to no other"`
 }
+
+func (a OpenArgs) needs(n *Needs) { n.addKind(a.Headers != nil, guard.Network) }
 
 type pageResult struct {
 	URL    string      `json:"url"`

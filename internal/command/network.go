@@ -10,28 +10,29 @@ import (
 
 	"skeg/internal/browser"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/snapshot"
 )
 
 func networkCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "network route", Topic: Network, Scope: OnTab, Summary: "Block or answer this tab's requests to matching addresses.",
+			Name: "network route", Topic: Network, Kind: guard.Network, Scope: OnTab, Summary: "Block or answer this tab's requests to matching addresses.",
 			Details:  "The latest route that matches wins. One with neither flag lets its requests through.",
 			Examples: []string{"network route '**/*.svg' --abort"},
 		}, addRoute),
-		define(Spec{Name: "network unroute", Topic: Network, Scope: OnTab, Summary: "Remove one of this tab's routes, or all."}, removeRoutes),
+		define(Spec{Name: "network unroute", Topic: Network, Kind: guard.Network, Scope: OnTab, Summary: "Remove one of this tab's routes, or all."}, removeRoutes),
 		define(Spec{
-			Name: "network requests", Topic: Network, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 requests.",
+			Name: "network requests", Topic: Network, Kind: guard.Network, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 requests.",
 			Examples: []string{"network requests --type xhr,fetch --status 400-599"},
 		}, listRequests),
 		define(Spec{
-			Name: "network request", Topic: Network, ReadOnly: true, PageText: true, Summary: "Show one request with its headers and bodies.",
+			Name: "network request", Topic: Network, Kind: guard.Network, ReadOnly: true, PageText: true, Summary: "Show one request with its headers and bodies.",
 			Details: "The browser keeps bodies of up to 2 MB, until the tab leaves the page.",
 		}, showRequest),
-		define(Spec{Name: "network har start", Topic: Network, Scope: OnTab, ReadOnly: true, Summary: "Start recording this tab's requests for a HAR file."}, startHAR),
+		define(Spec{Name: "network har start", Topic: Network, Kind: guard.Network, Scope: OnTab, ReadOnly: true, Summary: "Start recording this tab's requests for a HAR file."}, startHAR),
 		define(Spec{
-			Name: "network har stop", Topic: Network, ReadOnly: true, Limit: LoadLimit, Summary: "Write the recorded requests to a file that only you can read.",
+			Name: "network har stop", Topic: Network, Kind: guard.Network, ReadOnly: true, Limit: LoadLimit, Summary: "Write the recorded requests to a file that only you can read.",
 			Details: "It holds the latest 1000, with the bodies that the browser still has. Without a path, it goes to a temporary file.",
 		}, stopHAR),
 	}
@@ -76,6 +77,9 @@ type (
 		Base64 bool `json:"base64Encoded,omitempty"`
 	}
 )
+
+// needs counts an answer as a script, because it may be one, or a page.
+func (a routeArgs) needs(n *Needs) { n.addKind(a.Body != nil, guard.Eval) }
 
 func (r routedResult) Text() string   { return "✓ Requests to " + r.Routed + " now " + r.fate }
 func (r unroutedResult) Text() string { return "✓ Removed " + snapshot.Count(r.count, "route") }

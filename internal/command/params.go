@@ -20,6 +20,8 @@ import (
 //	unless:"other"           required after all, unless that other field is given
 //	enum:"a,b"               the allowed values
 //	path:"read|write"        a local file, relative to the caller's directory
+//	is:"…"                   what its value is, as Is lists
+//	tool:"-|…"               models are not offered it, or get this help
 //	jsonschema:"…"           its help
 //
 // A field is a string, bool, int or float64, a pointer to one, a []string or a map[string]string
@@ -34,8 +36,28 @@ type Param struct {
 	Flags    []string
 	Enum     []string
 	Path     string
+	Is       Is
 	Help     string
+	Tool     string
+	index    []int
 }
+
+// Is tells guards, the log and flows what an argument holds.
+type Is string
+
+const (
+	// IsTyped is text that goes into a field, and IsKey a key that may. The log masks them if the field is private.
+	IsTyped Is = "typed"
+	IsKey   Is = "key"
+	// IsPrivate is never logged.
+	IsPrivate Is = "private"
+	// IsAddress is opened, and IsScript is run. The guards judge that too.
+	IsAddress Is = "address"
+	IsScript  Is = "script"
+	// IsSelector and IsTab may hold a ref or an id, which a flow replaces by something that lasts.
+	IsSelector Is = "selector"
+	IsTab      Is = "tab"
+)
 
 // ParamsOf reads the parameters of an argument struct, those of embedded structs included.
 func ParamsOf(args reflect.Type) []Param {
@@ -50,6 +72,7 @@ func ParamsOf(args reflect.Type) []Param {
 			Name: name, Type: field.Type, Required: options == "", Arg: arg, Rest: rest,
 			Flags: commaList(field.Tag.Get("flag")), Enum: commaList(field.Tag.Get("enum")),
 			Unless: field.Tag.Get("unless"), Path: field.Tag.Get("path"), Help: field.Tag.Get("jsonschema"),
+			Is: Is(field.Tag.Get("is")), Tool: field.Tag.Get("tool"), index: field.Index,
 		})
 	}
 	return params
@@ -61,27 +84,33 @@ func commaList(tag string) []string {
 
 // Decode fills the argument struct, refusing unknown, missing and mistyped fields by name.
 func (c *Command) Decode(raw json.RawMessage, into any) error {
+	_, err := c.decode(raw, into)
+	return err
+}
+
+// decode also gives the fields as they came, even if it refuses them.
+func (c *Command) decode(raw json.RawMessage, into any) (fields map[string]json.RawMessage, err error) {
 	if len(raw) == 0 {
 		raw = json.RawMessage("{}")
 	}
-	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(raw, &fields); err != nil {
-		return c.misuse(fault.BadArgument, "the arguments of %s must be a JSON object", c.Name)
+		return nil, c.misuse(fault.BadArgument, "the arguments of %s must be a JSON object", c.Name)
 	}
+	unknown := maps.Clone(fields)
 	for _, param := range c.Params() {
 		if err := c.checkField(param, fields[param.Name]); err != nil {
-			return err
+			return fields, err
 		}
-		delete(fields, param.Name)
+		delete(unknown, param.Name)
 	}
-	if len(fields) > 0 {
-		return c.misuse(fault.BadArgument, "%s has no field %q", c.Name, slices.Sorted(maps.Keys(fields))[0])
+	if len(unknown) > 0 {
+		return fields, c.misuse(fault.BadArgument, "%s has no field %q", c.Name, slices.Sorted(maps.Keys(unknown))[0])
 	}
-	err := json.Unmarshal(raw, into)
+	err = json.Unmarshal(raw, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return c.misuse(fault.BadArgument, "field %q of %s must be of type %s, not %s", wrong.Field, c.Name, wrong.Type.Kind(), wrong.Value)
+		err = c.misuse(fault.BadArgument, "field %q of %s must be of type %s, not %s", wrong.Field, c.Name, wrong.Type.Kind(), wrong.Value)
 	}
-	return err
+	return fields, err
 }
 
 func (c *Command) checkField(param Param, value json.RawMessage) error {

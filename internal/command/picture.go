@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -19,13 +20,14 @@ import (
 func pictureCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "screenshot", Topic: See, ReadOnly: true, Limit: LoadLimit,
+			Name: "screenshot", Topic: See, Kind: guard.Snapshot, Flow: SavedWithFile, ReadOnly: true, Limit: LoadLimit,
 			Summary:  "Save a picture of the viewport, the whole page or one element.",
 			Details:  "A lone argument that ends like an image file is the path. Without a path, the picture goes to a temporary file.",
+			Tool:     Tool{Default: true, Picture: true, Help: "Take a picture of the viewport, the whole page or one element. A snapshot is cheaper, and has the refs."},
 			Examples: []string{"screenshot page.png", "screenshot --annotate refs.png", "screenshot h1 heading.jpg"},
 		}, screenshot),
-		define(Spec{Name: "marks", Topic: See, ReadOnly: true, Summary: "Draw the ref numbers over the controls on screen, or take them away."}, marks),
-		defineOn(Spec{Name: "highlight", Topic: Debug, ReadOnly: true, Summary: "Draw a box round an element for a few seconds."},
+		define(Spec{Name: "marks", Topic: See, Kind: guard.Snapshot, ReadOnly: true, Summary: "Draw the ref numbers over the controls on screen, or take them away."}, marks),
+		defineOn(Spec{Name: "highlight", Topic: Debug, Kind: guard.Get, ReadOnly: true, Summary: "Draw a box round an element for a few seconds."},
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (highlightResult, error) {
 				el, err := c.Tab.Highlight(ctx, target, 3*time.Second)
 				return highlightResult{true, el}, err
@@ -34,14 +36,14 @@ func pictureCommands() []*Command {
 }
 
 type screenshotArgs struct {
-	Target   string `json:"target,omitempty" arg:"SELECTOR" jsonschema:"a ref or selector to crop to"`
-	Path     string `json:"path,omitempty" arg:"PATH" path:"write" jsonschema:"the file to write"`
+	Target   string `json:"target,omitempty" arg:"SELECTOR" is:"selector" jsonschema:"a ref or selector to crop to"`
+	Path     string `json:"path,omitempty" arg:"PATH" path:"write" tool:"-" jsonschema:"the file to write"`
 	Full     bool   `json:"full,omitempty" flag:"full,f" jsonschema:"the whole page, not only the viewport"`
 	Annotate bool   `json:"annotate,omitempty" flag:"annotate" jsonschema:"draw ref numbers on the controls"`
 	Format   string `json:"format,omitempty" flag:"screenshot-format" enum:"png,jpeg" jsonschema:"by default the path's, else png"`
 	Quality  *int   `json:"quality,omitempty" flag:"screenshot-quality" jsonschema:"of a JPEG, from 0 to 100; by default 80"`
-	Dir      string `json:"dir,omitempty" flag:"screenshot-dir" path:"write" jsonschema:"the folder for a picture without a path"`
-	Inline   bool   `json:"inline,omitempty" jsonschema:"return the picture as base64 and write no file"`
+	Dir      string `json:"dir,omitempty" flag:"screenshot-dir" path:"write" tool:"-" jsonschema:"the folder for a picture without a path"`
+	Inline   bool   `json:"inline,omitempty" tool:"-" jsonschema:"return the picture as base64 and write no file"`
 }
 
 type screenshotResult struct {
@@ -72,6 +74,8 @@ func isImagePath(word string) bool {
 func (a screenshotArgs) targetIsPath() bool {
 	return a.Path == "" && !a.Inline && isImagePath(a.Target)
 }
+
+func (a screenshotArgs) needs(n *Needs) { n.addPath(a.targetIsPath(), a.Target) }
 
 func screenshot(ctx context.Context, c *Call, args screenshotArgs) (result screenshotResult, err error) {
 	if args.targetIsPath() {

@@ -9,33 +9,34 @@ import (
 
 	"skeg/internal/browser"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 )
 
 func pointerCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "click", Topic: Act, Summary: "Click an element, or a point given as X,Y.",
+			Name: "click", Topic: Act, Kind: guard.Click, Flow: MayAnswerBanner, Tool: Tool{Default: true}, Summary: "Click an element, or a point given as X,Y.",
 			Details:  "It waits until the element is visible, still, enabled and really under the pointer, and reports what the click changed.",
 			Examples: []string{`click '@link "Articles"'`, "click 200,150"},
 		}, click),
-		define(Spec{Name: "dblclick", Topic: Act, Summary: "Double-click an element, or a point given as X,Y."},
+		define(Spec{Name: "dblclick", Topic: Act, Kind: guard.Click, Summary: "Double-click an element, or a point given as X,Y."},
 			func(ctx context.Context, c *Call, args Targeted) (clickResult, error) {
 				return pressOn(ctx, c, args.Target, page.Press{Count: 2}, "Double-clicked")
 			}),
-		defineOn(Spec{Name: "hover", Topic: Act, Summary: "Move the pointer onto an element."}, hover),
-		defineOn(Spec{Name: "drag", Topic: Act, Summary: "Drag one element onto another, by HTML5 drag and drop or by pointer."}, drag),
+		defineOn(Spec{Name: "hover", Topic: Act, Kind: guard.Interact, Harmless: true, Summary: "Move the pointer onto an element."}, hover),
+		defineOn(Spec{Name: "drag", Topic: Act, Kind: guard.Interact, Summary: "Drag one element onto another, by HTML5 drag and drop or by pointer."}, drag),
 		define(Spec{
-			Name: "scroll", Topic: Act, ReadOnly: true, Summary: "Scroll the top layer or the main pane, and say how far it went.",
+			Name: "scroll", Topic: Act, Kind: guard.Scroll, Tool: Tool{Default: true}, ReadOnly: true, Summary: "Scroll the top layer or the main pane, and say how far it went.",
 			Examples: []string{"scroll", "scroll down 800"},
 		}, scroll),
-		defineOn(Spec{Name: "scrollintoview", Aliases: []string{"scrollinto"}, Topic: Act, ReadOnly: true, Summary: "Scroll an element to the middle of the screen."},
+		defineOn(Spec{Name: "scrollintoview", Aliases: []string{"scrollinto"}, Topic: Act, Kind: guard.Scroll, ReadOnly: true, Summary: "Scroll an element to the middle of the screen."},
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (scrolledResult, error) {
 				outcome, err := c.Tab.ScrollIntoView(ctx, target)
 				return scrolledResult{true, reportOn(outcome, "Scrolled to")}, err
 			}),
 		define(Spec{
-			Name: "dismiss", Topic: Act, Summary: "Answer a cookie banner, or close a dialog that floats over the page.",
+			Name: "dismiss", Topic: Act, Kind: guard.Click, Tool: Tool{Default: true}, Summary: "Answer a cookie banner, or close a dialog that floats over the page.",
 			Details: "It prefers refusing to closing, and closing to accepting. It presses nothing outside an overlay, and says what it pressed.",
 		}, dismiss),
 	}
@@ -46,6 +47,8 @@ type clickArgs struct {
 	Button string `json:"button,omitempty" flag:"button" enum:"left,right,middle" jsonschema:"by default left"`
 	NewTab bool   `json:"newTab,omitempty" flag:"new-tab" jsonschema:"open the link in a new tab, and go there"`
 }
+
+func (a clickArgs) needs(n *Needs) { n.addKind(a.NewTab, guard.Navigate) }
 
 type clickResult struct {
 	Clicked bool `json:"clicked"`
@@ -115,7 +118,7 @@ func hover(ctx context.Context, c *Call, target page.Target, _ Targeted) (hoverR
 
 type dragArgs struct {
 	Targeted
-	Onto string `json:"onto" arg:"ONTO" jsonschema:"the ref or selector of where to drop it"`
+	Onto string `json:"onto" arg:"ONTO" is:"selector" jsonschema:"the ref or selector of where to drop it"`
 }
 
 type dragResult struct {
@@ -136,7 +139,7 @@ func drag(ctx context.Context, c *Call, source page.Target, args dragArgs) (drag
 type scrollArgs struct {
 	Direction string `json:"direction,omitempty" arg:"DIRECTION" enum:"down,up,left,right" jsonschema:"by default down"`
 	Pixels    *int   `json:"pixels,omitempty" arg:"PIXELS" jsonschema:"how far; by default 300"`
-	Selector  string `json:"selector,omitempty" flag:"selector,s" jsonschema:"the ref or selector of the pane, or of something in it"`
+	Selector  string `json:"selector,omitempty" flag:"selector,s" is:"selector" jsonschema:"the ref or selector of the pane, or of something in it"`
 }
 
 type scrolledResult struct {

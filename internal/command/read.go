@@ -12,8 +12,8 @@ import (
 
 // ReadArgs are the arguments of read.
 type ReadArgs struct {
-	URL      string `json:"url,omitempty" arg:"URL" jsonschema:"another page to read"`
-	Selector string `json:"selector,omitempty" flag:"selector,s" jsonschema:"only this ref or selector"`
+	URL      string `json:"url,omitempty" arg:"URL" is:"address" jsonschema:"another page to read"`
+	Selector string `json:"selector,omitempty" flag:"selector,s" is:"selector" jsonschema:"only this ref or selector"`
 	All      bool   `json:"all,omitempty" flag:"all" jsonschema:"also the navigation and footers around the main content"`
 	Outline  bool   `json:"outline,omitempty" flag:"outline" jsonschema:"only the headings"`
 	Filter   string `json:"filter,omitempty" flag:"filter" jsonschema:"only the sections that mention this text"`
@@ -21,6 +21,12 @@ type ReadArgs struct {
 }
 
 func (a ReadArgs) namesRef() bool { return strings.HasPrefix(a.URL, "@") && a.Selector == "" }
+
+func (a ReadArgs) needs(n *Needs) {
+	if a.namesRef() {
+		n.Address = ""
+	}
+}
 
 type readResult struct {
 	Content   string           `json:"content"`

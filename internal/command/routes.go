@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/selector"
 	"skeg/internal/snapshot"
@@ -48,7 +49,7 @@ type (
 	Condition struct {
 		Selector string `json:"selector,omitempty"`
 		Text     string `json:"text,omitempty"`
-		Script   string `json:"script,omitempty"`
+		Script   string `json:"script,omitempty" is:"script"`
 	}
 	// Captcha is a captcha's frame.
 	Captcha struct {
@@ -64,26 +65,30 @@ type (
 )
 
 func routeCommands() []*Command {
-	reads := func(name string) Spec { return Spec{Name: name, ReadOnly: true, PageText: true, Limit: LoadLimit} }
-	peeks := func(name string) Spec { return Spec{Name: name, ReadOnly: true, PageText: true, Unlogged: true} }
+	reads := func(name, kind string) Spec {
+		return Spec{Name: name, Kind: kind, ReadOnly: true, PageText: true, Limit: LoadLimit}
+	}
+	peeks := func(name, kind string) Spec {
+		return Spec{Name: name, Kind: kind, ReadOnly: true, PageText: true, Unlogged: true}
+	}
 	return []*Command{
-		helper(reads("route-map"), mapPage),
-		helper(reads("route-digest"), func(ctx context.Context, c *Call, _ none) (json.RawMessage, error) { return c.Tab.Digest(ctx) }),
-		helper(peeks("route-screen"), func(ctx context.Context, c *Call, _ none) (Screen, error) { return c.Tab.Screen(ctx) }),
-		helper(peeks("route-pick"), pick),
-		helper(reads("route-records"), records),
-		helper(peeks("route-holds"), holds),
-		helper(peeks("route-captchas"), captchas),
-		helper(reads("route-widget"), widget),
-		helper(peeks("route-watch"), onTarget((*page.Tab).WatchSubmission)),
-		helper(reads("route-handlers"), onTarget((*page.Tab).ReactHandlers)),
-		helper(peeks("route-submission"), onTarget(func(t *page.Tab, ctx context.Context, target page.Target) (Submission, error) {
+		helper(reads("route-map", guard.Snapshot), mapPage),
+		helper(reads("route-digest", guard.Get), func(ctx context.Context, c *Call, _ none) (json.RawMessage, error) { return c.Tab.Digest(ctx) }),
+		helper(peeks("route-screen", guard.Get), func(ctx context.Context, c *Call, _ none) (Screen, error) { return c.Tab.Screen(ctx) }),
+		helper(peeks("route-pick", guard.Get), pick),
+		helper(reads("route-records", guard.Get), records),
+		helper(peeks("route-holds", guard.Wait), holds),
+		helper(peeks("route-captchas", guard.Get), captchas),
+		helper(reads("route-widget", guard.Get), widget),
+		helper(peeks("route-watch", guard.Get), onTarget((*page.Tab).WatchSubmission)),
+		helper(reads("route-handlers", guard.Get), onTarget((*page.Tab).ReactHandlers)),
+		helper(peeks("route-submission", guard.Get), onTarget(func(t *page.Tab, ctx context.Context, target page.Target) (Submission, error) {
 			return t.Submission(ctx, target.Ref)
 		})),
-		helper(Spec{Name: "route-submit"}, onTarget(func(t *page.Tab, ctx context.Context, target page.Target) (Report, error) {
+		helper(Spec{Name: "route-submit", Kind: guard.Click}, onTarget(func(t *page.Tab, ctx context.Context, target page.Target) (Report, error) {
 			return reported(t.SubmitForm(ctx, target))
 		})),
-		helper(Spec{Name: "route-dispatch"}, func(ctx context.Context, c *Call, args DispatchArgs) (Report, error) {
+		helper(Spec{Name: "route-dispatch", Kind: guard.Interact, Also: guard.Click}, func(ctx context.Context, c *Call, args DispatchArgs) (Report, error) {
 			target, err := c.target(args.Target)
 			if err != nil {
 				return Report{}, err

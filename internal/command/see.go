@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -11,14 +12,14 @@ import (
 func seeCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "snapshot", Topic: See, ReadOnly: true, PageText: true, Limit: LoadLimit,
+			Name: "snapshot", Topic: See, Kind: guard.Snapshot, Tool: Tool{Default: true, Budgeted: true}, ReadOnly: true, PageText: true, Limit: LoadLimit,
 			Summary: "Show the page as a tree of what a person could see or use, with refs.",
 			Details: "Frames and shadow roots are inline. A ref such as e3 stays with its element, and is written @e3 in other commands. " +
 				"Whatever is left out is counted, with the way to see it.",
 			Examples: []string{"snapshot -i", "snapshot --grep basket", "snapshot --budget 2000"},
 		}, snapshotOrDelta),
 		define(Spec{
-			Name: "read", Topic: See, ReadOnly: true, PageText: true, Limit: LoadLimit,
+			Name: "read", Topic: See, Kind: guard.Get, Tool: Tool{Default: true, Budgeted: true}, ReadOnly: true, PageText: true, Limit: LoadLimit,
 			Summary:  "Read the page, or a part of it, as Markdown.",
 			Details:  "It gives the main content with tables, code and links. With an address, that page is read in a tab of its own and this one does not move.",
 			Examples: []string{"read", "read --outline", "read localhost:4000/articles --budget 1000"},
@@ -46,7 +47,7 @@ type TreeArgs struct {
 	Interactive bool   `json:"interactive,omitempty" flag:"interactive,i" jsonschema:"only controls, with the headings and messages needed to use them"`
 	Compact     bool   `json:"compact,omitempty" flag:"compact,c" jsonschema:"drop unnamed containers"`
 	Depth       *int   `json:"depth,omitempty" flag:"depth,d" jsonschema:"the deepest level to show, from 0"`
-	Selector    string `json:"selector,omitempty" flag:"selector,s" jsonschema:"only this ref or selector"`
+	Selector    string `json:"selector,omitempty" flag:"selector,s" is:"selector" jsonschema:"only this ref or selector"`
 }
 
 type snapshotArgs struct {

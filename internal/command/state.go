@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skeg/internal/browser"
+	"skeg/internal/guard"
 	"skeg/internal/snapshot"
 )
 
@@ -16,14 +17,14 @@ const stateLimit = 2 * time.Minute
 func stateCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "state save", Topic: State, Scope: OnTab, ReadOnly: true, Limit: stateLimit,
+			Name: "state save", Topic: State, Kind: guard.State, Scope: OnTab, ReadOnly: true, Limit: stateLimit,
 			Summary: "Save the cookies and local storage to a file that only you can read.",
 			Details: "The format is Playwright's storage state. Storage is taken from the last 100 origins visited since the browser started. " +
 				"Whoever has the file has your logins.",
 			Examples: []string{"state save login.json"},
 		}, saveState),
 		define(Spec{
-			Name: "state load", Topic: State, Scope: OnTab, Limit: stateLimit, Summary: "Add the cookies and local storage of a file.",
+			Name: "state load", Topic: State, Kind: guard.State, Scope: OnTab, Limit: stateLimit, Summary: "Add the cookies and local storage of a file.",
 			Details: "It takes a storage state, or a JSON list of cookies as cookie editors export it. A broken file changes nothing.",
 		}, loadState),
 	}

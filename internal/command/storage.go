@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -14,16 +15,16 @@ func storageCommands() []*Command {
 	for _, store := range []string{"local", "session"} {
 		name, what, session := "storage "+store, "this page's "+store+" storage", store == "session"
 		commands = append(commands,
-			define(Spec{Name: name + " get", Aliases: []string{name}, Topic: State, ReadOnly: true, PageText: true, Summary: "Print " + what + ", or one value of it."},
+			define(Spec{Name: name + " get", Aliases: []string{name}, Topic: State, Kind: guard.State, ReadOnly: true, PageText: true, Summary: "Print " + what + ", or one value of it."},
 				func(ctx context.Context, c *Call, args storageKeyArgs) (Result, error) {
 					return readStorage(ctx, c, session, args.Key)
 				}),
-			define(Spec{Name: name + " set", Topic: State, Summary: "Set a value in " + what + "."},
+			define(Spec{Name: name + " set", Topic: State, Kind: guard.State, Summary: "Set a value in " + what + "."},
 				func(ctx context.Context, c *Call, args storageSetArgs) (setResult, error) {
 					_, err := c.Tab.Storage(ctx, page.StorageOrder{Session: session, Set: []page.Item{page.Item(args)}})
 					return setResult{true, args.Name + " in " + what}, err
 				}),
-			define(Spec{Name: name + " clear", Topic: State, Summary: "Empty " + what + "."},
+			define(Spec{Name: name + " clear", Topic: State, Kind: guard.State, Summary: "Empty " + what + "."},
 				func(ctx context.Context, c *Call, _ none) (clearedResult, error) {
 					_, err := c.Tab.Storage(ctx, page.StorageOrder{Session: session, Clear: true})
 					return clearedResult{true, what}, err
@@ -39,7 +40,7 @@ type (
 	}
 	storageSetArgs struct {
 		Name  string `json:"key" arg:"KEY" jsonschema:"the key"`
-		Value string `json:"value" arg:"VALUE" jsonschema:"its value"`
+		Value string `json:"value" arg:"VALUE" is:"private" jsonschema:"its value"`
 	}
 	storageResult struct {
 		Data map[string]string `json:"data"`

@@ -37,3 +37,11 @@ var All = sync.OnceValue(func() []*Command {
 		audioCommands(),
 	)
 })
+
+// Names lists the commands by the names that a policy may use.
+func Names() (names []string) {
+	for _, c := range All() {
+		names = append(names, c.Name)
+	}
+	return names
+}

@@ -9,6 +9,7 @@ import (
 
 	"skeg/internal/browser"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -16,7 +17,7 @@ import (
 func tabCommands() []*Command {
 	return []*Command{
 		define(Spec{
-			Name: "tab", Topic: Tabs, Scope: BesideTab, ReadOnly: true, Summary: "List the tabs, or go to one by index, id or label.",
+			Name: "tab", Topic: Tabs, Kind: guard.Housekeeping, Tool: Tool{Default: true}, Scope: BesideTab, ReadOnly: true, Summary: "List the tabs, or go to one by index, id or label.",
 			Details:  "Later commands under this tab name run in the tab gone to. Another name's tab is refused.",
 			Examples: []string{"tab"},
 		}, func(ctx context.Context, c *Call, args tabArgs) (Result, error) {
@@ -25,24 +26,24 @@ func tabCommands() []*Command {
 			}
 			return switchTab(ctx, c, args.Tab)
 		}),
-		define(Spec{Name: "tab list", Topic: Tabs, Scope: BesideTab, ReadOnly: true, Summary: "List the tabs."}, listTabs),
-		define(Spec{Name: "tab new", Topic: Tabs, Scope: BesideTab, Limit: LoadLimit, Summary: "Open a new tab and go to it."},
+		define(Spec{Name: "tab list", Topic: Tabs, Kind: guard.Housekeeping, Routine: true, Scope: BesideTab, ReadOnly: true, Summary: "List the tabs."}, listTabs),
+		define(Spec{Name: "tab new", Topic: Tabs, Kind: guard.Navigate, Harmless: true, Scope: BesideTab, Limit: LoadLimit, Summary: "Open a new tab and go to it."},
 			func(ctx context.Context, c *Call, args newTabArgs) (newTabResult, error) {
 				return openTab(ctx, c, args.URL, browser.Opening{Label: args.Label})
 			}),
-		define(Spec{Name: "window new", Topic: Tabs, Scope: BesideTab, Limit: LoadLimit, Summary: "Open a tab in a new window and go to it."},
+		define(Spec{Name: "window new", Topic: Tabs, Kind: guard.Navigate, Harmless: true, Scope: BesideTab, Limit: LoadLimit, Summary: "Open a tab in a new window and go to it."},
 			func(ctx context.Context, c *Call, args newTabArgs) (newTabResult, error) {
 				return openTab(ctx, c, args.URL, browser.Opening{Label: args.Label, Window: true})
 			}),
-		define(Spec{Name: "tab close", Topic: Tabs, Scope: OnBrowser, Summary: "Close this tab or another. The last tab is refused."}, closeTab),
+		define(Spec{Name: "tab close", Topic: Tabs, Kind: guard.Navigate, Harmless: true, Scope: OnBrowser, Summary: "Close this tab or another. The last tab is refused."}, closeTab),
 		defineOn(Spec{
-			Name: "frame", Topic: Tabs, ReadOnly: true, Summary: "Scope this tab's selectors, snapshots and scripts to a frame.",
+			Name: "frame", Topic: Tabs, Kind: guard.Housekeeping, Flow: Saved, ReadOnly: true, Summary: "Scope this tab's selectors, snapshots and scripts to a frame.",
 			Details: "Refs reach every frame without it. The scope ends when the tab navigates.",
 		}, func(ctx context.Context, c *Call, target page.Target, _ Targeted) (frameResult, error) {
 			label, err := c.Tab.SelectFrame(ctx, target)
 			return frameResult{true, label}, err
 		}),
-		define(Spec{Name: "frame main", Topic: Tabs, ReadOnly: true, Summary: "Go back to the main frame."},
+		define(Spec{Name: "frame main", Topic: Tabs, Kind: guard.Housekeeping, Flow: Saved, ReadOnly: true, Summary: "Go back to the main frame."},
 			func(_ context.Context, c *Call, _ none) (frameResult, error) {
 				c.Tab.SelectMainFrame()
 				return frameResult{true, "the main frame"}, nil
@@ -58,8 +59,10 @@ type frameResult struct {
 func (r frameResult) Text() string { return "✓ Now in " + r.label }
 
 type tabArgs struct {
-	Tab string `json:"tab,omitempty" arg:"TAB" jsonschema:"an index, an id such as t2, or a label"`
+	Tab string `json:"tab,omitempty" arg:"TAB" is:"tab" jsonschema:"an index, an id such as t2, or a label"`
 }
+
+func (a tabArgs) needs(n *Needs) { n.Acts = n.Acts || a.Tab != "" }
 
 type listedTab struct {
 	browser.TabInfo
@@ -123,7 +126,7 @@ func switchTab(ctx context.Context, c *Call, word string) (tabResult, error) {
 }
 
 type newTabArgs struct {
-	URL   string `json:"url,omitempty" arg:"URL" jsonschema:"the address to open in it"`
+	URL   string `json:"url,omitempty" arg:"URL" is:"address" jsonschema:"the address to open in it"`
 	Label string `json:"label,omitempty" flag:"label" jsonschema:"a word to find the tab by"`
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 )
 
@@ -17,21 +18,28 @@ const maxPause = time.Hour
 
 func waitCommands() []*Command {
 	return []*Command{define(Spec{
-		Name: "wait", Topic: Wait, ReadOnly: true, Limit: maxPause + time.Minute,
+		Name: "wait", Topic: Wait, Kind: guard.Wait, Flow: Saved | KeepsSelector, ReadOnly: true, Limit: maxPause + time.Minute,
 		Summary:  "Wait for an element, a text, an address, a load state, a script, a download or some milliseconds.",
 		Details:  "Actions already wait for what they start, so this is for what comes later. It gives up after 10 s, or --timeout MS.",
+		Tool:     Tool{Default: true, Help: "Wait for one of: an element or milliseconds, a text, an address, a load state. Actions already wait for what they start."},
 		Examples: []string{"wait h1", "wait --text Shop", "wait --url '**'", "wait --load networkidle"},
 	}, wait)}
 }
 
+// waitArgs keeps scripts and files from models, whose clients run a read-only tool without asking.
 type waitArgs struct {
-	Target   string `json:"target,omitempty" arg:"SELECTOR|MS" jsonschema:"a ref or selector, or milliseconds; with download, the file to write"`
+	Target   string `json:"target,omitempty" arg:"SELECTOR|MS" is:"selector" tool:"a ref or selector, or milliseconds" jsonschema:"a ref or selector, or milliseconds; with download, the file to write"`
 	State    string `json:"state,omitempty" flag:"state" enum:"visible,hidden,attached,detached" jsonschema:"what the element must be; by default visible"`
 	Text     string `json:"text,omitempty" flag:"text,t" jsonschema:"a text that the page must show"`
 	URL      string `json:"url,omitempty" flag:"url,u" jsonschema:"a pattern for the whole address: * stops at a slash, ** does not"`
 	Load     string `json:"load,omitempty" flag:"load,l" enum:"load,domcontentloaded,networkidle" jsonschema:"a load state"`
-	Script   string `json:"fn,omitempty" flag:"fn,f" jsonschema:"JavaScript that must become truthy"`
-	Download bool   `json:"download,omitempty" flag:"download" jsonschema:"a download to finish"`
+	Script   string `json:"fn,omitempty" flag:"fn,f" is:"script" tool:"-" jsonschema:"JavaScript that must become truthy"`
+	Download bool   `json:"download,omitempty" flag:"download" tool:"-" jsonschema:"a download to finish"`
+}
+
+func (a waitArgs) needs(n *Needs) {
+	n.addKind(a.Download, guard.Download)
+	n.addPath(a.Download, a.Target)
 }
 
 type waitResult struct {

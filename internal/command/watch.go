@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 )
 
 // Screens serves the browser's tabs to people.
@@ -44,7 +45,7 @@ type PortArgs struct {
 func watchCommands() []*Command {
 	// The stream takes input that no guard sees, so only a person may turn it on.
 	spec := func(name, summary string) Spec {
-		return Spec{Name: name, Topic: Debug, Scope: OnDaemon, ReadOnly: true, ForPeople: true, Summary: summary, Examples: []string{name}}
+		return Spec{Name: name, Topic: Debug, Kind: guard.Housekeeping, Scope: OnDaemon, ReadOnly: true, ForPeople: true, Summary: summary, Examples: []string{name}}
 	}
 	return []*Command{
 		define(spec("stream enable", "Serve a screencast of the tab last acted on over a WebSocket, which also takes input."),

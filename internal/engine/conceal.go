@@ -3,13 +3,11 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"skeg/internal/actionlog"
 	"skeg/internal/command"
@@ -40,30 +38,13 @@ var (
 	})
 )
 
-// typedField is the argument that holds what a command types, or "".
-func typedField(name string, fields map[string]json.RawMessage) string {
-	verb, _, _ := strings.Cut(name, " ")
-	switch verb {
-	case "fill", "type", "keyboard", "find":
-		if text := fields["text"]; text != nil && string(text) != `""` {
-			return "text"
-		}
-	case "press", "keydown", "keyup":
-		var key string
-		if json.Unmarshal(fields["key"], &key) == nil && utf8.RuneCountInString(strings.TrimPrefix(key, "Shift+")) == 1 {
-			return "key"
-		}
-	}
-	return ""
-}
-
 // typedPrivately reports whether a command has typed into a password field or the like. In doubt, it has.
-func typedPrivately(ctx context.Context, name string, req Request, call *command.Call, result command.Result) bool {
+func typedPrivately(ctx context.Context, cmd *command.Bound, call *command.Call, result command.Result) bool {
 	facts := command.FactsOf(result)
 	switch {
 	case facts.Element == nil:
 		return false
-	case typedField(name, fieldsOf(req.Args)) == "":
+	case !slices.ContainsFunc(cmd.Params(), cmd.Types):
 		return false
 	case privateField().MatchString(facts.Element.Name):
 		return true
@@ -82,54 +63,36 @@ func typedPrivately(ctx context.Context, name string, req Request, call *command
 	return err != nil || field.Secret
 }
 
-func fieldsOf(args json.RawMessage) map[string]json.RawMessage {
-	var fields map[string]json.RawMessage
-	_ = json.Unmarshal(args, &fields) // the command reports bad arguments, and the log leaves them out
-	return fields
-}
-
-// alwaysPrivate reports whether an argument carries credentials, whatever page it is meant for.
-func alwaysPrivate(name, field string) bool {
-	switch verb, _, _ := strings.Cut(name, " "); verb {
-	case "cookies", "storage":
-		return field == "value"
-	case "clipboard":
-		return field == "text"
-	case "connect":
-		return true
-	}
-	return field == "password" || field == "headers"
-}
-
 // conceal gives the record its arguments, and takes what is private or too long out of every part of it.
-func (r *recording) conceal(args json.RawMessage) {
-	fields, kept := fieldsOf(args), map[string]json.RawMessage{}
-	cmd, typed := command.Find(r.Command), typedField(r.Command, fields)
+// It keeps no field that the command lacks, since what that holds is unknown.
+func (r *recording) conceal() {
+	var params []command.Param
+	if r.cmd != nil {
+		params = r.cmd.Params()
+	}
+	kept := map[string]json.RawMessage{}
 	var hidden []string
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		// What an unknown field holds is unknown too.
-		if cmd == nil || !slices.ContainsFunc(cmd.Params(), func(p command.Param) bool { return p.Name == name }) {
-			continue
-		}
+	for _, param := range params {
+		given, shown := r.cmd.Fields[param.Name], actionlog.Mask
 		var text string
-		_ = json.Unmarshal(fields[name], &text) // other types have no text to look for elsewhere
-		switch {
-		case alwaysPrivate(r.Command, name) || (name == typed && r.private):
+		_ = json.Unmarshal(given, &text) // other types have no text to look for elsewhere
+		switch isURL := param.Name == "url" || param.Is == command.IsAddress; {
+		case given == nil:
+			continue
+		case param.Is == command.IsPrivate || (r.private && r.cmd.Types(param)):
 			if len(text) > 2 {
 				hidden = append(hidden, text, actionlog.Mask)
 			}
-		case len(fields[name]) <= maxLoggedArgument && (name != "url" || concealURLs(text) == text):
-			kept[name] = fields[name]
+		case len(given) <= maxLoggedArgument && (!isURL || concealURLs(text) == text):
+			kept[param.Name] = given
 			continue
-		}
-		shown := actionlog.Mask
-		if name == "url" && r.Command != "connect" {
+		case isURL:
 			shown = snapshot.Shorten(concealURLs(text), 200)
 		}
-		kept[name], _ = json.Marshal(shown) // a string always encodes
-		r.Masked = append(r.Masked, name)
+		kept[param.Name], _ = json.Marshal(shown) // a string always encodes
+		r.Masked = append(r.Masked, param.Name)
 	}
-	if len(kept) > 0 {
+	if slices.Sort(r.Masked); len(kept) > 0 {
 		r.Args, _ = json.Marshal(kept) // its values have just been decoded
 	}
 	r.concealIn(hidden)

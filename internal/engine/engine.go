@@ -15,6 +15,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/config"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/secret"
 	"skeg/internal/turn"
@@ -67,8 +68,12 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 		Launch: req.Launch, Dir: req.Dir, Wait: cmp.Or(req.Timeout, req.Wait, DefaultWait), Screens: e.screens,
 		Secrets: e.secrets, Confirmations: confirmations{e},
 	}
-	record := startRecording(req)
-	result, err := e.run(ctx, req, call, record)
+	cmd, err := bind(req)
+	record := startRecording(cmd, req)
+	var result command.Result
+	if err == nil {
+		result, err = e.run(ctx, cmd, req, call, record)
+	}
 	e.manager.Remember(req.Tab)
 	var reply Reply
 	if err == nil {
@@ -83,33 +88,42 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 			failure.Code, failure.Message, failure.Next = fault.Canceled, "the command was cancelled", fault.Canceled.Info().Next
 		}
 		failure.Notes = append(call.Notes, failure.Notes...)
-		e.finish(record, req.Args, failure)
+		e.finish(record, failure)
 		return Reply{}, failure
 	}
-	e.finish(record, req.Args, nil)
+	e.finish(record, nil)
 	reply.Notes = call.Notes
 	return reply, nil
 }
 
-func (e *Engine) run(ctx context.Context, req Request, call *command.Call, record *recording) (result command.Result, err error) {
+// bind finds and decodes a request. The command is nil only if there is none of that name.
+func bind(req Request) (*command.Bound, error) {
+	found := command.Find(req.Command)
+	if found == nil {
+		return nil, fault.New(fault.UnknownCommand, "Unknown command: %s", req.Command)
+	}
+	cmd, err := found.Bind(req.Args)
+	switch {
+	case len(req.Tab) > maxTabName:
+		err = fault.New(fault.BadArgument, "the tab name has %d bytes; the limit is %d", len(req.Tab), maxTabName)
+	case cmd.ForPeople && req.Face != "cli":
+		err = fault.New(fault.Refused, "%s is for people, and exists on the command line alone", cmd.Name).WithNext("ask the user to run it")
+	}
+	return cmd, err
+}
+
+func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call *command.Call, record *recording) (result command.Result, err error) {
 	defer func() {
 		// One command's bug must not take every agent's browser with it.
 		if bug := recover(); bug != nil {
 			err = fault.New(fault.Internal, "skeg failed in %s: %v\n%s", req.Command, bug, debug.Stack())
 		}
 	}()
-	cmd := command.Find(req.Command)
-	switch {
-	case cmd == nil:
-		return nil, fault.New(fault.UnknownCommand, "Unknown command: %s", req.Command)
-	case len(req.Tab) > maxTabName:
-		return nil, fault.New(fault.BadArgument, "the tab name has %d bytes; the limit is %d", len(req.Tab), maxTabName)
-	}
 	permit, err := e.admit(ctx, cmd, req, call)
 	if err != nil {
 		return nil, err
 	} else if cmd.Scope == command.OnDaemon {
-		return cmd.Run(ctx, call, req.Args)
+		return cmd.Run(ctx, call)
 	}
 	if b := e.manager.Running(); req.Continues && (b == nil || !b.HasTab(req.Tab)) {
 		return nil, fault.New(fault.TabGone, "the tab or its browser has gone since the last command")
@@ -142,9 +156,9 @@ func (e *Engine) run(ctx context.Context, req Request, call *command.Call, recor
 }
 
 // limitOf is the time that a command may take once it has its turn.
-func limitOf(cmd *command.Command, req Request, wait time.Duration) time.Duration {
+func limitOf(cmd *command.Bound, req Request, wait time.Duration) time.Duration {
 	switch {
-	case req.Timeout > 0 && cmd.Limit > 0 && cmd.Name != "wait":
+	case req.Timeout > 0 && cmd.Limit > 0 && cmd.Kind != guard.Wait:
 		return req.Timeout
 	case req.Timeout > 0 && cmd.Limit == 0:
 		return req.Timeout + time.Second // the wait ends first, with the reason for it
@@ -152,7 +166,7 @@ func limitOf(cmd *command.Command, req Request, wait time.Duration) time.Duratio
 	return max(cmd.Limit, wait+settleRoom)
 }
 
-func runLimited(ctx context.Context, cmd *command.Command, req Request, call *command.Call) (command.Result, error) {
+func runLimited(ctx context.Context, cmd *command.Bound, req Request, call *command.Call) (command.Result, error) {
 	limit := limitOf(cmd, req, call.Wait)
 	running, cancel := context.WithTimeoutCause(ctx, limit, fault.New(fault.Timeout, "%s did not finish within %s", cmd.Name, limit))
 	defer cancel()
@@ -166,7 +180,7 @@ func runLimited(ctx context.Context, cmd *command.Command, req Request, call *co
 			return nil, err
 		}
 	}
-	result, err := cmd.Run(running, call, req.Args)
+	result, err := cmd.Run(running, call)
 	if err == nil && cmd.Scope == command.OnPage && call.Tab.Crashed() {
 		call.Note("the tab crashed%s as the command ended; the next one loads its page again", call.Tab.CrashCause())
 	}

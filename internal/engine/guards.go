@@ -34,8 +34,7 @@ func newGuards(layout config.Layout) *guards {
 type permit struct {
 	guard.Reach
 	// own are the rules that came with the call.
-	own   guard.Rules
-	needs command.Needs
+	own guard.Rules
 }
 
 func (e *Engine) permitFor(req Request) (p permit, err error) {
@@ -54,15 +53,9 @@ func (e *Engine) permitFor(req Request) (p permit, err error) {
 }
 
 // admit judges a call before anything is started for it.
-func (e *Engine) admit(ctx context.Context, cmd *command.Command, req Request, call *command.Call) (p permit, err error) {
-	if cmd.ForPeople && req.Face != "cli" {
-		return p, fault.New(fault.Refused, "%s is for people, and exists on the command line alone", cmd.Name).WithNext("ask the user to run it")
-	}
+func (e *Engine) admit(ctx context.Context, cmd *command.Bound, req Request, call *command.Call) (p permit, err error) {
 	if p, err = e.permitFor(req); err == nil {
 		err = e.secrets.Refresh()
-	}
-	if err == nil {
-		p.needs, err = cmd.Needs(req.Args)
 	}
 	if err != nil {
 		return p, err
@@ -70,8 +63,8 @@ func (e *Engine) admit(ctx context.Context, cmd *command.Command, req Request, c
 	if call.Guards = p.Reach; p.Remote && len(p.Folders) > 0 {
 		call.Dir = p.Folders[len(p.Folders)-1]
 	}
-	starts := e.manager.Running() == nil && (cmd.Scope != command.OnDaemon || cmd.Name == "connect")
-	confirm, err := p.judge(req, call, starts)
+	starts := e.manager.Running() == nil && (cmd.Scope != command.OnDaemon || cmd.Starts)
+	confirm, err := p.judge(cmd.Needs, req, call, starts)
 	if err != nil {
 		return p, err
 	}
@@ -93,8 +86,8 @@ func (e *Engine) admit(ctx context.Context, cmd *command.Command, req Request, c
 	return p, nil
 }
 
-func (p permit) judge(req Request, call *command.Call, starts bool) (confirm bool, err error) {
-	actions := []guard.Action{p.needs.Action}
+func (p permit) judge(needs command.Needs, req Request, call *command.Call, starts bool) (confirm bool, err error) {
+	actions := []guard.Action{needs.Action}
 	if starts && len(req.Launch.InitScripts)+len(req.Launch.Extensions) > 0 {
 		actions = append(actions, guard.Action{Command: "starting with --init-script or --extension", Kinds: []string{guard.Eval}})
 	}
@@ -107,12 +100,12 @@ func (p permit) judge(req Request, call *command.Call, starts bool) (confirm boo
 			return false, err
 		}
 	}
-	for _, given := range p.needs.Paths {
+	for _, given := range needs.Paths {
 		if err := p.File(call.Resolve(given)); err != nil {
 			return false, err
 		}
 	}
-	return confirm, call.MayOpen(p.needs.Address)
+	return confirm, call.MayOpen(needs.Address)
 }
 
 // keep makes the guards of the command line that starts the browser bind every later caller.
@@ -129,7 +122,7 @@ func (e *Engine) keep(own guard.Rules, call *command.Call) {
 
 // around runs a command in its tab, unless the tab shows what the caller may not see. A link, a person
 // or another caller may have taken it there.
-func (p permit) around(cmd *command.Command, req Request, call *command.Call, run func() (command.Result, error)) (command.Result, error) {
+func (p permit) around(cmd *command.Bound, req Request, call *command.Call, run func() (command.Result, error)) (command.Result, error) {
 	t := call.Tab
 	if t == nil {
 		return run()
@@ -137,8 +130,8 @@ func (p permit) around(cmd *command.Command, req Request, call *command.Call, ru
 	if req.confirmed != nil && *req.confirmed != "" && *req.confirmed != t.URL() {
 		return nil, fault.New(fault.Navigated, "nothing was done: the tab has left %s since the command was held", *req.confirmed)
 	}
-	looks := cmd.Scope != command.BesideTab && cmd.Name != "get url"
-	if leaves := (cmd.Leaves && p.needs.Address != "") || cmd.Name == "back" || cmd.Name == "forward"; looks && !leaves {
+	looks := cmd.Scope != command.BesideTab && !cmd.Blind
+	if leaves := (cmd.Leaves && cmd.Needs.Address != "") || cmd.Retreats; looks && !leaves {
 		if err := call.MayShow(t); err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ type heldCall struct {
 func (c heldCall) lapsed() bool { return time.Since(c.since) > holdFor }
 
 // add returns the error that tells the caller so.
-func (h *held) add(req Request, cmd *command.Command, address string) error {
+func (h *held) add(req Request, cmd *command.Bound, address string) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	maps.DeleteFunc(h.calls, func(_ string, c heldCall) bool { return c.lapsed() })
@@ -51,8 +51,8 @@ func (h *held) add(req Request, cmd *command.Command, address string) error {
 	id := "c_" + hex.EncodeToString(random[:])
 	h.calls[id] = heldCall{req, address, time.Now()}
 	// The arguments are shown as the log has them, without what may be a password.
-	shown := startRecording(req)
-	shown.conceal(req.Args)
+	shown := startRecording(cmd, req)
+	shown.conceal()
 	what := strings.TrimSpace(cmd.Name + " " + snapshot.Plain(snapshot.Shorten(string(shown.Args), 500)))
 	return fault.New(fault.Unconfirmed, "Confirmation required (%s): %s has not run", id, what).
 		WithNext("the user has a minute to run skeg confirm %s, or skeg deny %[1]s", id)

@@ -36,8 +36,8 @@ func (w *watchers) wake() {
 	}
 }
 
-func (w *watchers) follow(cmd *command.Command, req Request) {
-	if cmd.ReadOnly && cmd.Topic != command.Act && (cmd.Name != "tab" || len(fieldsOf(req.Args)) == 0) {
+func (w *watchers) follow(cmd *command.Bound, req Request) {
+	if !cmd.Needs.Acts {
 		return
 	}
 	w.mu.Lock()

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"log/slog"
 	"time"
 
@@ -17,15 +16,17 @@ import (
 // recording is the record of a call that is still running.
 type recording struct {
 	actionlog.Record
+	// cmd is nil for an unknown command.
+	cmd *command.Bound
 	// private is set when what was typed may be a password.
 	private bool
 }
 
-func startRecording(req Request) *recording {
+func startRecording(cmd *command.Bound, req Request) *recording {
 	r := &recording{Record: actionlog.Record{
 		Time: time.Now(), Face: snapshot.Shorten(req.Face, 20), Command: snapshot.Shorten(req.Command, 100), TimeoutMs: req.Timeout.Milliseconds(),
-	}, private: true}
-	if cmd := command.Find(req.Command); cmd != nil {
+	}, cmd: cmd, private: true}
+	if cmd != nil {
 		r.Command = cmd.Name
 	}
 	if req.TabID == "" {
@@ -47,7 +48,7 @@ func (r *recording) around(ctx context.Context, req Request, call *command.Call,
 	result, err := run()
 	if err == nil {
 		r.noteResult(result)
-		r.private = typedPrivately(ctx, r.Command, req, call, result)
+		r.private = typedPrivately(ctx, r.cmd, call, result)
 	}
 	if t == nil {
 		return result, err
@@ -85,8 +86,8 @@ func recorded(el *page.Element) *actionlog.Element {
 }
 
 // finish writes the call's one record.
-func (e *Engine) finish(r *recording, args json.RawMessage, err error) {
-	if cmd := command.Find(r.Command); cmd != nil && cmd.Unlogged && err == nil {
+func (e *Engine) finish(r *recording, err error) {
+	if err == nil && r.cmd.Unlogged {
 		return
 	}
 	r.Ms = float64(time.Since(r.Time).Microseconds()) / 1000
@@ -94,7 +95,7 @@ func (e *Engine) finish(r *recording, args json.RawMessage, err error) {
 		failure := fault.From(err)
 		r.Error = &fault.Error{Code: failure.Code, Message: failure.Message, Acted: failure.Acted}
 	}
-	r.conceal(args)
+	r.conceal()
 	e.write(r.Record)
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // enterTab finds the request's tab and, unless the command skips the queue, waits for its turn there.
-func (e *Engine) enterTab(ctx context.Context, cmd *command.Command, req Request, call *command.Call) (release func(), err error) {
+func (e *Engine) enterTab(ctx context.Context, cmd *command.Bound, req Request, call *command.Call) (release func(), err error) {
 	// Waiting behind other commands has a limit too, but does not use up the command's own.
 	limit := max(limitOf(cmd, req, call.Wait), command.LoadLimit)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit,
@@ -39,7 +39,7 @@ func (e *Engine) enterTab(ctx context.Context, cmd *command.Command, req Request
 	return func() { undo(); leave() }, nil
 }
 
-func (e *Engine) findTab(ctx context.Context, cmd *command.Command, req Request, call *command.Call) (*page.Tab, error) {
+func (e *Engine) findTab(ctx context.Context, cmd *command.Bound, req Request, call *command.Call) (*page.Tab, error) {
 	if req.TabID != "" {
 		return call.Browser.FindTab(req.TabID)
 	}
@@ -48,7 +48,7 @@ func (e *Engine) findTab(ctx context.Context, cmd *command.Command, req Request,
 		return nil, err
 	}
 	defer release()
-	call.Leaving = cmd.Leaves && addressIn(req) != ""
+	call.Leaving = cmd.Leaves && cmd.Needs.Address != ""
 	call.Claim.Limit = limitOf(cmd, req, call.Wait)
 	tab, notes, err := call.Browser.TabFor(ctx, call.Claim)
 	call.Notes = append(call.Notes, notes...)

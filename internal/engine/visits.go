@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"sync"
 	"time"
@@ -17,19 +16,11 @@ type visits struct {
 	last map[string]time.Time
 }
 
-// addressIn is the address that a request to open gives, completed, or "".
-func addressIn(req Request) string {
-	var args command.OpenArgs
-	_ = json.Unmarshal(req.Args, &args)       // the command reports bad arguments
-	address, _ := page.NormalizeURL(args.URL) // and a bad address
-	return address
-}
-
-func (v *visits) await(ctx context.Context, cmd *command.Command, req Request, call *command.Call) error {
+func (v *visits) await(ctx context.Context, cmd *command.Bound, req Request, call *command.Call) error {
 	if !cmd.Leaves {
 		return nil
 	}
-	address := addressIn(req)
+	address := cmd.Needs.Address
 	host, gap := page.HostOf(address), req.NavDelay
 	if host == "" {
 		return nil

@@ -4,10 +4,8 @@ import (
 	"slices"
 
 	"skeg/internal/actionlog"
+	"skeg/internal/command"
 )
-
-// StartCommand is the command that marks where a flow begins.
-const StartCommand = "flow start"
 
 // History picks what was done under a tab name, and in its tabs by any face, since flow start or else
 // since the name got its tab. whole is false if the log has lost records of that time.
@@ -34,7 +32,7 @@ func History(log []actionlog.Record, name string) (history []actionlog.Record, w
 		if r.TabID == "" || !own[r.TabID] || (r.Tab != name && r.Tab != "") {
 			continue
 		}
-		if closed || r.Command == StartCommand {
+		if cmd := command.Find(r.Command); closed || (cmd != nil && cmd.Flow.Has(command.Begins)) {
 			history, whole = nil, true
 		}
 		if closed = r.Now == actionlog.NoTab; !closed {

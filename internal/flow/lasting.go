@@ -78,22 +78,27 @@ func (m *memory) remember(r actionlog.Record) {
 }
 
 func (m *memory) noteTyped(r actionlog.Record) {
-	var args struct{ Text string }
-	if json.Unmarshal(r.Args, &args) == nil && r.Element != nil && len(args.Text) > 2 && !slices.Contains(m.typed, args.Text) {
-		m.typed = append(m.typed, args.Text)
+	cmd := command.Find(r.Command)
+	var fields map[string]any
+	if cmd == nil || r.Element == nil || json.Unmarshal(r.Args, &fields) != nil {
+		return
+	}
+	for _, param := range cmd.Params() {
+		if text, _ := fields[param.Name].(string); param.Is == command.IsTyped && len(text) > 2 && !slices.Contains(m.typed, text) {
+			m.typed = append(m.typed, text)
+		}
 	}
 }
 
 // prefersLocator says whether an element is better named by what it shows than as the caller named it.
-func prefersLocator(commandName, source string, parsed selector.Selector, el actionlog.Element) bool {
+func prefersLocator(cmd *command.Command, source string, parsed selector.Selector, el actionlog.Element) bool {
 	if parsed.Ref > 0 {
 		return true
 	}
 	controls := "button link textbox searchbox checkbox radio switch combobox listbox option menuitem menuitemcheckbox menuitemradio slider spinbutton tab treeitem"
 	byWords := len(parsed.Steps) > 0 && parsed.Steps[0].Kind == selector.Role
 	isPoint := strings.Trim(source, "0123456789,. ") == ""
-	// A file input is often hidden, and a wait may be for any of several matches.
-	return !byWords && !isPoint && commandName != "upload" && commandName != "wait" && el.Name != "" && slices.Contains(strings.Fields(controls), el.Role)
+	return !byWords && !isPoint && !cmd.Flow.Has(command.KeepsSelector) && el.Name != "" && slices.Contains(strings.Fields(controls), el.Role)
 }
 
 func (m *memory) locator(el actionlog.Element) string {
@@ -118,8 +123,8 @@ func (m *memory) checksOf(cmd *command.Command, r actionlog.Record) (checks [][]
 		checks = append(checks, []string{"wait", "--url", m.urlPattern(r.To)})
 	}
 	roles := []string{"alert", "status", "alertdialog", "dialog", "heading", "text"}
-	if cmd.Name == "fill" || cmd.Name == "type" || cmd.Name == "handoff" {
-		roles = nil // a fill reads its text back, what a person does varies, and what shows meanwhile is incidental
+	if cmd.Flow.Has(command.NoTextCheck) {
+		roles = nil
 	}
 	for _, role := range roles {
 		for _, line := range r.Effect {
@@ -192,7 +197,7 @@ func (m *memory) urlPattern(address string) string {
 
 // answersCookieBanner spots the click that the next run will not need, since the site remembers it.
 func answersCookieBanner(cmd *command.Command, r actionlog.Record) bool {
-	return cmd.Name == "click" && r.To == "" && slices.ContainsFunc(r.Effect, consent().MatchString)
+	return cmd.Flow.Has(command.MayAnswerBanner) && r.To == "" && slices.ContainsFunc(r.Effect, consent().MatchString)
 }
 
 // refusal is the first line of an effect that says that the page's own server turned the action down, or "".

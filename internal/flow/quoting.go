@@ -4,18 +4,20 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"skeg/internal/command"
 )
 
 // quoter makes a value stay text where it stands, which is after before. It reports whether it could.
 type quoter func(before, value string) (string, bool)
 
-func quoterFor(commandName, field string) quoter {
-	switch {
-	case commandName == "eval" || field == "fn":
+func quoterFor(param command.Param) quoter {
+	switch param.Is {
+	case command.IsScript:
 		return quoteForScript
-	case field == "target" || field == "onto" || field == "selector":
+	case command.IsSelector:
 		return quoteForSelector
-	case field == "url" && (commandName == "open" || commandName == "read" || strings.HasSuffix(commandName, " new")):
+	case command.IsAddress:
 		return quoteForURL
 	}
 	return func(_, value string) (string, bool) { return value, true }

@@ -12,6 +12,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 )
 
 const (
@@ -90,7 +91,7 @@ func (r Runner) Run(ctx context.Context, flow *Flow, values Values) (outcome Out
 	state := &run{Runner: r, values: values}
 	state.findOwnTab(ctx)
 	for i, step := range flow.Steps {
-		checked := i+1 < len(flow.Steps) && flow.Steps[i+1].command.Name == "wait"
+		checked := i+1 < len(flow.Steps) && flow.Steps[i+1].command.Kind == guard.Wait
 		started, mark := time.Now(), "✓"
 		reply, err := state.do(ctx, step, checked)
 		switch {
@@ -99,7 +100,7 @@ func (r Runner) Run(ctx context.Context, flow *Flow, values Values) (outcome Out
 			return outcome
 		case err != nil:
 			mark = "–"
-		case step.command.Topic == command.See || step.command.Name == "eval":
+		case step.command.Topic == command.See:
 			outcome.Outputs = append(outcome.Outputs, Output{step.Line, reply.Text})
 		}
 		outcome.Steps++
@@ -127,7 +128,7 @@ func (r *run) do(ctx context.Context, step Step, checked bool) (engine.Reply, er
 		runner.Base.Wait = optionalWait
 	}
 	call := runner.call
-	if step.command.Name == "handoff" {
+	if step.command.Flow.Has(command.HandsOver) {
 		call = runner.handOver
 	}
 	reply, err := call(ctx, step.command.Name, args)

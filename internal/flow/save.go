@@ -14,6 +14,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/selector"
 	"skeg/internal/snapshot"
 )
@@ -64,18 +65,15 @@ func (w *writer) warn(format string, args ...any) {
 
 // repeats reports whether a command belongs in a flow: what acts or waits does, and what fetches a value, but no mere look.
 func repeats(cmd *command.Command, r actionlog.Record) bool {
-	verb, _, _ := strings.Cut(cmd.Name, " ")
 	switch {
-	case cmd.ForPeople || cmd.Scope == command.OnDaemon || cmd.Name == StartCommand || cmd.Name == "connect" || cmd.Name == "handoff done":
+	case cmd.ForPeople || cmd.Scope == command.OnDaemon || (cmd.ReadOnly && cmd.Hidden):
 		return false
-	case cmd.Name == "open":
+	case cmd.Flow.Has(command.SavedWithArguments):
 		return len(r.Args) > 0
-	case cmd.Name == "screenshot" || cmd.Name == "pdf":
+	case cmd.Flow.Has(command.SavedWithFile):
 		return strings.Contains(string(r.Args), ".") // it names a file
-	case cmd.ReadOnly && cmd.Hidden:
-		return false
 	}
-	return !cmd.ReadOnly || cmd.Topic == command.Act || slices.Contains([]string{"wait", "frame", "get", "extract"}, verb)
+	return !cmd.ReadOnly || cmd.Topic == command.Act || cmd.Flow.Has(command.Saved)
 }
 
 func (w *writer) add(r actionlog.Record) {
@@ -145,7 +143,7 @@ func (w *writer) reach(cmd *command.Command, r actionlog.Record) {
 	}
 	w.meet(r.Opened...)
 	switch {
-	case cmd.Leaves || cmd.Name == "wait" || r.URL == "" || r.URL == "about:blank":
+	case cmd.Leaves || cmd.Kind == guard.Wait || r.URL == "" || r.URL == "about:blank":
 	case w.Steps == 0 && strings.Contains(r.URL, actionlog.Mask):
 		w.step("open", w.variable("url"))
 	case w.Steps == 0:
@@ -175,7 +173,7 @@ func (w *writer) wordsOf(cmd *command.Command, r actionlog.Record) ([]string, er
 			continue
 		}
 		var err error
-		fields[param.Name], err = mapStrings(given[param.Name], func(text string) (string, error) { return w.argument(r, param.Name, text) })
+		fields[param.Name], err = mapStrings(given[param.Name], func(text string) (string, error) { return w.argument(cmd, r, param, text) })
 		if err != nil {
 			return nil, err
 		}
@@ -195,21 +193,22 @@ func (w *writer) wordsOf(cmd *command.Command, r actionlog.Record) ([]string, er
 	return words, err
 }
 
-func (w *writer) argument(r actionlog.Record, field, text string) (string, error) {
+func (w *writer) argument(cmd *command.Command, r actionlog.Record, param command.Param, text string) (string, error) {
+	field := param.Name
 	switch {
 	case slices.Contains(r.Masked, field) && r.Element != nil && Name(r.Element.Name) != "":
 		return w.variable(r.Element.Name), nil
 	case slices.Contains(r.Masked, field):
 		return w.variable(field), nil
-	case field == "tab" && slices.Contains(w.tabs, text):
+	case param.Is == command.IsTab && slices.Contains(w.tabs, text):
 		return fmt.Sprintf("${tab%d}", slices.Index(w.tabs, text)+1), nil
-	case field == "tab":
+	case param.Is == command.IsTab:
 		return "", fault.New(fault.BadArgument, "the tab %s is not one of the flow's", text)
-	case field != "target" && field != "onto" && field != "selector":
+	case param.Is != command.IsSelector:
 		return escape(text), nil
 	}
 	parsed, _ := selector.Parse(text) // a point or a pause has no ref
-	if el := r.ElementOf(field); el != nil && prefersLocator(r.Command, text, parsed, *el) {
+	if el := r.ElementOf(field); el != nil && prefersLocator(cmd, text, parsed, *el) {
 		return escape(w.locator(*el)), nil
 	}
 	if parsed.Ref > 0 {

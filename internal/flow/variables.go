@@ -87,7 +87,7 @@ func (s Step) expand(valueOf func(name string) (string, error)) (json.RawMessage
 	err := json.Unmarshal(s.args, &fields)
 	for _, param := range s.command.Params() {
 		if err == nil && fields[param.Name] != nil {
-			quote := quoterFor(s.command.Name, param.Name)
+			quote := quoterFor(param)
 			fields[param.Name], err = mapStrings(fields[param.Name], func(text string) (string, error) { return interpolate(text, valueOf, quote) })
 		}
 	}

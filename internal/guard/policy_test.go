@@ -34,12 +34,12 @@ func TestAgentBrowsersPoliciesMeanTheSame(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		needs, err := command.Find(c.command).Needs([]byte(c.args))
+		bound, err := command.Find(c.command).Bind([]byte(c.args))
 		if err != nil {
 			t.Fatal(err)
 		}
 		got := "allow"
-		if held, err := rules.Judge(needs.Action); err != nil {
+		if held, err := rules.Judge(bound.Needs.Action); err != nil {
 			got = "deny"
 		} else if held {
 			got = "confirm"

@@ -27,6 +27,9 @@ const (
 	State    = "state"
 )
 
+// Housekeeping is the kind of skeg's own affairs, such as listing tabs. No policy can name it.
+const Housekeeping = "housekeeping"
+
 // Kinds lists the kinds of action.
 var Kinds = []string{Navigate, Click, Fill, Interact, Scroll, Wait, Snapshot, Get, Eval, Upload, Download, Network, State}
 

@@ -86,7 +86,7 @@ func (s *Server) Close() {
 func (s *Server) run(ctx context.Context, t tool, call *sdk.CallToolRequest) *sdk.CallToolResult {
 	req := s.request("")
 	req.NavDelay, req.DelayLoopback = s.app.Settings.NavDelay, s.app.Settings.DelayLoopback
-	req.TextOnly = t.name != "screenshot"
+	req.TextOnly = !t.Picture
 	var reply engine.Reply
 	err := t.bind(call.Params.Arguments, &req)
 	if err == nil {
@@ -118,7 +118,7 @@ func (s *Server) print(spec command.Spec, reply engine.Reply, err error) string 
 	var out strings.Builder
 	printer := cli.App{Program: "skeg", Settings: s.app.Settings, Stdout: &out, Stderr: &out}
 	printer.Settings.JSON = false
-	if spec.Name != "snapshot" && spec.Name != "read" {
+	if !spec.Tool.Budgeted {
 		printer.Settings.MaxOutput = cmp.Or(printer.Settings.MaxOutput, maxOutput)
 	}
 	if err != nil {

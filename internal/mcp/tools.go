@@ -13,10 +13,8 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 )
-
-// defaultTools is short because a model pays for every definition on every turn.
-var defaultTools = []string{"open", "snapshot", "read", "click", "fill", "select", "press", "scroll", "dismiss", "wait", "screenshot", "tab", "dialog", "handoff"}
 
 const (
 	// defaultBudget is the most tokens of a snapshot or a reading, unless the call says otherwise.
@@ -28,8 +26,8 @@ const (
 type tool struct {
 	name    string
 	command *command.Command
-	// help and params differ from the command's where the command line's way does not suit a model.
-	help   string
+	command.Tool
+	// params differ from the command's where the command line's way does not suit a model.
 	params []command.Param
 	// adapt completes the request, and takes out of args what is not for the command.
 	adapt func(args map[string]json.RawMessage, req *engine.Request) error
@@ -49,7 +47,7 @@ func chooseTools(more []string) ([]tool, error) {
 	for i, t := range every {
 		names[i] = t.name
 	}
-	wanted := slices.Clone(defaultTools)
+	var wanted []string
 	for _, given := range more {
 		name := toolName(strings.ToLower(strings.TrimSpace(given)))
 		if name != "" && name != "all" && !slices.Contains(names, name) {
@@ -57,17 +55,21 @@ func chooseTools(more []string) ([]tool, error) {
 		}
 		wanted = append(wanted, name)
 	}
-	return slices.DeleteFunc(every, func(t tool) bool { return !slices.Contains(wanted, t.name) && !slices.Contains(wanted, "all") }), nil
+	return slices.DeleteFunc(every, func(t tool) bool {
+		return !t.Default && !slices.Contains(wanted, t.name) && !slices.Contains(wanted, "all")
+	}), nil
 }
 
 func toolFor(c *command.Command) tool {
-	t := tool{name: toolName(c.Name), command: c, help: strings.TrimSpace(c.Summary + " " + c.Details), params: slices.Clone(c.Params())}
-	without := func(names ...string) {
-		t.params = slices.DeleteFunc(t.params, func(p command.Param) bool { return slices.Contains(names, p.Name) })
+	t := tool{name: toolName(c.Name), command: c, Tool: c.Tool}
+	t.Help = cmp.Or(t.Help, strings.TrimSpace(c.Summary+" "+c.Details))
+	for _, param := range c.Params() {
+		if param.Help = cmp.Or(param.Tool, param.Help); param.Tool != "-" {
+			t.params = append(t.params, param)
+		}
 	}
-	without("stdin")
-	switch c.Name {
-	case "snapshot", "read":
+	switch {
+	case t.Budgeted:
 		t.adapt = func(args map[string]json.RawMessage, _ *engine.Request) (err error) {
 			var budget float64
 			if given := args["budget"]; given == nil || json.Unmarshal(given, &budget) == nil && budget == 0 {
@@ -75,19 +77,12 @@ func toolFor(c *command.Command) tool {
 			}
 			return err
 		}
-	case "screenshot":
-		without("path", "dir", "inline")
-		t.help = "Take a picture of the viewport, the whole page or one element. A snapshot is cheaper, and has the refs."
+	case t.Picture:
 		t.adapt = func(args map[string]json.RawMessage, _ *engine.Request) error {
 			args["inline"] = json.RawMessage("true")
 			return nil
 		}
-	case "handoff":
-		t.help = "Ask the person to do a login, code or captcha; waits until they are done."
-	case "wait":
-		without("fn", "download") // clients run a read-only tool without asking, so it must not run scripts or write files
-		t.help = "Wait for one of: an element or milliseconds, a text, an address, a load state. Actions already wait for what they start."
-		t.params[slices.IndexFunc(t.params, func(p command.Param) bool { return p.Name == "target" })].Help = "a ref or selector, or milliseconds"
+	case c.Kind == guard.Wait:
 		t.params = append(t.params, command.Param{Name: "timeout", Type: reflect.TypeFor[int](), Help: "in milliseconds; by default 10000"})
 		t.adapt = takeTimeout
 	}
@@ -107,7 +102,7 @@ func takeTimeout(args map[string]json.RawMessage, req *engine.Request) error {
 // dialogTool is two commands in one definition.
 func dialogTool() tool {
 	return tool{
-		name: "dialog", command: command.Find("dialog accept"), help: "Answer the open confirm or prompt dialog.",
+		name: "dialog", command: command.Find("dialog accept"), Tool: command.Tool{Default: true, Help: "Answer the open confirm or prompt dialog."},
 		params: command.ParamsOf(reflect.TypeFor[struct {
 			Accept bool   `json:"accept" jsonschema:"false dismisses it"`
 			Text   string `json:"text,omitempty" jsonschema:"the answer to a prompt"`
@@ -130,7 +125,7 @@ func dialogTool() tool {
 func (t tool) definition() *sdk.Tool {
 	writes := slices.ContainsFunc(t.params, func(p command.Param) bool { return p.Path == "write" })
 	return &sdk.Tool{
-		Name: t.name, Description: t.help, InputSchema: command.SchemaOf(t.params),
+		Name: t.name, Description: t.Help, InputSchema: command.SchemaOf(t.params),
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: t.command.ReadOnly && !writes},
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"skeg/internal/actionlog"
+	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/trust"
@@ -209,7 +210,8 @@ func (c *viewerClient) sendTimeline() {
 
 // isWorthShowing leaves out the questions that faces ask for their own sake.
 func isWorthShowing(r actionlog.Record) bool {
-	return r.Error != nil || (r.TabID != "" && r.Command != "tab list" && r.Command != "describe")
+	cmd := command.Find(r.Command) // nil for what a person did
+	return r.Error != nil || (r.TabID != "" && (cmd == nil || !cmd.Routine))
 }
 
 // watchOnly makes the screencasts those that are wanted, at these widths.
