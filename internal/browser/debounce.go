@@ -3,6 +3,8 @@ package browser
 import (
 	"sync"
 	"time"
+
+	"skeg/internal/fault"
 )
 
 // debouncer runs a job once for any number of requests within a delay, and keeps no timer while idle.
@@ -21,6 +23,7 @@ func (d *debouncer) soon(delay time.Duration, job func()) {
 	}
 	d.running.Add(1)
 	d.timer = time.AfterFunc(delay, func() {
+		defer fault.Recover(nil)
 		defer d.running.Done()
 		d.mu.Lock()
 		d.timer = nil

@@ -99,6 +99,7 @@ func (c *Conn) readAll() {
 }
 
 func (c *Conn) deliver(message incoming) {
+	defer fault.Recover(nil) // in an event's handler
 	c.mu.Lock()
 	reply, session := c.pending[message.ID], c.sessions[message.SessionID]
 	delete(c.pending, message.ID)

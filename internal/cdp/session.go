@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	proto "github.com/chromedp/cdproto/cdp"
+
+	"skeg/internal/fault"
 )
 
 // None is the parameters or the result of a command that has none.
@@ -31,6 +33,7 @@ func (c *Conn) newSession(parent context.Context, id string) *Session {
 	c.sessions[id] = s
 	c.mu.Unlock()
 	context.AfterFunc(s.ctx, func() {
+		defer fault.Recover(nil)
 		c.mu.Lock()
 		delete(c.sessions, id)
 		c.mu.Unlock()

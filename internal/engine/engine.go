@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -70,15 +69,11 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 	}
 	cmd, err := bind(req)
 	record := startRecording(cmd, req)
-	var result command.Result
-	if err == nil {
-		result, err = e.run(ctx, cmd, req, call, record)
-	}
-	e.manager.Remember(req.Tab)
 	var reply Reply
 	if err == nil {
-		reply, err = encode(result, req.TextOnly)
+		reply, err = e.answer(ctx, cmd, req, call, record)
 	}
+	e.manager.Remember(req.Tab)
 	if call.Tab != nil && call.Tab.TakePersonActed() && !strings.Contains(reply.Text, page.PersonActed) {
 		call.Note(page.PersonActed)
 	}
@@ -112,13 +107,17 @@ func bind(req Request) (*command.Bound, error) {
 	return cmd, err
 }
 
-func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call *command.Call, record *recording) (result command.Result, err error) {
-	defer func() {
-		// One command's bug must not take every agent's browser with it.
-		if bug := recover(); bug != nil {
-			err = fault.New(fault.Internal, "skeg failed in %s: %v\n%s", req.Command, bug, debug.Stack())
-		}
-	}()
+func (e *Engine) answer(ctx context.Context, cmd *command.Bound, req Request, call *command.Call, record *recording) (_ Reply, err error) {
+	// Nobody knows how far the command came.
+	defer fault.Recover(func(bug *fault.Error) { bug.Acted, err = cmd.Needs.Acts, bug })
+	result, err := e.run(ctx, cmd, req, call, record)
+	if err != nil {
+		return Reply{}, err
+	}
+	return encode(result, req.TextOnly)
+}
+
+func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call *command.Call, record *recording) (command.Result, error) {
 	permit, err := e.admit(ctx, cmd, req, call)
 	if err != nil {
 		return nil, err

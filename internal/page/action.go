@@ -44,8 +44,9 @@ type action struct {
 }
 
 // act runs a verb and reports what followed from it.
-func (t *Tab) act(ctx context.Context, verb func(a *action) error) (Outcome, error) {
+func (t *Tab) act(ctx context.Context, verb func(a *action) error) (_ Outcome, err error) {
 	a := &action{tab: t}
+	defer fault.Recover(func(bug *fault.Error) { a.finish(); bug.Acted, err = a.sent, bug })
 	t.suspended = nil
 	effect, err := a.conclude(ctx, verb(a))
 	return Outcome{a.target.public(), effect}, err
@@ -211,6 +212,7 @@ func each[R any](ctx context.Context, worlds []*world, call func(context.Context
 	var group sync.WaitGroup
 	for i, w := range worlds[1:] {
 		group.Go(func() {
+			defer fault.Recover(nil)
 			var err error
 			results[i+1], err = call(others, w)
 			w.ignoreIfSilent(ctx, err)

@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"skeg/internal/cdp"
+	"skeg/internal/fault"
 	"skeg/internal/inpage"
 )
 
@@ -38,6 +39,7 @@ func (t *Tab) watchCookieWrites() {
 	ctx, stop := context.WithCancel(context.Background())
 	t.stopCookieWatch = stop
 	go func() {
+		defer fault.Recover(nil)
 		for {
 			listening, err := t.runIsolated(ctx, t.main, inpage.CookiesTouched)
 			if err != nil {

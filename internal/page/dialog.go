@@ -137,6 +137,7 @@ func (t *Tab) weatherStorm() {
 		alive, cancel := context.WithCancel(context.Background())
 		stopWatching := cdp.On(t.session, "Inspector.targetCrashed", func(struct{}) { cancel() })
 		go func() {
+			defer fault.Recover(nil)
 			defer cancel()
 			defer stopWatching()
 			_, err := stopped.Wait(alive)

@@ -176,6 +176,7 @@ func (t *Tab) loadFrameTree(session *cdp.Session) {
 	commits := read(t, func() int { return t.main.commits })
 	pending := cdp.Send(session, cdp.Method[cdp.None, reply](cdppage.CommandGetFrameTree), cdp.None{})
 	go func() {
+		defer fault.Recover(nil)
 		result, err := pending.Wait(context.Background())
 		if err != nil {
 			return // the session has ended, and its frames with it
@@ -303,7 +304,7 @@ func (t *Tab) noteMove(f *frame) {
 	if t.posted = method != "" && method != "GET"; f.failure == "" && !t.posted {
 		t.restorable = f.url
 	}
-	go t.host.Navigated(t)
+	go func() { defer fault.Recover(nil); t.host.Navigated(t) }()
 }
 
 // isBelow also holds for a frame whose parent has already been dropped.

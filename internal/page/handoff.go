@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"skeg/internal/fault"
 )
 
 // Handover says what a person is asked to do, and how else to tell that they have.
@@ -56,13 +58,14 @@ func (t *Tab) awaitPerson(ctx context.Context, h Handover) (until string, err er
 	textShown := false
 	if h.Text != "" {
 		watchers.Go(func() {
+			defer fault.Recover(nil)
 			if t.untilTrue(ctx, func() bool { return t.WaitForText(ctx, h.Text, time.Minute) == nil }) {
 				t.update(func() { textShown = true })
 			}
 		})
 	}
 	if h.Banner {
-		watchers.Go(func() { t.keepBanner(ctx, h.Message) })
+		watchers.Go(func() { defer fault.Recover(nil); t.keepBanner(ctx, h.Message) })
 	}
 	until = "person"
 	err = t.waitFor(ctx, func() bool {

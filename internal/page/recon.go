@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
 
@@ -228,6 +229,7 @@ func (t *Tab) mapFrame(ctx context.Context, w *world, options mapOptions, depth 
 	var group sync.WaitGroup
 	for i, f := range m.Frames {
 		group.Go(func() {
+			defer fault.Recover(nil)
 			if inner, err := t.worldByID(limited, f.Frame); err == nil {
 				children[i], _ = t.mapFrame(limited, inner, options, depth+1) // a frame that does not answer adds nothing
 			}

@@ -208,6 +208,7 @@ func (a *action) waitForMore(ctx context.Context, seen []observed, answers int, 
 	var group sync.WaitGroup
 	for i, w := range a.worlds {
 		group.Go(func() {
+			defer fault.Recover(nil)
 			changed, _ := ask[bool](waiting, w, "changeAfter", struct { // a frame that has gone has no change to wait for
 				Stirs int `json:"stirs"`
 				millis

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
 
@@ -121,6 +122,7 @@ func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, dep
 		}
 		v.Lines[i].States = nil // it is no longer empty, which is a frame's only state
 		group.Go(func() {
+			defer fault.Recover(nil)
 			child := t.viewChild(ctx, line.Frame, view, depth+1)
 			mu.Lock()
 			defer mu.Unlock()

@@ -211,6 +211,7 @@ func (t *Tab) endWhen(ctx context.Context, reason func() error) (context.Context
 		return derived, func() {}
 	}
 	go func() {
+		defer fault.Recover(nil)
 		var cause error
 		if t.waitFor(derived, func() bool { cause = reason(); return cause != nil }) == nil {
 			cancel(cause)

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"skeg/internal/cdp"
+	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
 
@@ -165,6 +166,7 @@ func (t *Tab) endIfUnread(e networkEvent, r *request) {
 		grace = 20 * time.Millisecond
 	}
 	time.AfterFunc(grace, func() {
+		defer fault.Recover(nil)
 		t.update(func() {
 			if r.flowing && !small && t.traffic.inFlight[e.ID] == r {
 				r.flowing = false

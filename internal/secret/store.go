@@ -175,6 +175,7 @@ func patiently(ask func() (string, error)) (string, error) {
 	}
 	answered := make(chan answer, 1)
 	go func() {
+		defer fault.Recover(nil)
 		value, err := ask()
 		answered <- answer{value, err}
 	}()

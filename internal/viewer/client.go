@@ -10,6 +10,7 @@ import (
 	"github.com/coder/websocket"
 
 	"skeg/internal/engine"
+	"skeg/internal/fault"
 )
 
 // client is one WebSocket. Only its own goroutine ever waits for it, so one that stops reading holds nothing up.
@@ -42,6 +43,7 @@ func (c *client) converse(e *engine.Engine, receive func(message []byte), update
 	defer reader.Wait()
 	defer func() { _ = c.conn.CloseNow() }() // it may have closed already
 	reader.Go(func() {
+		defer fault.Recover(nil)
 		defer c.end()
 		for {
 			_, message, err := c.conn.Read(c.ctx)

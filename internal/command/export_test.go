@@ -1,0 +1,16 @@
+package command
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"skeg/internal/page"
+)
+
+// AddOn puts a command in the table for the length of a test, which must not be parallel.
+func AddOn[A interface{ source() string }, R Result](t *testing.T, spec Spec, run func(context.Context, *Call, page.Target, A) (R, error)) {
+	before, table := All, append(slices.Clip(All()), defineOn(spec, run))
+	All = func() []*Command { return table }
+	t.Cleanup(func() { All = before })
+}
