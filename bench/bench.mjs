@@ -4,17 +4,15 @@ import fs from 'node:fs';
 import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
+import { HAS_SAVED_PAGES, LARGE_PAGES, PAGES, SHARED } from './pages.mjs';
 import { execute, startServer } from './process.mjs';
 import { PEERS, Skeg } from './tools.mjs';
 
-const SHARED = path.join(import.meta.dirname, '..', '..', 'shared');
 const REAL_PAGES = path.join(SHARED, 'pages', 'real');
 const FLOOR = path.join(SHARED, 'floor.mjs');
 const SMALL_PAGE = `<!doctype html><title>Small</title>
 <button id="go" onclick="count.textContent++">Go</button> <p>Clicks: <b id="count">0</b></p>
 <label>Note <input id="note"></label>`;
-
-export const LARGE_PAGES = ['bbc-1', 'nytimes-1', 'wikipedia-2'];
 
 /** Thrown by a group that cannot run here. */
 export class Skip extends Error {}
@@ -36,10 +34,10 @@ function figureIn(lines, pattern) {
 }
 
 function servePage(request, response) {
-  const file = path.join(REAL_PAGES, `${path.basename(request.url)}.html`);
+  const html = PAGES[path.basename(request.url)];
   response.setHeader('content-type', 'text/html; charset=utf-8');
   if (request.url.startsWith('/small')) response.end(SMALL_PAGE);
-  else if (fs.existsSync(file)) response.end(fs.readFileSync(file));
+  else if (html) response.end(html);
   else response.writeHead(404).end();
 }
 
@@ -81,13 +79,8 @@ export class Bench {
     return line.match(/http:\/\/localhost:\d+/)[0];
   }
 
-  realPageNames() {
-    if (!fs.existsSync(REAL_PAGES)) throw new Skip('it needs ../shared/pages');
-    return fs.readdirSync(REAL_PAGES).map((file) => path.basename(file, '.html'));
-  }
-
-  realPage(name) {
-    if (!this.realPageNames().includes(name)) throw new Error(`there is no page ${name}`);
+  page(name) {
+    if (!(name in PAGES)) throw new Error(`there is no page ${name}`);
     return `${this.origin}/${name}`;
   }
 
@@ -116,14 +109,14 @@ export class Bench {
 
   /** Returns Chrome's raw cost in ms for the line of floor.mjs that matches, or undefined without ../shared. */
   async floor(pattern) {
-    if (!fs.existsSync(FLOOR)) return undefined;
+    if (!HAS_SAVED_PAGES) return undefined;
     this.#floor ??= this.#runFloor(LARGE_PAGES);
     return figureIn(await this.#floor, pattern);
   }
 
   /** Measures a page's bare walk afresh, since a machine's speed can drift from one minute to the next. */
   async bareWalk(page) {
-    return figureIn(await this.#runFloor([page]), /in-page walk/);
+    return HAS_SAVED_PAGES ? figureIn(await this.#runFloor([page]), /in-page walk/) : undefined;
   }
 
   async #runFloor(names) {

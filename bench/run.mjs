@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { Bench, Skip } from './bench.mjs';
+import { HAS_SAVED_PAGES } from './pages.mjs';
 import { markdown } from './report.mjs';
 import { PEERS } from './tools.mjs';
 
@@ -42,6 +43,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => bench.clo
 const load = os.loadavg()[0].toFixed(1);
 console.log(`${await bench.versions()}. ${os.availableParallelism()} cores (${os.cpus()[0].model}), load ${load}.`);
 console.log('Medians of whole CLI calls, headless unless said. Goals that name a peer mean agent-browser.');
+if (!HAS_SAVED_PAGES) console.log('Without ../shared, large pages are generated and raw Chrome is not timed.');
 for (const name of groups) {
   try {
     const [startedAt, stolenBefore] = [process.uptime(), stolenSeconds()];

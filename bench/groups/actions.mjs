@@ -1,4 +1,5 @@
 import { expectText } from '../bench.mjs';
+import { LARGE_PAGES } from '../pages.mjs';
 import { atMostSlower, timeRow, timesFaster } from '../report.mjs';
 import { findRef } from '../tools.mjs';
 
@@ -34,7 +35,7 @@ async function onSmallPage(bench) {
 
 async function onLargePage(bench) {
   await bench.byTool(async (tool) => {
-    await tool.open(bench.realPage('bbc-1'));
+    await tool.open(bench.page(LARGE_PAGES[0]));
     await tool.evaluate(`(window.clicks = 0, document.body.insertAdjacentHTML('afterbegin', '${COUNTER}'))`);
   });
   const targets = await findTargets(bench, 'button "Count"');
@@ -44,7 +45,12 @@ async function onLargePage(bench) {
     expectText(tool, look.stdout, `Counted ${round}`);
     return { ms: click.ms + look.ms };
   });
-  return timeRow('`click` and see the change, bbc-1', times, await bench.floor(/^click, pipelined/), timesFaster(4));
+  return timeRow(
+    `\`click\` and see the change, ${LARGE_PAGES[0]}`,
+    times,
+    await bench.floor(/^click, pipelined/),
+    timesFaster(4),
+  );
 }
 
 export default async function actions(bench) {
@@ -52,7 +58,7 @@ export default async function actions(bench) {
     title: 'Actions',
     rows: [await onLargePage(bench), ...(await onSmallPage(bench))],
     note:
-      'skeg always reports the effect. On bbc-1 agent-browser adds a `snapshot`, and playwright-cli has written one ' +
+      'skeg always reports the effect. On the large page agent-browser adds a `snapshot`, and playwright-cli has written one ' +
       "to a file; on the small page the peers' calls are bare.",
   };
 }

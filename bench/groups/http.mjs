@@ -1,10 +1,11 @@
 // surfagent's routes, over one standing HTTP connection for each client.
 import http from 'node:http';
-import { expectText, LARGE_PAGES, median, Skip } from '../bench.mjs';
+import { expectText, median } from '../bench.mjs';
+import { LARGE_PAGES } from '../pages.mjs';
 import { milliseconds, verdict } from '../report.mjs';
 
 const ROUNDS = 15;
-const GOAL_PAGE = 'nytimes-1';
+const GOAL_PAGE = LARGE_PAGES.at(-2);
 const ACTION_GOAL_MS = 60;
 const LOAD = { clients: 16, tabs: 8, seconds: 30 };
 
@@ -42,7 +43,7 @@ const CHANGES = {
 async function reconRow({ bench, post, time }, tab, page, change) {
   const [recons, walks] = [[], []];
   for (let pass = 0; pass < (page === GOAL_PAGE ? 3 : 1); pass++) {
-    await post('/navigate', { tab, url: bench.realPage(page) });
+    await post('/navigate', { tab, url: bench.page(page) });
     await post('/recon', { tab });
     const once = async (round) => {
       const expression = `document.body.insertAdjacentHTML('afterbegin', '${CHANGES[change](round)}')`;
@@ -54,12 +55,12 @@ async function reconRow({ bench, post, time }, tab, page, change) {
     recons.push(await time(once));
     walks.push(await bench.bareWalk(page));
   }
-  const [ms, walk] = [median(recons), median(walks)];
+  const [ms, walk] = [median(recons), walks[0] && median(walks)];
   return {
     work: `\`/recon\`, ${page}, after a new ${change}`,
     skeg: milliseconds(ms),
     'raw Chrome': milliseconds(walk),
-    ...(page === GOAL_PAGE && verdict('within 3.5× the walk', ms <= 3.5 * walk, `${(ms / walk).toFixed(1)}×`)),
+    ...(page === GOAL_PAGE && walk && verdict('within 3.5× the walk', ms <= 3.5 * walk, `${(ms / walk).toFixed(1)}×`)),
   };
 }
 
@@ -67,7 +68,7 @@ async function reconRows(bench, post, time) {
   const rows = [];
   const tab = await openTab(post, bench.smallPage);
   for (const page of LARGE_PAGES) {
-    await post('/navigate', { tab, url: bench.realPage(page) });
+    await post('/navigate', { tab, url: bench.page(page) });
     const [full, slim] = [await post('/recon', { tab }), await post('/recon', { tab, mode: 'slim' })];
     const saved = 100 * (1 - slim.text.length / full.text.length);
     for (const change of page === GOAL_PAGE ? ['button', 'link'] : ['button']) {
@@ -169,10 +170,8 @@ export default async function routes(bench) {
   const origin = `http://127.0.0.1:${server.line.match(/:(\d+)/)[1]}`;
   const post = client(origin);
   const time = async (work) => (await bench.time(ROUNDS, (_, round) => work(round), [skeg])).skeg;
-  const saved = await reconRows(bench, post, time).catch((error) =>
-    error instanceof Skip ? [] : Promise.reject(error),
-  );
-  const rows = [...saved, ...(await actionRows(bench, post, time)), await loadRow(bench, origin)];
+  const maps = await reconRows(bench, post, time);
+  const rows = [...maps, ...(await actionRows(bench, post, time)), await loadRow(bench, origin)];
   await server.stop();
   await skeg.stop();
   return {

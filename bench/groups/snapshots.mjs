@@ -1,4 +1,5 @@
-import { expectText, LARGE_PAGES } from '../bench.mjs';
+import { expectText } from '../bench.mjs';
+import { LARGE_PAGES } from '../pages.mjs';
 import { timeRow, timesFaster } from '../report.mjs';
 
 let changes = 0;
@@ -17,17 +18,17 @@ export default async function snapshots(bench) {
   const rows = [];
   for (const page of LARGE_PAGES) {
     const first = await bench.time(3, async (tool) => {
-      await tool.open(bench.realPage(page));
+      await tool.open(bench.page(page));
       return changeAndSnapshot(tool, ['snapshot']);
     });
-    const rounds = page === 'wikipedia-2' ? 3 : 9; // there, each takes a peer seconds
+    const rounds = page === LARGE_PAGES.at(-1) ? 3 : 9; // there, each takes a peer seconds
     const whole = await bench.time(rounds, (tool) => changeAndSnapshot(tool, ['snapshot']));
     const short = await bench.time(rounds, (tool) => changeAndSnapshot(tool, tool.interactiveSnapshot), withTwoKinds);
     const walk = await bench.floor(new RegExp(`^${page} .*in-page walk`));
     rows.push(
+      timeRow(`the first \`snapshot\` after \`open\`, ${page}`, first, walk),
       timeRow(`\`snapshot\`, ${page}`, whole, walk, timesFaster(4)),
       timeRow(`\`snapshot -i\`, ${page}`, short, walk, timesFaster(5)),
-      timeRow(`the first \`snapshot\` after \`open\`, ${page}`, first, walk),
     );
   }
   return { title: 'Snapshots', rows, note: 'The DOM changes before each. Raw Chrome is a bare in-page walk.' };

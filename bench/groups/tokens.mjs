@@ -1,13 +1,14 @@
+import { PAGE_SETS } from '../pages.mjs';
 import { atMostShare, cells } from '../report.mjs';
 import { tokens } from '../tokenizer.mjs';
 
-const GOALS = { snapshot: atMostShare(0.7), 'snapshot -i': atMostShare(1) };
+const GOALS = { 'snapshot -i': atMostShare(1), snapshot: atMostShare(0.7) };
 
-export default async function snapshotTokens(bench) {
+async function rowsOf(bench, set, names) {
   const tools = bench.tools.filter((tool) => tool.interactiveSnapshot.includes('-i'));
   const counts = [];
-  for (const page of bench.realPageNames()) {
-    await bench.byTool((tool) => tool.open(bench.realPage(page)), tools);
+  for (const page of names) {
+    await bench.byTool((tool) => tool.open(bench.page(page)), tools);
     for (const command of Object.keys(GOALS)) {
       const count = async (tool) => tokens((await tool.run(...command.split(' '))).stdout);
       counts.push({ page, command, figures: await bench.byTool(count, tools) });
@@ -18,7 +19,20 @@ export default async function snapshotTokens(bench) {
     const pages = counts.filter((count) => count.command === command);
     const totals = await bench.byTool(({ name }) => pages.reduce((sum, { figures }) => sum + figures[name], 0), tools);
     for (const { page, figures } of pages) rows.push({ work: `\`${command}\`, ${page}`, ...cells(figures) });
-    rows.push({ work: `**\`${command}\`, all pages**`, ...cells(totals), ...goal(totals) });
+    rows.push({ work: `**\`${command}\`, all of ${set}**`, ...cells(totals), ...goal(totals) });
   }
-  return { title: 'Snapshot tokens', rows, note: 'Counted with the o200k tokenizer.' };
+  return rows;
+}
+
+export default async function snapshotTokens(bench) {
+  const rows = [];
+  for (const [set, pages] of Object.entries(PAGE_SETS)) {
+    const names = Object.keys(pages);
+    if (names.length) rows.push(...(await rowsOf(bench, set, names)));
+  }
+  return {
+    title: 'Snapshot tokens',
+    rows,
+    note: 'Counted with the o200k tokenizer. The group `checkout` counts a whole task.',
+  };
 }
