@@ -170,9 +170,7 @@ func (a *App) send(ctx context.Context, settings config.Settings, line Line) (en
 	}
 	req := request(settings, line.Command.Name, line.Args)
 	req.TextOnly = !a.Settings.JSON
-	if line.Command.Leaves {
-		req.NavDelay, req.DelayLoopback = settings.NavDelay, settings.DelayLoopback
-	}
+	req.NavDelay = settings.NavDelay
 	if settings.Debug {
 		defer func(start time.Time) {
 			fmt.Fprintf(a.Stderr, "debug: %s in tab %s took %s\n", req.Command, cmp.Or(req.Tab, engine.DefaultTab), time.Since(start).Round(time.Microsecond))
@@ -205,7 +203,9 @@ func (a *App) Call(ctx context.Context, name string, args, into any) (reply engi
 
 func request(settings config.Settings, name string, args json.RawMessage) engine.Request {
 	req := newRequest(settings, name, args)
-	req.Face = "cli"
+	if req.Face = "cli"; settings.DelayLoopback { // flows and the agent skip the default gap, but not the user's
+		req.NavDelay, req.DelayLoopback = settings.NavDelay, true
+	}
 	req.Dir, _ = os.Getwd() // in a directory that was removed, absolute paths still work
 	return req
 }

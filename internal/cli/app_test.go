@@ -107,7 +107,7 @@ func TestRequests(t *testing.T) {
 		open.DelayLoopback || !open.TextOnly || open.Face != "cli" || open.Dir == "" {
 		t.Errorf("open: %+v", open)
 	}
-	if get.Tab != "own" || get.NavDelay != 0 || strings.Count(got.stderr, "cookies are shared") != 1 {
+	if get.Tab != "own" || strings.Count(got.stderr, "cookies are shared") != 1 {
 		t.Errorf("get url: %+v\n%s", get, got.stderr)
 	}
 	if req := run(t, `eval --stdin --json`, "a\n\"b\"").requests[0]; string(req.Args) != `{"script":"a\n\"b\""}` || req.TextOnly {

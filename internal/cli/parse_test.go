@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 func entry[A any](name string, aliases ...string) *command.Command {
-	return Define[A](command.Spec{Name: name, Aliases: aliases, Summary: "About " + name + ".", PageText: name == "get text", Leaves: name == "open"}, nil).Command
+	return Define[A](command.Spec{Name: name, Aliases: aliases, Summary: "About " + name + ".", PageText: name == "get text"}, nil).Command
 }
 
 type targetArgs struct {

@@ -30,7 +30,7 @@ func callSettings() []Setting {
 			Set: to(duration, func(s *Settings) *time.Duration { return &s.Timeout })},
 		{Env: "DEFAULT_TIMEOUT", Value: "MS", Otherwise: "10000", Help: "How long elements and conditions are waited for.",
 			Set: to(duration, func(s *Settings) *time.Duration { return &s.Wait })},
-		{Env: "NAV_DELAY_MS", Value: "MS", Otherwise: "5000", Help: "The least gap between two opens of one host. Loopback is exempt unless this is set.",
+		{Env: "NAV_DELAY_MS", Value: "MS", Otherwise: "5000", Help: "The least gap between two opens of one host. Loopback, flows, the agent, read and new tabs are exempt unless this is set.",
 			Set: func(s *Settings, value string) (err error) {
 				s.DelayLoopback = true
 				s.NavDelay, err = duration(value)

@@ -127,9 +127,6 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 	if b := e.manager.Running(); req.Continues && (b == nil || !b.HasTab(req.Tab)) {
 		return nil, fault.New(fault.TabGone, "the tab or its browser has gone since the last command")
 	}
-	if err := e.visits.await(ctx, cmd, req, call); err != nil {
-		return nil, err
-	}
 	var notes []string
 	if call.Browser, notes, err = e.manager.Ensure(ctx, req.Launch); err != nil {
 		return nil, err
@@ -148,6 +145,10 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 			call.Browser.SaveErrorsIfWanted(call.Tab) // the action may leave the page
 		}
 		e.watchers.follow(cmd, req)
+	}
+	// It comes last, so that only a command that gets to run counts as a visit.
+	if err := e.visits.await(ctx, cmd, &req, call); err != nil {
+		return nil, err
 	}
 	return record.around(ctx, req, call, func() (command.Result, error) {
 		return permit.around(cmd, req, call, func() (command.Result, error) { return runLimited(ctx, cmd, req, call) })

@@ -42,7 +42,7 @@ type Request struct {
 	// are waited for, which does not shorten a page load.
 	Timeout time.Duration `json:"timeout,omitempty"`
 	Wait    time.Duration `json:"wait,omitempty"`
-	// NavDelay is the least gap between two opens of one host. Loopback is exempt unless DelayLoopback is set.
+	// NavDelay is the least gap between two opens of one host. DelayLoopback says that the user has set it, so nothing is exempt.
 	NavDelay      time.Duration `json:"navDelay,omitempty"`
 	DelayLoopback bool          `json:"delayLoopback,omitempty"`
 	// Launch is used if this call has to start the browser.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skeg/internal/command"
+	"skeg/internal/fault"
 	"skeg/internal/page"
 )
 
@@ -16,37 +17,47 @@ type visits struct {
 	last map[string]time.Time
 }
 
-func (v *visits) await(ctx context.Context, cmd *command.Bound, req Request, call *command.Call) error {
-	if !cmd.Leaves {
-		return nil
-	}
-	address := cmd.Needs.Address
-	host, gap := page.HostOf(address), req.NavDelay
-	if host == "" {
-		return nil
-	}
-	if page.IsLoopback(address) && !req.DelayLoopback {
-		gap = 0
-	}
+// begin counts a visit, or else says how much of the gap is left. Nothing is booked ahead, so a caller that gives up leaves no trace.
+func (v *visits) begin(host string, gap time.Duration) (left time.Duration) {
 	v.mu.Lock()
+	defer v.mu.Unlock()
+	if left = time.Until(v.last[host].Add(gap)); left > 0 {
+		return left
+	}
 	if v.last == nil {
 		v.last = map[string]time.Time{}
 	}
 	maps.DeleteFunc(v.last, func(_ string, at time.Time) bool { return time.Since(at) > max(gap, time.Hour) })
-	wait := time.Duration(0)
-	if last, visited := v.last[host]; visited && gap > 0 {
-		wait = max(0, time.Until(last.Add(gap)))
-	}
-	v.last[host] = time.Now().Add(wait)
-	v.mu.Unlock()
-	if wait == 0 {
+	v.last[host] = time.Now()
+	return 0
+}
+
+// await takes its time out of the request's. A gap that the user has set holds for every command that
+// opens an address, and the default one only for those that take the tab there.
+func (v *visits) await(ctx context.Context, cmd *command.Bound, req *Request, call *command.Call) error {
+	host, gap := page.HostOf(cmd.Needs.Address), req.NavDelay
+	if host == "" || !(cmd.Leaves || req.DelayLoopback) {
 		return nil
+	} else if page.IsLoopback(cmd.Needs.Address) && !req.DelayLoopback {
+		gap = 0
 	}
-	call.Note("waited %s before opening %s again; SKEG_NAV_DELAY_MS sets the gap", wait.Round(100*time.Millisecond), host)
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
+	var waited time.Duration
+	for left := v.begin(host, gap); left > 0; left = v.begin(host, gap) {
+		if waited += left; req.Timeout > 0 && waited >= req.Timeout {
+			return fault.New(fault.Timeout, "%s was not opened: the gap since the last visit outlasts the time limit of %s", host, req.Timeout).
+				WithNext("try again in %s, or raise --timeout; SKEG_NAV_DELAY_MS sets the gap", left.Round(100*time.Millisecond))
+		}
+		select {
+		case <-time.After(left):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
+	if waited > 0 {
+		call.Note("waited %s before opening %s again; SKEG_NAV_DELAY_MS sets the gap", waited.Round(100*time.Millisecond), host)
+	}
+	if req.Timeout > 0 {
+		req.Timeout -= waited.Truncate(time.Millisecond)
+	}
+	return nil
 }
