@@ -119,6 +119,8 @@ linters:
         faces:
           list-mode: lax
           files:
+            - "**/internal/grammar/**"
+            - "**/internal/output/**"
             - "**/internal/cli/**"
             - "**/internal/httpapi/**"
             - "**/internal/mcp/**"
@@ -130,6 +132,13 @@ linters:
             - { pkg: skeg/internal/cdp, desc: a face holds no browser logic }
             - { pkg: skeg/internal/inpage, desc: a face holds no browser logic }
             - { pkg: skeg/internal/page, desc: a face holds no browser logic }
+        below-the-cli:
+          list-mode: lax
+          files:
+            - "**/internal/**"
+            - "!**/internal/cli/**"
+          deny:
+            - { pkg: skeg/internal/cli, desc: only cmd/skeg imports the CLI; grammar and output are below it }
         agent:
           list-mode: lax
           files:

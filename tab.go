@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"skeg/internal/cli"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 	"skeg/internal/page"
 )
 
@@ -128,7 +128,7 @@ func (t *Tab) Eval(ctx context.Context, script string, result any) error {
 // would follow skeg: Run(ctx, "read", "--outline"). Put "--" before text that comes from elsewhere, so
 // that it cannot be taken for a flag.
 func (t *Tab) Run(ctx context.Context, words ...string) (Result, error) {
-	bound, err := cli.Bind(words)
+	bound, err := grammar.Bind(words)
 	if err != nil {
 		return Result{}, public(ctx, err)
 	}

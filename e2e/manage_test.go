@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"skeg/internal/cli"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 	"skeg/internal/testkit"
 )
 
@@ -84,7 +84,7 @@ func TestManageSkillUnderAnotherName(t *testing.T) {
 	site := testkit.Serve(t, testkit.Pages{"/signup": `<h1>Join</h1><input aria-label=Email id=email>
 		<button onclick="note(email.value); document.body.append('Welcome')">Sign up</button>`})
 	for _, example := range regexp.MustCompile(`(?m)^agent-browser-session (.*)`).FindAllStringSubmatch(string(skill), -1) {
-		words, err := cli.Split(strings.ReplaceAll(example[1], "example.com/", site.URL+"/"))
+		words, err := grammar.Split(strings.ReplaceAll(example[1], "example.com/", site.URL+"/"))
 		testkit.Must(t, err)
 		s.OK(words...)
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"skeg/internal/cli"
+	"skeg/internal/grammar"
 	"skeg/internal/testkit"
 )
 
@@ -41,7 +41,7 @@ func (sc scenario) run(t *testing.T, s *testkit.Skeg, site *testkit.Site, output
 		holds := true
 		switch kind {
 		case "$", "$!":
-			words, err := cli.Split(rest)
+			words, err := grammar.Split(rest)
 			testkit.Must(t, err)
 			for i := range words {
 				words[i] = strings.ReplaceAll(words[i], "⏎", "\n")

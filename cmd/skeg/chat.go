@@ -10,6 +10,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/output"
 	"skeg/internal/voice"
 )
 
@@ -20,7 +21,7 @@ func chatCommand() *cli.Local {
 			"At a terminal a new line interrupts the last. From a pipe the lines run in turn, and the status is 1 if any failed.",
 		Examples: []string{"chat"},
 	}, func(ctx context.Context, app *cli.App, _ struct{}) (command.Result, error) {
-		if cli.IsTerminal(app.Stdin) && !app.Settings.JSON {
+		if output.IsTerminal(app.Stdin) && !app.Settings.JSON {
 			return nil, chatLive(ctx, app)
 		}
 		return nil, chatInTurn(ctx, app)

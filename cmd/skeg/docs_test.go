@@ -12,6 +12,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/config"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 )
 
 var (
@@ -28,7 +29,7 @@ func TestDocsCommandsBind(t *testing.T) {
 	commands := cli.New(locals()).Commands()
 	usages := map[string]bool{}
 	for _, c := range commands {
-		usages["skeg "+cli.Usage(c)] = true
+		usages["skeg "+grammar.Usage(c)] = true
 	}
 	checked := 0
 	for _, pattern := range []string{"*.md", "docs/*.md", "internal/cli/skill/*.md"} {
@@ -65,14 +66,14 @@ func TestDocsCommandsBind(t *testing.T) {
 
 // bindLine lets a line that is not whole, as in a sentence, leave arguments out.
 func bindLine(commands []*command.Command, typed string, whole bool) error {
-	words, err := cli.Split(strings.TrimSuffix(typed, ")"))
+	words, err := grammar.Split(strings.TrimSuffix(typed, ")"))
 	if err != nil {
 		return err
 	}
 	if at := slices.IndexFunc(words, func(w string) bool { return slices.Contains([]string{"<", ">", "#", "&", "&&"}, w) }); at >= 0 {
 		words = words[:at]
 	}
-	line, err := cli.Parse(commands, words)
+	line, err := grammar.Parse(commands, words)
 	if err == nil {
 		_, err = config.Load(line.Flags, func(string) string { return "" })
 	}

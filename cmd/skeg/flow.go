@@ -17,6 +17,7 @@ import (
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/flow"
+	"skeg/internal/grammar"
 	"skeg/internal/snapshot"
 )
 
@@ -33,7 +34,7 @@ type savedFlow struct {
 }
 
 func (r savedFlow) Text() string {
-	run := cli.Join([]string{"skeg", "flow", "run", r.Path})
+	run := grammar.Join([]string{"skeg", "flow", "run", r.Path})
 	for _, name := range r.Variables {
 		run += " --var " + name + "=…"
 	}

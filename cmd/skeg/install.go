@@ -10,6 +10,8 @@ import (
 	"skeg/internal/cli"
 	"skeg/internal/command"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
+	"skeg/internal/output"
 )
 
 type installArgs struct {
@@ -35,7 +37,7 @@ func installCommand() *cli.Local {
 				return nil, err
 			}
 		}
-		bar := progressBar{app: app, redraw: cli.IsTerminal(app.Stderr) && !app.Settings.JSON, shown: -1}
+		bar := progressBar{app: app, redraw: output.IsTerminal(app.Stderr) && !app.Settings.JSON, shown: -1}
 		release, err := chrome.Install(ctx, app.Layout, app.Settings.InstallURL, bar.show)
 		if bar.redraw && bar.shown >= 0 {
 			fmt.Fprintln(app.Stderr)
@@ -50,11 +52,11 @@ func installCommand() *cli.Local {
 func installLibraries(ctx context.Context, app *cli.App) error {
 	commands, err := chrome.LibraryCommands()
 	for _, words := range commands {
-		app.Say("Running: %s", cli.Join(words))
+		app.Say("Running: %s", grammar.Join(words))
 		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = app.Stdin, app.Stderr, app.Stderr
 		if err := cmd.Run(); err != nil {
-			return fault.New(fault.NoBrowser, "cannot install the browser's libraries: %w", err).WithNext("run this yourself: %s", cli.Join(words))
+			return fault.New(fault.NoBrowser, "cannot install the browser's libraries: %w", err).WithNext("run this yourself: %s", grammar.Join(words))
 		}
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/fault"
 	"skeg/internal/mcp"
+	"skeg/internal/output"
 	"skeg/internal/trust"
 )
 
@@ -26,7 +27,8 @@ func mcpCommand() *cli.Local {
 		Name: "mcp", Topic: command.Manage, Summary: "Serve the browser to an MCP client.",
 		Details: "Each client gets a tab of its own, which is closed when it leaves. With --tabname, all use that tab, and it stays.",
 	}, func(ctx context.Context, app *cli.App, args mcpArgs) (command.Result, error) {
-		server, err := mcp.New(app, strings.Split(args.Tools, ","))
+		given := mcp.Config{Caller: app.Caller, Daemon: app.Daemon, Base: app.Request("", nil), Settings: app.Settings, Say: app.Say}
+		server, err := mcp.New(given, strings.Split(args.Tools, ","))
 		switch {
 		case err != nil:
 			return nil, err
@@ -35,7 +37,7 @@ func mcpCommand() *cli.Local {
 		case args.Host != "":
 			return nil, fault.New(fault.BadArgument, "--host needs --port").WithNext("skeg mcp --help")
 		}
-		if cli.IsTerminal(app.Stdin) {
+		if output.IsTerminal(app.Stdin) {
 			app.Say("Waiting for an MCP client on standard input. Put this command in the client's settings; Ctrl+C stops it.")
 		}
 		// A client that has died must not take this process with it before its tab is closed.

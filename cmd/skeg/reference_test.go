@@ -12,6 +12,7 @@ import (
 	"skeg/internal/cli"
 	"skeg/internal/command"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated docs")
@@ -45,7 +46,7 @@ func TestEveryCommandCanBeTyped(t *testing.T) {
 			t.Errorf("%s has no summary", c.Name)
 		}
 		for _, name := range append([]string{c.Name}, c.Aliases...) {
-			if line, err := cli.Parse(commands, append(strings.Fields(name), "--help")); err != nil || line.Command != c {
+			if line, err := grammar.Parse(commands, append(strings.Fields(name), "--help")); err != nil || line.Command != c {
 				t.Errorf("%q does not lead to %s: %v", name, c.Name, err)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
+	"skeg/internal/grammar"
 )
 
 // runners are the methods of testkit.Skeg that run a command line, with the number of arguments before its words.
@@ -36,7 +37,7 @@ func TestEveryCommandIsRunByATest(t *testing.T) {
 		}
 		for node := range ast.Preorder(file) {
 			for _, words := range append(scriptIn(node), wordsIn(node)) {
-				line, _ := cli.Parse(commands, words) // arguments that are not written out may not fit
+				line, _ := grammar.Parse(commands, words) // arguments that are not written out may not fit
 				run[line.Command] = run[line.Command] || !line.Help
 			}
 		}
@@ -57,7 +58,7 @@ func scriptIn(node ast.Node) (lines [][]string) {
 	if literal, ok := node.(*ast.BasicLit); ok {
 		for line := range strings.Lines(literal.Value) {
 			if typed, ok := strings.CutPrefix(strings.Trim(line, "\t\n`"), "$ "); ok {
-				words, _ := cli.Split(typed) // the scenario itself fails on a line that does not split
+				words, _ := grammar.Split(typed) // the scenario itself fails on a line that does not split
 				lines = append(lines, words)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
+	"skeg/internal/output"
 	"skeg/internal/snapshot"
 )
 
@@ -19,7 +20,7 @@ func viewCommand() *cli.Local {
 		if _, err := app.Call(ctx, "view", args, &viewer); err != nil {
 			return nil, err
 		}
-		if cli.IsTerminal(app.Stdout) && !app.Settings.JSON && !viewer.Watched {
+		if output.IsTerminal(app.Stdout) && !app.Settings.JSON && !viewer.Watched {
 			openInBrowser(viewer.URL)
 		}
 		return viewer, nil
@@ -40,7 +41,7 @@ func handoffCommand() *cli.Local {
 			where = "in the browser's window"
 		}
 		askPerson(app, "Over to you, "+where+"\n  "+args.Message)
-		if cli.IsTerminal(app.Stdin) && cli.IsTerminal(app.Stderr) {
+		if output.IsTerminal(app.Stdin) && output.IsTerminal(app.Stderr) {
 			app.Say("Press Done there, or Enter here.")
 			go func() {
 				for lines := bufio.NewScanner(app.Stdin); lines.Scan(); {

@@ -15,7 +15,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -23,6 +22,8 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/daemon"
 	"skeg/internal/engine"
+	"skeg/internal/grammar"
+	"skeg/internal/output"
 	"skeg/internal/version"
 )
 
@@ -52,31 +53,24 @@ func Define[A any](spec command.Spec, run func(ctx context.Context, app *App, ar
 
 // App is one run of the program.
 type App struct {
-	// Program is the name under which it was called.
-	Program        string
-	Table          []*command.Command
-	Locals         []*Local
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-	Getenv         func(string) string
-	Layout         config.Layout
+	output.Printer
+	Table  []*command.Command
+	Locals []*Local
+	Stdin  io.Reader
+	Layout config.Layout
 	// Caller is Daemon, unless it was set beforehand.
 	Caller engine.Caller
 
-	// Run sets the rest.
-	Settings config.Settings
-	Daemon   *daemon.Client
-	flags    []config.Flag
-	notes    []string
-	// notesMu lets a long command, such as voice, print from one goroutine while it calls from another.
-	notesMu sync.Mutex
+	// Run sets the rest, and the settings.
+	Daemon *daemon.Client
+	flags  []config.Flag
 }
 
 // New returns the app of this process.
 func New(locals []*Local) *App {
 	return &App{
-		Program: strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"), Table: command.All(), Locals: locals,
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Layout: config.DefaultLayout(),
+		Printer: output.Printer{Program: strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"), Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv},
+		Table:   command.All(), Locals: locals, Stdin: os.Stdin, Layout: config.DefaultLayout(),
 	}
 }
 
@@ -106,9 +100,10 @@ func (a *App) Run(ctx context.Context, words []string) int {
 	if len(words) == 1 && words[0] == "-v" { // surfagent's spelling
 		words = []string{"version"}
 	}
-	line, err := Parse(a.Commands(), words)
+	line, err := grammar.Parse(a.Commands(), words)
 	settings, settingsErr := config.Load(line.Flags, a.Getenv)
-	a.Settings, a.flags, a.notes = settings, line.Flags, line.Notes
+	a.Settings, a.flags = settings, line.Flags
+	a.Note(line.Notes...)
 	a.Daemon = &daemon.Client{Layout: a.Layout, IdleTimeout: settings.IdleTimeout}
 	if a.Caller == nil {
 		a.Caller = a.Daemon
@@ -133,7 +128,7 @@ func (a *App) Run(ctx context.Context, words []string) int {
 	return 1
 }
 
-func (a *App) execute(ctx context.Context, line Line) error {
+func (a *App) execute(ctx context.Context, line grammar.Line) error {
 	if err := a.readStdin(ctx, &line); err != nil {
 		return err
 	}
@@ -159,12 +154,12 @@ func (a *App) runLocal(ctx context.Context, local *Local, args json.RawMessage) 
 		return err
 	}
 	if failure != nil && a.Settings.JSON {
-		return cmp.Or(a.printEnvelope(false, data, a.failure(failure)), ErrReported)
+		return cmp.Or(a.PrintEnvelope(false, data, a.Failure(failure)), ErrReported)
 	}
 	return cmp.Or(a.Print(local.Spec, engine.Reply{Data: data, Text: result.Text()}), failure)
 }
 
-func (a *App) send(ctx context.Context, settings config.Settings, line Line) (engine.Reply, error) {
+func (a *App) send(ctx context.Context, settings config.Settings, line grammar.Line) (engine.Reply, error) {
 	if settings.Tab == "" && settings.Session != "" && !settings.Isolated {
 		a.Note("--session acts as --tabname, and cookies are shared between tabs; add --isolated for a throw-away jar")
 	}
@@ -202,7 +197,7 @@ func (a *App) Call(ctx context.Context, name string, args, into any) (reply engi
 }
 
 func request(settings config.Settings, name string, args json.RawMessage) engine.Request {
-	req := newRequest(settings, name, args)
+	req := grammar.Request(settings, name, args)
 	if req.Face = "cli"; settings.DelayLoopback { // flows and the agent skip the default gap, but not the user's
 		req.NavDelay, req.DelayLoopback = settings.NavDelay, true
 	}
@@ -210,9 +205,17 @@ func request(settings config.Settings, name string, args json.RawMessage) engine
 	return req
 }
 
-func newRequest(settings config.Settings, name string, args json.RawMessage) engine.Request {
-	return engine.Request{
-		Command: name, Args: args, Tab: cmp.Or(settings.Tab, settings.Session), Isolated: settings.Isolated,
-		Timeout: settings.Timeout, Wait: settings.Wait, Launch: settings.Launch, Guards: settings.Guards,
+// FailPartly ends a local command that got part of the way. With --json, what it has stands beside the error.
+func (a *App) FailPartly(data any, failure error) error {
+	if !a.Settings.JSON {
+		return failure
 	}
+	raw, err := command.Marshal(data)
+	if err == nil {
+		err = a.PrintEnvelope(false, raw, a.Failure(failure))
+	}
+	if err != nil {
+		return errors.Join(failure, err)
+	}
+	return ErrReported
 }

@@ -10,6 +10,9 @@ import (
 
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
+	"skeg/internal/grammar/testdata/shapes"
+	"skeg/internal/output"
 )
 
 // echo answers with its request's target, and fails on "#covered".
@@ -17,7 +20,7 @@ type echo struct{ requests []engine.Request }
 
 func (e *echo) Call(_ context.Context, req engine.Request) (engine.Reply, error) {
 	e.requests = append(e.requests, req)
-	var args targetArgs
+	var args struct{ Target string }
 	if err := json.Unmarshal(req.Args, &args); err != nil {
 		return engine.Reply{}, err
 	}
@@ -36,23 +39,23 @@ type transcript struct {
 
 func run(t *testing.T, text, stdin string, env ...string) transcript {
 	t.Helper()
-	words, err := Split(text)
+	words, err := grammar.Split(text)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var stdout, stderr strings.Builder
 	caller := &echo{}
 	app := &App{
-		Program: "other", Table: table(), Locals: []*Local{Batch(), Complete(), GetSkill()}, Caller: caller,
-		Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr,
-		Getenv: func(name string) string {
+		Table: shapes.Table(), Locals: []*Local{Batch(), Complete(), GetSkill()}, Caller: caller,
+		Stdin: strings.NewReader(stdin),
+		Printer: output.Printer{Program: "other", Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string {
 			for _, entry := range env {
 				if value, ok := strings.CutPrefix(entry, name+"="); ok {
 					return value
 				}
 			}
 			return ""
-		},
+		}},
 	}
 	exit := app.Run(t.Context(), words)
 	return transcript{strings.TrimSuffix(stdout.String(), "\n"), strings.TrimSuffix(stderr.String(), "\n"), exit, caller.requests}
@@ -149,13 +152,6 @@ func TestHelp(t *testing.T) {
 	}
 }
 
-func TestAPageCannotDriveTheTerminal(t *testing.T) {
-	if got := forTerminal("✓ a\x1b]0;x\a\u009b\r\n\tb\r", true); got != "\x1b[32m✓\x1b[0m a\ufffd]0;x\ufffd\ufffd\n\tb\ufffd" {
-		t.Errorf("got %q", got)
-	}
-}
-
-// Tokenizers give English with code about four bytes a token; three leaves a margin.
 func TestTheSkillIsShort(t *testing.T) {
 	if len(skillText) > 1500*3 {
 		t.Errorf("the skill has %d bytes", len(skillText))

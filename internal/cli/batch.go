@@ -10,6 +10,8 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
+	"skeg/internal/output"
 )
 
 type batchArgs struct {
@@ -22,7 +24,7 @@ type batchEntry struct {
 	Command []string        `json:"command"`
 	Success bool            `json:"success"`
 	Result  json.RawMessage `json:"result"`
-	outcome
+	output.Outcome
 }
 
 // Batch is the command that runs several others.
@@ -48,9 +50,9 @@ func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, er
 		entry := batchEntry{Command: words, Success: err == nil}
 		switch {
 		case app.Settings.JSON && err == nil:
-			entry.Result, entry.outcome = app.success(spec, reply)
+			entry.Result, entry.Outcome = app.Success(spec, reply)
 		case app.Settings.JSON:
-			entry.outcome = app.failure(err)
+			entry.Outcome = app.Failure(err)
 		case err != nil:
 			app.PrintError(err)
 		default:
@@ -69,7 +71,7 @@ func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, er
 	}
 	data, err := command.Marshal(entries)
 	if err == nil {
-		err = write(app.Stdout, string(data)+"\n")
+		err = output.Write(app.Stdout, string(data)+"\n")
 	}
 	if err != nil {
 		return nil, err
@@ -80,7 +82,7 @@ func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, er
 // batchLines splits everything first, so that a stray quote stops the batch before it has done anything.
 func (a *App) batchLines(ctx context.Context, commands []string) ([][]string, error) {
 	var lines [][]string
-	if len(commands) == 0 && !IsTerminal(a.Stdin) {
+	if len(commands) == 0 && !output.IsTerminal(a.Stdin) {
 		text, err := a.Input(ctx)
 		if err != nil {
 			return nil, err
@@ -91,7 +93,7 @@ func (a *App) batchLines(ctx context.Context, commands []string) ([][]string, er
 		commands = strings.Split(text, "\n")
 	}
 	for _, line := range commands {
-		words, err := Split(line)
+		words, err := grammar.Split(line)
 		if err != nil {
 			return nil, fault.New(fault.BadArgument, "%q: %w", line, err).WithNext("%s", fault.From(err).Next)
 		}
@@ -115,7 +117,7 @@ func jsonLines(text string) ([][]string, error) {
 	lines := make([][]string, len(raw))
 	for i, values := range raw {
 		for _, value := range values {
-			lines[i] = append(lines[i], valueWords(value)...)
+			lines[i] = append(lines[i], grammar.ValueWords(value)...)
 		}
 	}
 	return lines, nil
@@ -123,9 +125,9 @@ func jsonLines(text string) ([][]string, error) {
 
 // batchStep runs one line, whose flags add to those of the batch.
 func (a *App) batchStep(ctx context.Context, words []string) (command.Spec, engine.Reply, error) {
-	line, err := Parse(a.Commands(), words)
+	line, err := grammar.Parse(a.Commands(), words)
 	if err == nil {
-		err = line.plain()
+		err = line.Plain()
 	}
 	if err != nil {
 		return command.Spec{}, engine.Reply{}, err

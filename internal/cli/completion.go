@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"skeg/internal/command"
-	"skeg/internal/config"
+	"skeg/internal/grammar"
 )
 
 //go:embed completion
@@ -36,7 +36,7 @@ func Completion() *Local {
 		if err != nil {
 			return nil, err
 		}
-		return Text{strings.ReplaceAll(string(script), "PROGRAM", Join([]string{app.Program}))}, nil
+		return Text{strings.ReplaceAll(string(script), "PROGRAM", grammar.Join([]string{app.Program}))}, nil
 	})
 }
 
@@ -50,41 +50,9 @@ func Complete() *Local {
 	return Define(spec, func(_ context.Context, app *App, args completeArgs) (command.Result, error) {
 		app.Settings.JSON = false // whatever the environment says
 		last := len(args.Words) - 1
-		candidates := slices.DeleteFunc(candidates(app.Commands(), args.Words[:last], args.Words[last]), func(candidate string) bool {
+		candidates := slices.DeleteFunc(grammar.Candidates(app.Commands(), args.Words[:last], args.Words[last]), func(candidate string) bool {
 			return !strings.HasPrefix(candidate, args.Words[last])
 		})
 		return Text{strings.Join(slices.Compact(slices.Sorted(slices.Values(candidates))), "\n")}, nil
 	})
-}
-
-func candidates(commands []*command.Command, before []string, partial string) []string {
-	p := read(commands, before)
-	if len(before) > 0 && isFlag(before[len(before)-1]) {
-		flag := before[len(before)-1]
-		setting, global := config.FindFlag(strings.TrimPrefix(flag, "--"))
-		if param, own := flagged(p.params, flag); own && !isSwitch(param) {
-			return slices.Clone(param.Enum)
-		} else if flag == "--channel" {
-			return slices.Clone(config.Channels)
-		} else if !own && global && setting.Value != "" && setting.Value != config.OptionalBool {
-			return nil
-		}
-	}
-	var words []string
-	switch c := p.line.Command; {
-	case strings.HasPrefix(partial, "-"):
-		for _, flag := range p.flagNames() {
-			words = append(words, dashed(flag))
-		}
-	case c == nil && len(p.positionals) == 0:
-		words = nextWords(commands, p.line.Group)
-	case c != nil:
-		if len(p.positionals) == 0 {
-			words = nextWords(commands, c.Name)
-		}
-		if params := positional(p.params); len(p.positionals) < len(params) {
-			words = append(words, params[len(p.positionals)].Enum...)
-		}
-	}
-	return words
 }

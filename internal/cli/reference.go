@@ -9,6 +9,7 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/daemon"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 )
 
 func tableRow(out *strings.Builder, cells ...string) {
@@ -49,21 +50,21 @@ A selector is a ref (` + "`@e3`), CSS, `text=…` or `xpath=…`" + `. Relative 
 	}
 	out.WriteString("\n## Left out\n\nThese commands and flags of agent-browser fail with the code `unsupported`.\n")
 	tableHead(&out, "Command or flag", "Why", "Instead")
-	for _, o := range omissions {
-		tableRow(&out, codeList(o.names...), o.why, o.instead)
+	for _, o := range grammar.Omissions {
+		tableRow(&out, codeList(o.Names...), o.Why, o.Instead)
 	}
 	return out.String()
 }
 
 func describe(out *strings.Builder, c *command.Command) {
-	fmt.Fprintf(out, "\n### %s\n\n`skeg %s`\n\n%s\n", c.Name, Usage(c), strings.TrimSpace(c.Summary+" "+c.Details))
+	fmt.Fprintf(out, "\n### %s\n\n`skeg %s`\n\n%s\n", c.Name, grammar.Usage(c), strings.TrimSpace(c.Summary+" "+c.Details))
 	if len(c.Aliases) > 0 {
 		fmt.Fprintf(out, "\nAlso spelled %s.\n", codeList(c.Aliases...))
 	}
-	if rows := paramRows(c); len(rows) > 0 {
+	if rows := grammar.ParamRows(c); len(rows) > 0 {
 		tableHead(out, "Argument", "Meaning")
 		for _, r := range rows {
-			tableRow(out, codeList(r.term), r.text)
+			tableRow(out, codeList(r.Term), r.Text)
 		}
 	}
 	if len(c.Examples) > 0 {
@@ -110,7 +111,7 @@ The base directory is ` + "`SKEG_SOCKET_DIR`, or else `~/.agent-browser`. Withou
 `)
 	layout := config.Layout{}
 	tableHead(&out, "Path", "Holds")
-	for _, r := range []row{
+	for _, r := range [][2]string{
 		{layout.Socket(), "The daemon's socket, in a directory that only the user can enter."},
 		{layout.PID(), "The daemon's process id, for other programs. skeg itself does not trust it."},
 		{layout.Log(), "What the daemon printed. The log of the one before ends in `.old`."},
@@ -120,7 +121,7 @@ The base directory is ` + "`SKEG_SOCKET_DIR`, or else `~/.agent-browser`. Withou
 		{layout.Downloads(), "Downloads."},
 		{layout.Browsers(), "What `skeg install` fetched."},
 	} {
-		tableRow(&out, codeList(r.term), r.text)
+		tableRow(&out, codeList(r[0]), r[1])
 	}
 	return out.String()
 }

@@ -16,9 +16,9 @@ import (
 //go:embed skill/SKILL.md
 var skillText string
 
-func (a *App) skill() string { return strings.ReplaceAll(a.named(skillText), "PROGRAM", a.Program) }
+func (a *App) skill() string { return strings.ReplaceAll(a.Named(skillText), "PROGRAM", a.Program) }
 
-func (a *App) skillReference() string { return a.named(CommandReference(a.Commands())) }
+func (a *App) skillReference() string { return a.Named(CommandReference(a.Commands())) }
 
 type installedSkill struct {
 	Path string `json:"path"`

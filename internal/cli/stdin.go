@@ -8,6 +8,7 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/daemon"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 )
 
 // Input reads standard input as text.
@@ -36,7 +37,7 @@ func (a *App) Input(ctx context.Context) (string, error) {
 	return string(data), nil
 }
 
-func (a *App) readStdin(ctx context.Context, line *Line) error {
+func (a *App) readStdin(ctx context.Context, line *grammar.Line) error {
 	if line.Stdin == "" {
 		return nil
 	}

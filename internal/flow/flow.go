@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"skeg/internal/cli"
 	"skeg/internal/command"
 	"skeg/internal/config"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 )
 
 const (
@@ -123,7 +123,7 @@ func withoutComment(line string) string {
 	spaced := strings.ReplaceAll(line, "\t", " ") + " "
 	for at := range spaced {
 		if strings.HasPrefix(spaced[at:], " # ") {
-			if _, err := cli.Split(line[:at]); err == nil {
+			if _, err := grammar.Split(line[:at]); err == nil {
 				return strings.TrimSpace(line[:at])
 			}
 		}
@@ -144,7 +144,7 @@ func checkVersion(line string) error {
 }
 
 func (f *Flow) readLine(number int, line string) error {
-	words, err := cli.Split(line)
+	words, err := grammar.Split(line)
 	if err != nil {
 		return err
 	}
@@ -163,7 +163,7 @@ func (f *Flow) readLine(number int, line string) error {
 	if len(words) > 0 {
 		words[0] = strings.ToLower(words[0])
 	}
-	req, err := cli.Bind(words)
+	req, err := grammar.Bind(words)
 	if err != nil {
 		return err
 	}
@@ -184,7 +184,7 @@ func (f *Flow) readLine(number int, line string) error {
 
 // refuseGlobalFlags keeps a flow that someone else wrote from choosing the tab, the browser or the guards.
 func refuseGlobalFlags(req engine.Request) error {
-	plain, err := cli.Bind([]string{"open"})
+	plain, err := grammar.Bind([]string{"open"})
 	plain.Command, plain.Args, plain.Timeout = req.Command, req.Args, req.Timeout
 	if err == nil && !reflect.DeepEqual(req, plain) {
 		return fault.New(fault.BadArgument, "of the global flags, a step takes only --timeout").WithNext("give the others to skeg flow run")

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"skeg/internal/actionlog"
-	"skeg/internal/cli"
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/grammar"
 	"skeg/internal/guard"
 	"skeg/internal/selector"
 	"skeg/internal/snapshot"
@@ -114,12 +114,12 @@ func (w *writer) add(r actionlog.Record) {
 }
 
 func (w *writer) step(words ...string) {
-	w.lines = append(w.lines, cli.Join(words))
+	w.lines = append(w.lines, grammar.Join(words))
 	w.Steps++
 }
 
 func (w *writer) check(words ...string) {
-	w.lines = append(w.lines, "  "+cli.Join(words))
+	w.lines = append(w.lines, "  "+grammar.Join(words))
 	w.Checks++
 }
 
@@ -186,7 +186,7 @@ func (w *writer) wordsOf(cmd *command.Command, r actionlog.Record) ([]string, er
 	if limit := time.Duration(r.TimeoutMs) * time.Millisecond; limit > engine.DefaultWait {
 		req.Timeout = limit
 	}
-	words, err := cli.Words(req)
+	words, err := grammar.Words(req)
 	if err == nil && req.Timeout > 0 && !slices.Contains(words, "--") {
 		words = slices.Concat(words[2:], words[:2]) // a step reads better with its command first
 	}

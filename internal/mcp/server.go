@@ -14,10 +14,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"skeg/internal/cli"
 	"skeg/internal/command"
+	"skeg/internal/config"
 	"skeg/internal/daemon"
 	"skeg/internal/engine"
+	"skeg/internal/output"
 	"skeg/internal/version"
 )
 
@@ -29,9 +30,20 @@ const instructions = "These tools drive your own tab in the user's real, logged-
 // maxOutput cuts page text that has no budget, in characters, unless the user has set --max-output.
 const maxOutput = 50_000
 
+// Config is what a server takes from the program that runs it.
+type Config struct {
+	Caller engine.Caller
+	Daemon *daemon.Client
+	// Base is what every request starts from.
+	Base     engine.Request
+	Settings config.Settings
+	// Say tells the person who started the server.
+	Say func(format string, args ...any)
+}
+
 // Server serves any number of clients, each in a tab of its own.
 type Server struct {
-	app *cli.App
+	Config
 	sdk *sdk.Server
 
 	mu      sync.Mutex
@@ -39,13 +51,13 @@ type Server struct {
 	leaving sync.WaitGroup
 }
 
-// New takes the settings from app, and offers the default tools and those named in more.
-func New(app *cli.App, more []string) (*Server, error) {
+// New offers the default tools and those named in more.
+func New(given Config, more []string) (*Server, error) {
 	tools, err := chooseTools(more)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{app: app, clients: map[*sdk.ServerSession]*client{}}
+	s := &Server{Config: given, clients: map[*sdk.ServerSession]*client{}}
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "skeg", Version: version.Version}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
@@ -66,7 +78,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	}
 	defer context.AfterFunc(ctx, s.Close)()
 	if err := session.Wait(); err != nil && ctx.Err() == nil {
-		s.app.Say("The client has gone: %s", err)
+		s.Say("The client has gone: %s", err)
 	}
 	return nil
 }
@@ -85,8 +97,7 @@ func (s *Server) Close() {
 
 func (s *Server) run(ctx context.Context, t tool, call *sdk.CallToolRequest) *sdk.CallToolResult {
 	req := s.request("")
-	req.NavDelay, req.DelayLoopback = s.app.Settings.NavDelay, s.app.Settings.DelayLoopback
-	req.TextOnly = !t.Picture
+	req.NavDelay, req.TextOnly = s.Settings.NavDelay, !t.Picture
 	var reply engine.Reply
 	err := t.bind(call.Params.Arguments, &req)
 	if err == nil {
@@ -95,7 +106,7 @@ func (s *Server) run(ctx context.Context, t tool, call *sdk.CallToolRequest) *sd
 		defer cancel()
 		defer context.AfterFunc(client.ctx, cancel)()
 		req.Tab = cmp.Or(req.Tab, client.tab)
-		reply, err = s.app.Caller.Call(ctx, req)
+		reply, err = s.Caller.Call(ctx, req)
 	}
 	result := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: s.print(t.command.Spec, reply, err)}}}
 	var shot struct {
@@ -109,14 +120,14 @@ func (s *Server) run(ctx context.Context, t tool, call *sdk.CallToolRequest) *sd
 }
 
 func (s *Server) request(name string) engine.Request {
-	req := s.app.Request(name, nil)
-	req.Face = "mcp"
+	req := s.Base
+	req.Face, req.Command = "mcp", name
 	return req
 }
 
 func (s *Server) print(spec command.Spec, reply engine.Reply, err error) string {
 	var out strings.Builder
-	printer := cli.App{Program: "skeg", Settings: s.app.Settings, Stdout: &out, Stderr: &out}
+	printer := output.Printer{Program: "skeg", Settings: s.Settings, Stdout: &out, Stderr: &out}
 	printer.Settings.JSON = false
 	if !spec.Tool.Budgeted {
 		printer.Settings.MaxOutput = cmp.Or(printer.Settings.MaxOutput, maxOutput)
@@ -175,11 +186,11 @@ func (s *Server) closeTab(name string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
 	req := s.request("face-leave")
-	if running, _ := s.app.Daemon.Probe(ctx); running == nil || req.Tab != "" { // a daemon out of reach has no tab to close
+	if running, _ := s.Daemon.Probe(ctx); running == nil || req.Tab != "" { // a daemon out of reach has no tab to close
 		return
 	}
 	req.Tab = name
-	if _, err := s.app.Caller.Call(ctx, req); err != nil {
-		s.app.Say("The tab %s could not be closed: %s", name, err)
+	if _, err := s.Caller.Call(ctx, req); err != nil {
+		s.Say("The tab %s could not be closed: %s", name, err)
 	}
 }

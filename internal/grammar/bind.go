@@ -1,4 +1,4 @@
-package cli
+package grammar
 
 import (
 	"encoding/json"

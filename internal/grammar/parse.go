@@ -1,4 +1,5 @@
-package cli
+// Package grammar turns the words of a command line into a request and back, for the CLI, flows and the Go API.
+package grammar
 
 import (
 	"encoding/json"

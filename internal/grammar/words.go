@@ -1,7 +1,8 @@
-package cli
+package grammar
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -24,15 +25,15 @@ func Bind(words []string) (engine.Request, error) {
 	if err != nil {
 		return engine.Request{}, err
 	}
-	if err := line.plain(); err != nil {
+	if err := line.Plain(); err != nil {
 		return engine.Request{}, err
 	}
 	settings, err := config.Load(line.Flags, func(string) string { return "" })
-	return newRequest(settings, line.Command.Name, line.Args), err
+	return Request(settings, line.Command.Name, line.Args), err
 }
 
-// plain refuses a line that makes sense only in a shell.
-func (l Line) plain() error {
+// Plain refuses a line that makes sense only in a shell.
+func (l Line) Plain() error {
 	switch {
 	case l.Help || l.Version || l.Stdin != "":
 		return fault.New(fault.BadArgument, "--help, --version and --stdin work only when the command is run by itself")
@@ -71,7 +72,7 @@ func words(commands []*command.Command, req engine.Request) ([]string, error) {
 	for _, candidate := range [][]string{slices.Concat(line, positionals, flags), slices.Concat(line, flags, []string{"--"}, positionals)} {
 		back, err := Parse(commands, candidate)
 		got := reflect.New(c.Args).Interface()
-		if err != nil || back.plain() != nil || back.Command != c || c.Decode(back.Args, got) != nil {
+		if err != nil || back.Plain() != nil || back.Command != c || c.Decode(back.Args, got) != nil {
 			continue
 		}
 		if again, _ := json.Marshal(got); bytes.Equal(again, canonical) { // it has just been decoded
@@ -86,7 +87,7 @@ func argumentWords(params []command.Param, args json.RawMessage) (flags, positio
 	_ = json.Unmarshal(args, &fields) // args is a marshalled struct
 	maps.DeleteFunc(fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	for _, param := range params {
-		for _, word := range valueWords(fields[param.Name]) {
+		for _, word := range ValueWords(fields[param.Name]) {
 			switch {
 			case param.Arg != "":
 				positionals = append(positionals, word)
@@ -103,7 +104,8 @@ func argumentWords(params []command.Param, args json.RawMessage) (flags, positio
 	return flags, positionals
 }
 
-func valueWords(value json.RawMessage) []string {
+// ValueWords gives the words that stand for a JSON value.
+func ValueWords(value json.RawMessage) []string {
 	var word string
 	var list []string
 	switch {
@@ -139,3 +141,11 @@ func Join(words []string) string {
 }
 
 const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@%+=:,./_-"
+
+// Request is the request for a command under these settings. It leaves Face, Dir and the navigation delay to the caller.
+func Request(settings config.Settings, name string, args json.RawMessage) engine.Request {
+	return engine.Request{
+		Command: name, Args: args, Tab: cmp.Or(settings.Tab, settings.Session), Isolated: settings.Isolated,
+		Timeout: settings.Timeout, Wait: settings.Wait, Launch: settings.Launch, Guards: settings.Guards,
+	}
+}

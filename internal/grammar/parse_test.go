@@ -1,4 +1,4 @@
-package cli
+package grammar
 
 import (
 	"encoding/json"
@@ -14,6 +14,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/grammar/testdata/shapes"
 )
 
 func TestMain(m *testing.M) {
@@ -21,79 +22,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func entry[A any](name string, aliases ...string) *command.Command {
-	return Define[A](command.Spec{Name: name, Aliases: aliases, Summary: "About " + name + ".", PageText: name == "get text"}, nil).Command
-}
-
-type targetArgs struct {
-	Target string `json:"target" arg:"SELECTOR" jsonschema:"an element"`
-}
-
-// table has one command of each shape that the grammar knows.
-func table() []*command.Command {
-	return []*command.Command{
-		entry[struct {
-			URL     string            `json:"url,omitempty" arg:"URL"`
-			Headers map[string]string `json:"headers,omitempty" flag:"headers"`
-		}]("open", "goto"),
-		entry[targetArgs]("click"),
-		entry[targetArgs]("get text"),
-		entry[struct{}]("get url"),
-		entry[struct {
-			targetArgs
-			Text string `json:"text" arg:"TEXT…"`
-		}]("fill"),
-		entry[struct {
-			Script string `json:"script" arg:"SCRIPT…"`
-			Stdin  bool   `json:"stdin,omitempty" flag:"stdin"`
-		}]("eval"),
-		entry[struct {
-			Direction string `json:"direction,omitempty" arg:"DIRECTION" enum:"up,down"`
-			Pixels    *int   `json:"pixels,omitempty" arg:"PX"`
-		}]("scroll"),
-		entry[struct {
-			Role   string `json:"role" arg:"ROLE"`
-			Action string `json:"action,omitempty" arg:"ACTION" enum:"click,fill"`
-			Text   string `json:"text,omitempty" arg:"TEXT…"`
-			Name   string `json:"name,omitempty" flag:"name"`
-			Exact  bool   `json:"exact,omitempty" flag:"exact"`
-		}]("find role"),
-		entry[struct {
-			For   string `json:"for,omitempty" arg:"WHAT"`
-			Fn    string `json:"fn,omitempty" flag:"fn,f"`
-			State string `json:"state,omitempty" flag:"state" enum:"visible,hidden"`
-		}]("wait"),
-		entry[struct {
-			Target string `json:"target,omitempty" arg:"SELECTOR"`
-			Path   string `json:"path" arg:"PATH"`
-			Full   bool   `json:"full,omitempty" flag:"full,f"`
-		}]("screenshot"),
-		entry[struct {
-			Tab string `json:"tab,omitempty" arg:"TAB"`
-		}]("tab", "tab list"),
-		entry[struct {
-			URL string `json:"url,omitempty" arg:"URL"`
-		}]("tab new", "window new"),
-		entry[struct{}]("cookies"),
-		entry[struct{}]("cookies clear"),
-		entry[struct{}]("state save"),
-		entry[struct {
-			targetArgs
-			Values []string `json:"values" arg:"VALUE…"`
-		}]("select"),
-		entry[struct {
-			Latitude float64 `json:"latitude" arg:"LAT"`
-			On       *bool   `json:"on,omitempty" arg:"ON"`
-		}]("set geo"),
-	}
-}
-
 func parse(t *testing.T, text string) (Line, error) {
 	words, err := Split(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Parse(table(), words)
+	return Parse(shapes.Table(), words)
 }
 
 func TestParse(t *testing.T) {
@@ -178,9 +112,9 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestEverythingLeftOutSaysSo(t *testing.T) {
-	commands := append(table(), entry[struct{}]("session"), entry[struct{}]("session list"), entry[struct{}]("diff snapshot"))
-	for _, o := range omissions {
-		for _, name := range o.names {
+	commands := append(shapes.Table(), shapes.Entry[struct{}]("session"), shapes.Entry[struct{}]("session list"), shapes.Entry[struct{}]("diff snapshot"))
+	for _, o := range Omissions {
+		for _, name := range o.Names {
 			words := append(strings.Fields(strings.TrimSuffix(name, "…")), "click", "#a", "--json")
 			if line, err := Parse(commands, words); !fault.Is(err, fault.Unsupported) || len(line.Flags) != 1 {
 				t.Errorf("%q gave %v with %v", words, err, line.Flags)
@@ -195,7 +129,7 @@ var awkward = rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
 }))
 
 func TestWordsUndoesParse(t *testing.T) {
-	commands := table()
+	commands := shapes.Table()
 	rapid.Check(t, func(t *rapid.T) {
 		first, second := awkward.Draw(t, "first"), awkward.Draw(t, "second")
 		for name, fields := range map[string]map[string]any{
@@ -223,7 +157,7 @@ func TestWordsUndoesParse(t *testing.T) {
 }
 
 func TestWordsRefusesWhatNoLineCanSay(t *testing.T) {
-	if line, err := words(table(), engine.Request{Command: "find role", Args: []byte(`{"role":"a","text":"click"}`)}); err == nil {
+	if line, err := words(shapes.Table(), engine.Request{Command: "find role", Args: []byte(`{"role":"a","text":"click"}`)}); err == nil {
 		t.Errorf("got %q, which clicks", line)
 	}
 }
@@ -235,16 +169,16 @@ func checkAnyLine(t interface{ Fatalf(string, ...any) }, commands []*command.Com
 		if failure := fault.From(err); failure.Code.Info().Status >= 500 || failure.Next == "" {
 			t.Fatalf("%q gave %+v", words, failure)
 		}
-	} else if line.plain() == nil {
+	} else if line.Plain() == nil {
 		if err := line.Command.Decode(line.Args, reflect.New(line.Command.Args).Interface()); err != nil {
 			t.Fatalf("%q gave %s: %v", words, line.Args, err)
 		}
 	}
-	candidates(commands, words, "")
+	Candidates(commands, words, "")
 }
 
 func TestAnyLine(t *testing.T) {
-	commands := table()
+	commands := shapes.Table()
 	rapid.Check(t, func(t *rapid.T) {
 		name := strings.Fields(rapid.SampledFrom(spellings(commands)).Draw(t, "name"))
 		checkAnyLine(t, commands, append(name, rapid.SliceOfN(awkward, 0, 5).Draw(t, "arguments")...))
@@ -256,6 +190,6 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"fill,@e1,--,-5", "--headed,false,tab,new", "scroll,200", "find,role,a,fill,b,--name=x", "eval,--stdin=0", "-f,get", "--=,-="} {
 		f.Add(seed)
 	}
-	commands := table()
+	commands := shapes.Table()
 	f.Fuzz(func(t *testing.T, text string) { checkAnyLine(t, commands, strings.Split(text, ",")) })
 }

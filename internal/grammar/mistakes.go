@@ -1,4 +1,4 @@
-package cli
+package grammar
 
 import (
 	"slices"
@@ -27,8 +27,8 @@ func spellings(commands []*command.Command) []string {
 	return names
 }
 
-// nextWords lists the words that can follow the start of a name.
-func nextWords(commands []*command.Command, start string) []string {
+// NextWords lists the words that can follow the start of a name.
+func NextWords(commands []*command.Command, start string) []string {
 	var words []string
 	for _, name := range spellings(commands) {
 		rest, ok := strings.CutPrefix(name, strings.TrimPrefix(start+" ", " "))
@@ -46,12 +46,12 @@ func (p *parser) unknownCommand(word string) error {
 			return err.WithNext("did you mean skeg %s?", name)
 		}
 	}
-	return suggest(err, word, nextWords(p.commands, ""), "skeg ")
+	return suggest(err, word, NextWords(p.commands, ""), "skeg ")
 }
 
 // incomplete is the error for words that only begin a name, followed by a stray word or by none.
 func (p *parser) incomplete(start, stray string) error {
-	options := nextWords(p.commands, start)
+	options := NextWords(p.commands, start)
 	if stray == "" {
 		return fault.New(fault.MissingArguments, "Missing arguments for: %s\nUsage: skeg %s <%s>", start, start, strings.Join(options, "|")).
 			WithNext("skeg %s --help", start)
@@ -64,7 +64,7 @@ func (p *parser) incomplete(start, stray string) error {
 func (p *parser) surplus(at int) error {
 	c, word := p.line.Command, p.positionals[at]
 	for _, name := range append([]string{c.Name}, c.Aliases...) {
-		if len(nextWords(p.commands, name)) > 0 && !strings.HasPrefix(word, "-") {
+		if len(NextWords(p.commands, name)) > 0 && !strings.HasPrefix(word, "-") {
 			return p.incomplete(name, p.positionals[0])
 		}
 	}

@@ -1,4 +1,4 @@
-package cli
+package grammar
 
 import (
 	"slices"
@@ -7,15 +7,16 @@ import (
 	"skeg/internal/fault"
 )
 
-// omission is something that agent-browser has and skeg leaves out on purpose.
-type omission struct {
-	// names are commands and flags. A final "…" stands for any ending.
-	names   []string
-	why     string
-	instead string
+// Omission is something that agent-browser has and skeg leaves out on purpose.
+type Omission struct {
+	// Names are commands and flags. A final "…" stands for any ending.
+	Names   []string
+	Why     string
+	Instead string
 }
 
-var omissions = []omission{
+// Omissions lists them all.
+var Omissions = []Omission{
 	{[]string{"state list", "state show", "state rename", "state clear", "state clean", "auth", "--restore…", "--session-name"},
 		"the browser's profile keeps logins by itself", "log in once; skeg state save and skeg state load move a login elsewhere"},
 	{[]string{"profiles"},
@@ -41,12 +42,12 @@ var omissions = []omission{
 
 // unsupported returns the error for a command or flag that is left out, and nil for any other.
 func unsupported(name string) error {
-	for _, o := range omissions {
-		if slices.ContainsFunc(o.names, func(omitted string) bool {
+	for _, o := range Omissions {
+		if slices.ContainsFunc(o.Names, func(omitted string) bool {
 			start, open := strings.CutSuffix(omitted, "…")
 			return name == omitted || open && strings.HasPrefix(name, start)
 		}) {
-			return fault.New(fault.Unsupported, "%s is not supported: %s", name, o.why).WithNext("%s", o.instead)
+			return fault.New(fault.Unsupported, "%s is not supported: %s", name, o.Why).WithNext("%s", o.Instead)
 		}
 	}
 	return nil
