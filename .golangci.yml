@@ -38,12 +38,13 @@ linters:
           files:
             - "**/internal/fault/**"
             - "**/internal/keys/**"
+            - "**/internal/address/**"
             - "**/internal/config/**"
             - "**/internal/selector/**"
             - "**/internal/turn/**"
             - "**/internal/version/**"
           allow:
-            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+            [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version]
           deny:
             - { pkg: skeg, desc: a leaf imports only other leaves }
@@ -54,20 +55,21 @@ linters:
             - "**/internal/chrome/**"
             - "**/internal/inpage/**"
             - "**/internal/snapshot/**"
+            - "**/internal/effect/**"
             - "**/internal/demo/**"
             - "**/internal/actionlog/**"
           allow:
-            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp]
+            [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/snapshot, skeg/internal/effect]
           deny:
-            - { pkg: skeg, desc: a foundation imports only leaves and cdp }
+            - { pkg: skeg, desc: a foundation imports only leaves, cdp, snapshot and effect }
         page:
           list-mode: lax
           files:
             - "**/internal/page/**"
           allow:
-            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot]
+            [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         browser:
@@ -75,8 +77,8 @@ linters:
           files:
             - "**/internal/browser/**"
           allow:
-            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+            [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page]
           deny:
@@ -86,8 +88,8 @@ linters:
           files:
             - "**/internal/command/**"
           allow:
-            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+            [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser]
           deny:
@@ -97,8 +99,8 @@ linters:
           files:
             - "**/internal/engine/**"
           allow:
-            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+            [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
              skeg/internal/actionlog, skeg/internal/turn]
@@ -109,8 +111,8 @@ linters:
           files:
             - "**/internal/daemon/**"
           allow:
-            [skeg/internal/fault, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot,
+            [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
              skeg/internal/engine]

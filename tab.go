@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"skeg/internal/effect"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/grammar"
-	"skeg/internal/page"
 )
 
 // Tab is one named tab. A target is a ref from a snapshot, such as "e3", or a selector that matches one element.
@@ -137,7 +137,7 @@ func (t *Tab) Run(ctx context.Context, words ...string) (Result, error) {
 }
 
 func (t *Tab) act(ctx context.Context, name string, given args) (Effect, error) {
-	var got struct{ Effect page.Effect }
+	var got struct{ Effect effect.Effect }
 	reply, err := t.callFor(ctx, name, given, &got)
 	if err != nil {
 		return Effect{}, err

@@ -191,3 +191,16 @@ func TestOpenTellsWhatTheServerDid(t *testing.T) {
 	}
 	testkit.Contains(t, s.OK("click", "text=Drop"), "navigation failed", "ERR_EMPTY_RESPONSE")
 }
+
+func TestAStandingAnswerEndsWithItsSite(t *testing.T) {
+	t.Parallel()
+	s := testkit.Private(t, "SKEG_ARGS=--host-resolver-rules=MAP *.co.uk 127.0.0.1")
+	site := testkit.Serve(t, testkit.Pages{"/": `<button onclick="confirm('Sure?')">Go</button>`})
+	at := func(host string) string { return strings.Replace(site.URL, "127.0.0.1", host, 1) }
+	s.OK("open", at("shop.co.uk"))
+	s.OK("dialog", "accept")
+	s.OK("open", at("www.shop.co.uk"))
+	testkit.Contains(t, s.OK("click", "button"), "accepted")
+	s.OK("open", at("bank.co.uk"))
+	testkit.Contains(t, s.OK("click", "button"), "is open")
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
+	"skeg/internal/address"
 	"skeg/internal/cdp"
 	"skeg/internal/chrome"
 	"skeg/internal/config"
@@ -147,7 +148,7 @@ func proxyHosts(given string) (hosts []string) {
 		proxies = append(proxies, os.Getenv(name), os.Getenv(strings.ToUpper(name)))
 	}
 	for _, proxy := range proxies {
-		if host := cmp.Or(page.HostOf(proxy), page.HostOf("http://"+proxy)); host != "" {
+		if host := cmp.Or(address.Host(proxy), address.Host("http://"+proxy)); host != "" {
 			hosts = append(hosts, host)
 		}
 	}
@@ -155,7 +156,7 @@ func proxyHosts(given string) (hosts []string) {
 }
 
 func (b *Browser) judgeRequest(e pausedRequest) {
-	origin := page.OriginOf(e.Request.URL)
+	origin := address.Origin(e.Request.URL)
 	scheme, _ := guard.SchemeOf(e.Request.URL)
 	if (scheme != "http" && scheme != "https") || b.manager.Confinement().Domains.Allows(origin) || b.isAudio(origin) {
 		cdp.Post(b.Session(), fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID})

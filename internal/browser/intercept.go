@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
+	"skeg/internal/address"
 	"skeg/internal/cdp"
 	"skeg/internal/page"
 )
@@ -103,7 +104,7 @@ func (b *Browser) answerPaused(m *member) {
 			fulfil(m.Session, e, *route.Body)
 		default:
 			// Headers given here do not follow a redirect, so no other origin gets them.
-			headers := withHeaders(e.Request.Headers, m.own.hostHeaders[page.OriginOf(e.Request.URL)])
+			headers := withHeaders(e.Request.Headers, m.own.hostHeaders[address.Origin(e.Request.URL)])
 			cdp.Post(m.Session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.ID, Headers: headers})
 		}
 	})

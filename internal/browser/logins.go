@@ -9,8 +9,8 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 
+	"skeg/internal/address"
 	"skeg/internal/cdp"
-	"skeg/internal/page"
 )
 
 // Login answers an HTTP authentication challenge.
@@ -58,8 +58,8 @@ func (b *Browser) SetLogin(ctx context.Context, origin string, login Login) erro
 }
 
 // Expect says that the caller has chosen this address, so that it may have a login that has no origin yet.
-func (b *Browser) Expect(ctx context.Context, address string) error {
-	l, origin := &b.setup.logins, page.OriginOf(address)
+func (b *Browser) Expect(ctx context.Context, url string) error {
+	l, origin := &b.setup.logins, address.Origin(url)
 	isNews := func() bool { return l.loose != nil && origin != "" && !slices.Contains(l.candidates, origin) }
 	b.setup.mu.Lock()
 	news := isNews()
@@ -104,7 +104,7 @@ func (b *Browser) answerChallenges(m *member) {
 		login := b.proxyLogin()
 		if e.Challenge.Source != "Proxy" {
 			b.setup.mu.Lock()
-			login = b.setup.logins.claim(page.OriginOf(e.Challenge.Origin))
+			login = b.setup.logins.claim(address.Origin(e.Challenge.Origin))
 			b.setup.mu.Unlock()
 		}
 		answer := &fetch.AuthChallengeResponse{Response: "CancelAuth"}

@@ -8,6 +8,7 @@ import (
 
 	proto "github.com/chromedp/cdproto/cdp"
 
+	"skeg/internal/address"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -35,8 +36,8 @@ type visit struct {
 }
 
 // noteVisit runs under the lock of the setup.
-func (b *Browser) noteVisit(jar proto.BrowserContextID, address string) {
-	if latest := (visit{jar, page.OriginOf(address)}); latest.origin != "" {
+func (b *Browser) noteVisit(jar proto.BrowserContextID, url string) {
+	if latest := (visit{jar, address.Origin(url)}); latest.origin != "" {
 		earlier := slices.DeleteFunc(b.visits, func(v visit) bool { return v == latest })
 		b.visits = append(earlier[max(0, len(earlier)+1-maxVisits):], latest)
 	}
@@ -44,7 +45,7 @@ func (b *Browser) noteVisit(jar proto.BrowserContextID, address string) {
 
 func (b *Browser) originsOf(jar proto.BrowserContextID) (origins []string) {
 	for _, t := range b.Tabs() {
-		if origin := page.OriginOf(t.URL()); origin != "" && b.setupOf(t).jar == jar {
+		if origin := address.Origin(t.URL()); origin != "" && b.setupOf(t).jar == jar {
 			origins = append(origins, origin)
 		}
 	}

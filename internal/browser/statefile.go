@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"skeg/internal/address"
 	"skeg/internal/config"
 	"skeg/internal/fault"
 	"skeg/internal/page"
@@ -75,7 +76,7 @@ func parseState(data []byte) (*State, error) {
 		state.Cookies = append(state.Cookies, cookie)
 	}
 	for _, o := range saved.Origins {
-		origin := OriginState{Origin: page.OriginOf(strings.TrimSpace(o.Origin))}
+		origin := OriginState{Origin: address.Origin(strings.TrimSpace(o.Origin))}
 		if origin.Origin == "" {
 			return nil, fmt.Errorf("%q is not an http or https origin", o.Origin)
 		}
@@ -129,7 +130,7 @@ func (s savedCookie) checked() (Cookie, error) {
 func (c Cookie) Check() error {
 	const maxSize, year9999 = 4096, 253402300799
 	switch {
-	case c.Domain == "" && page.OriginOf(c.URL) == "":
+	case c.Domain == "" && address.Origin(c.URL) == "":
 		return errors.New("needs a domain or an http or https address")
 	case strings.ContainsFunc(c.Name+c.Value, func(r rune) bool { return r == ';' || (r < 0x80 && unicode.IsControl(r)) }):
 		return errors.New("has a semicolon or a control character")

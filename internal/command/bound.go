@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"skeg/internal/address"
 	"skeg/internal/guard"
-	"skeg/internal/page"
 )
 
 // Bound is a command with its arguments. They are decoded once, so that the guards, the run and the log
@@ -49,7 +49,7 @@ func (c *Command) Bind(raw json.RawMessage) (b *Bound, err error) {
 		own.needs(n)
 	}
 	if n.addKind(n.Address != "", guard.Navigate); n.Address != "" {
-		n.Address, _ = page.NormalizeURL(n.Address) // the command refuses a bad one
+		n.Address, _ = address.Complete(n.Address) // the command refuses a bad one
 	}
 	scheme, _ := guard.SchemeOf(n.Address)
 	n.addKind(scheme == "data", guard.Eval)

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"skeg/internal/address"
 	"skeg/internal/browser"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
-	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
 
@@ -58,7 +58,7 @@ func addressOr(typed, fallback string) (string, error) {
 	if typed == "" {
 		return fallback, nil
 	}
-	return page.NormalizeURL(typed)
+	return address.Complete(typed)
 }
 
 func listCookies(ctx context.Context, c *Call, args cookiesArgs) (cookiesResult, error) {
@@ -76,7 +76,7 @@ func (c *Call) allowedCookies(cookies []browser.Cookie) []browser.Cookie {
 }
 
 func setCookie(ctx context.Context, c *Call, args setCookieArgs) (setResult, error) {
-	address, err := addressOr(args.URL, c.Tab.URL())
+	url, err := addressOr(args.URL, c.Tab.URL())
 	if err != nil {
 		return setResult{}, err
 	}
@@ -85,7 +85,7 @@ func setCookie(ctx context.Context, c *Call, args setCookieArgs) (setResult, err
 		HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: args.SameSite, Expires: *cmp.Or(args.Expires, new(-1.0)),
 	}
 	if cookie.Domain == "" {
-		cookie.URL = address
+		cookie.URL = url
 	}
 	if err := cookie.Check(); err != nil {
 		return setResult{}, fault.New(fault.BadArgument, "the cookie %w", err).WithNext("skeg cookies set --help")
@@ -96,5 +96,5 @@ func setCookie(ctx context.Context, c *Call, args setCookieArgs) (setResult, err
 	if cookie.Expires >= 0 && cookie.Expires < float64(time.Now().Unix()) {
 		c.Note("--expires counts seconds since 1970 and this time has passed, so the cookie is deleted")
 	}
-	return setResult{true, "the cookie " + args.Name + " for " + cmp.Or(cookie.Domain, page.HostOf(address))}, nil
+	return setResult{true, "the cookie " + args.Name + " for " + cmp.Or(cookie.Domain, address.Host(url))}, nil
 }

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 
+	"skeg/internal/effect"
 	"skeg/internal/guard"
 	"skeg/internal/page"
 )
@@ -32,9 +33,9 @@ type acceptArgs struct {
 
 type answerResult struct {
 	// Handler is "set" for a standing answer, and "answered" when a dialog was open.
-	Handler  string       `json:"handler"`
-	Response string       `json:"response"`
-	Dialog   *page.Dialog `json:"dialog,omitempty"`
+	Handler  string         `json:"handler"`
+	Response string         `json:"response"`
+	Dialog   *effect.Dialog `json:"dialog,omitempty"`
 	Report
 }
 
@@ -48,7 +49,7 @@ func answerDialog(ctx context.Context, c *Call, answer page.Answer, response str
 
 type dialogStatus struct {
 	HasDialog bool `json:"hasDialog"`
-	*page.Dialog
+	*effect.Dialog
 }
 
 func (s dialogStatus) Text() string {

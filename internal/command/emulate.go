@@ -7,10 +7,10 @@ import (
 	"math"
 	"strings"
 
+	"skeg/internal/address"
 	"skeg/internal/browser"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
-	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
 
@@ -171,8 +171,8 @@ func checkHeaders(headers map[string]string) error {
 
 // OriginIn is the origin of an address as people type it.
 func OriginIn(typed string) (string, error) {
-	address, err := page.NormalizeURL(typed)
-	origin := page.OriginOf(address)
+	url, err := address.Complete(typed)
+	origin := address.Origin(url)
 	if err == nil && (origin == "" || strings.Contains(origin, "*")) {
 		err = fault.New(fault.BadURL, "%q is not one http or https origin", typed).WithNext("give one such as https://example.com")
 	}

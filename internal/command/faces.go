@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"skeg/internal/address"
 	"skeg/internal/browser"
+	"skeg/internal/effect"
 	"skeg/internal/guard"
-	"skeg/internal/page"
 )
 
 // Bare is a result that only a face reads, and so has no text.
@@ -87,7 +88,7 @@ func faceCommands() []*Command {
 		helper(Spec{Name: "face-front", Kind: guard.Housekeeping, Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
 			return none{}, c.Browser.Activate(ctx, c.Tab)
 		}),
-		helper(Spec{Name: "face-dialogs", Kind: guard.Housekeeping, Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) ([]page.Dialog, error) {
+		helper(Spec{Name: "face-dialogs", Kind: guard.Housekeeping, Scope: BesideTab, ReadOnly: true, Unlogged: true}, func(_ context.Context, c *Call, _ none) ([]effect.Dialog, error) {
 			return c.Tab.TakeDialogs(), nil
 		}),
 		helper(Spec{Name: "face-leave", Kind: guard.Housekeeping, Scope: OnDaemon, ReadOnly: true}, func(ctx context.Context, c *Call, _ none) (none, error) {
@@ -114,10 +115,10 @@ func tabsByRecency(ctx context.Context, c *Call, _ none) ([]OpenTab, error) {
 		if c.Browser.Current(info.Name) == info.Tab {
 			t.Name, t.Names = info.Name, append(t.Names, info.Name)
 		}
-		for id, address := range info.Tab.FrameURLs() {
-			t.HasCaptcha = t.HasCaptcha || CaptchaType(address) != ""
-			if page.HostOf(address) != "" && originPart(address) != originPart(info.URL) {
-				t.Frames = append(t.Frames, OpenFrame{id, address})
+		for id, url := range info.Tab.FrameURLs() {
+			t.HasCaptcha = t.HasCaptcha || CaptchaType(url) != ""
+			if address.Host(url) != "" && originPart(url) != originPart(info.URL) {
+				t.Frames = append(t.Frames, OpenFrame{id, url})
 			}
 		}
 		slices.SortFunc(t.Frames, func(a, b OpenFrame) int { return strings.Compare(a.URL+a.ID, b.URL+b.ID) })

@@ -1,11 +1,14 @@
 package command
 
-import "skeg/internal/page"
+import (
+	"skeg/internal/effect"
+	"skeg/internal/page"
+)
 
 // Facts are what the action log keeps of a result.
 type Facts struct {
 	Element, Onto *page.Element
-	Effect        page.Effect
+	Effect        effect.Effect
 	// Readable is set when a field's value was read back, which a password's never is.
 	Readable bool
 }

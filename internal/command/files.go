@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
 	"skeg/internal/page"
@@ -77,7 +78,7 @@ func download(ctx context.Context, c *Call, target page.Target, args downloadArg
 }
 
 // saveDownload waits for the tab's download and moves it to the path, if there is one.
-func saveDownload(ctx context.Context, c *Call, path string) (page.Download, error) {
+func saveDownload(ctx context.Context, c *Call, path string) (effect.Download, error) {
 	file, err := c.Tab.ClaimDownload(ctx, c.Wait)
 	if err != nil || path == "" {
 		return file, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skeg/internal/address"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
 	"skeg/internal/page"
@@ -60,9 +61,9 @@ func confirmCommands() []*Command {
 }
 
 // MayOpen refuses an address that the guards keep the caller from.
-func (c *Call) MayOpen(address string) error {
-	_, shown := guard.SchemeOf(address)
-	return c.Guards.Address(address, page.OriginOf(strings.TrimPrefix(shown, "blob:")))
+func (c *Call) MayOpen(url string) error {
+	_, shown := guard.SchemeOf(url)
+	return c.Guards.Address(url, address.Origin(strings.TrimPrefix(shown, "blob:")))
 }
 
 // MayShow refuses a tab that is at such an address, or that frames such a file.

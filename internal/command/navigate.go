@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"skeg/internal/address"
+	"skeg/internal/effect"
 	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
@@ -16,7 +18,7 @@ import (
 const LoadLimit = 30 * time.Second
 
 func navigateCommands() []*Command {
-	history := func(spec Spec, move func(context.Context, *page.Tab) (page.Effect, error)) *Command {
+	history := func(spec Spec, move func(context.Context, *page.Tab) (effect.Effect, error)) *Command {
 		spec.Topic, spec.Kind, spec.Scope, spec.Limit = Navigate, guard.Navigate, OnTab, LoadLimit
 		return define(spec, func(ctx context.Context, c *Call, _ none) (movedResult, error) {
 			c.Browser.SaveErrors(c.Tab)
@@ -36,11 +38,11 @@ func navigateCommands() []*Command {
 			Examples: []string{"open localhost:4000"},
 		}, open),
 		history(Spec{Name: "back", Harmless: true, Retreats: true, Summary: "Go back one page."},
-			func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, -1) }),
+			func(ctx context.Context, t *page.Tab) (effect.Effect, error) { return t.GoBy(ctx, -1) }),
 		history(Spec{Name: "forward", Harmless: true, Retreats: true, Summary: "Go forward one page."},
-			func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.GoBy(ctx, 1) }),
+			func(ctx context.Context, t *page.Tab) (effect.Effect, error) { return t.GoBy(ctx, 1) }),
 		// It is not harmless, because it sends a form again.
-		history(Spec{Name: "reload", Summary: "Load the page again."}, func(ctx context.Context, t *page.Tab) (page.Effect, error) { return t.Reload(ctx) }),
+		history(Spec{Name: "reload", Summary: "Load the page again."}, func(ctx context.Context, t *page.Tab) (effect.Effect, error) { return t.Reload(ctx) }),
 		define(Spec{Name: "pushstate", Topic: Navigate, Kind: guard.Navigate, Harmless: true, Summary: "Go to an address of this origin without loading it, as a single-page app does."}, pushState),
 	}
 }
@@ -54,13 +56,13 @@ type OpenArgs struct {
 func (a OpenArgs) needs(n *Needs) { n.addKind(a.Headers != nil, guard.Network) }
 
 type pageResult struct {
-	URL    string      `json:"url"`
-	Title  string      `json:"title"`
-	Status int         `json:"status,omitempty"`
-	Effect page.Effect `json:"effect"`
+	URL    string        `json:"url"`
+	Title  string        `json:"title"`
+	Status int           `json:"status,omitempty"`
+	Effect effect.Effect `json:"effect"`
 }
 
-func arrivedAt(t *page.Tab, effect page.Effect) pageResult {
+func arrivedAt(t *page.Tab, effect effect.Effect) pageResult {
 	result := pageResult{URL: t.URL(), Status: t.Status(), Effect: effect}
 	if effect.Navigation != nil {
 		result.Title = effect.Navigation.Title
@@ -123,15 +125,15 @@ func pushState(ctx context.Context, c *Call, args pushArgs) (pushedResult, error
 
 // visit opens an address as typed, or with none says where the tab is.
 func visit(ctx context.Context, c *Call, t *page.Tab, typed string) (pageResult, error) {
-	var effect page.Effect
+	var effect effect.Effect
 	if typed != "" {
-		address, err := page.NormalizeURL(typed)
+		url, err := address.Complete(typed)
 		if err == nil {
-			err = c.Browser.Expect(ctx, address)
+			err = c.Browser.Expect(ctx, url)
 		}
 		if err == nil {
 			c.Browser.SaveErrors(t)
-			effect, err = t.Open(ctx, address)
+			effect, err = t.Open(ctx, url)
 			err = c.judgeArrival(t, err)
 		}
 		if err != nil {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"skeg/internal/effect"
 	"skeg/internal/page"
 )
 
@@ -8,7 +9,7 @@ import (
 type Report struct {
 	// Element is the one that was acted on.
 	Element  *page.Element `json:"element,omitempty"`
-	Effect   page.Effect   `json:"effect"`
+	Effect   effect.Effect `json:"effect"`
 	headline string
 }
 
@@ -56,4 +57,4 @@ type startedResult struct {
 func (r startedResult) Text() string { return "✓ Recording " + r.what }
 
 // Effect lets a face decode the effect in a result.
-type Effect = page.Effect
+type Effect = effect.Effect

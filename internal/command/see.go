@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
 	"skeg/internal/page"
@@ -69,7 +70,7 @@ type snapshotResult struct {
 	Status   int                     `json:"status,omitempty"`
 	// Next holds the arguments that continue a snapshot which the budget cut.
 	Next    *snapshot.Window `json:"next,omitempty"`
-	Earlier *page.Events     `json:"earlier,omitempty"`
+	Earlier *effect.Events   `json:"earlier,omitempty"`
 	// Delta says what Snapshot holds when only changes were asked for: full, delta or unchanged.
 	Delta  string `json:"delta,omitempty"`
 	header string

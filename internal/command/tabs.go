@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"skeg/internal/address"
 	"skeg/internal/browser"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
@@ -139,18 +140,18 @@ func (r newTabResult) Text() string {
 	return fmt.Sprintf("✓ Opened tab %s: %s", r.TabID, strings.TrimPrefix(r.pageResult.Text(), "✓ "))
 }
 
-func openTab(ctx context.Context, c *Call, address string, opening browser.Opening) (newTabResult, error) {
+func openTab(ctx context.Context, c *Call, url string, opening browser.Opening) (newTabResult, error) {
 	if _, err := strconv.Atoi(strings.TrimPrefix(opening.Label, "t")); err == nil || slices.Contains([]string{"new", "list", "close"}, opening.Label) {
 		return newTabResult{}, fault.New(fault.BadArgument, "the label %q would be taken for an index, an id or a command", opening.Label).WithNext("choose a word such as docs")
 	}
-	if _, err := page.NormalizeURL(address); address != "" && err != nil {
+	if _, err := address.Complete(url); url != "" && err != nil {
 		return newTabResult{}, err
 	}
 	t, err := c.Browser.NewTab(ctx, c.Claim, opening)
 	if err != nil {
 		return newTabResult{}, err
 	}
-	at, err := visitNew(ctx, c, t, address)
+	at, err := visitNew(ctx, c, t, url)
 	if err != nil {
 		if ctx.Err() != nil {
 			c.Notes = append(c.Notes, t.Recover(ctx)...) // the engine sees only to the tab that the command began in

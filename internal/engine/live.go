@@ -7,6 +7,7 @@ import (
 
 	"skeg/internal/actionlog"
 	"skeg/internal/command"
+	"skeg/internal/effect"
 	"skeg/internal/page"
 )
 
@@ -75,8 +76,8 @@ type ScreenInfo struct {
 	URL    string `json:"url"`
 	Paused bool   `json:"paused"`
 	// Asked is the message of a running handoff.
-	Asked  string       `json:"asked"`
-	Dialog *page.Dialog `json:"dialog"`
+	Asked  string         `json:"asked"`
+	Dialog *effect.Dialog `json:"dialog"`
 }
 
 // Screens lists the open tabs. It starts no browser.

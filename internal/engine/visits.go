@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"skeg/internal/address"
 	"skeg/internal/command"
 	"skeg/internal/fault"
-	"skeg/internal/page"
 )
 
 // visits keeps a gap between two opens of one host, so that an agent in a loop does not hammer a site.
@@ -35,10 +35,10 @@ func (v *visits) begin(host string, gap time.Duration) (left time.Duration) {
 // await takes its time out of the request's. A gap that the user has set holds for every command that
 // opens an address, and the default one only for those that take the tab there.
 func (v *visits) await(ctx context.Context, cmd *command.Bound, req *Request, call *command.Call) error {
-	host, gap := page.HostOf(cmd.Needs.Address), req.NavDelay
+	host, gap := address.Host(cmd.Needs.Address), req.NavDelay
 	if host == "" || !(cmd.Leaves || req.DelayLoopback) {
 		return nil
-	} else if page.IsLoopback(cmd.Needs.Address) && !req.DelayLoopback {
+	} else if address.IsLoopback(cmd.Needs.Address) && !req.DelayLoopback {
 		gap = 0
 	}
 	var waited time.Duration

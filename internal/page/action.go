@@ -48,8 +48,8 @@ func (t *Tab) act(ctx context.Context, verb func(a *action) error) (_ Outcome, e
 	a := &action{tab: t}
 	defer fault.Recover(func(bug *fault.Error) { a.finish(); bug.Acted, err = a.sent, bug })
 	t.suspended = nil
-	effect, err := a.conclude(ctx, verb(a))
-	return Outcome{a.target.public(), effect}, err
+	fx, err := a.conclude(ctx, verb(a))
+	return Outcome{a.target.public(), fx}, err
 }
 
 // resumeAction goes on with the action that a dialog interrupted, once answer has closed the dialog.
@@ -65,28 +65,28 @@ func (t *Tab) resumeAction(ctx context.Context, answer func() error) (Effect, er
 
 func (a *action) conclude(ctx context.Context, err error) (Effect, error) {
 	t := a.tab
-	var effect Effect
+	var fx Effect
 	interrupted := func() bool {
 		return a.sent && (fault.Is(err, fault.DialogOpen) || (t.Closed() && fault.Is(err, fault.TabGone)))
 	}
 	if err == nil || (a.sent && isReplaced(err)) {
-		effect, err = a.settle(ctx)
+		fx, err = a.settle(ctx)
 	}
 	if interrupted() {
 		// Input that opens a dialog or closes the tab has worked, though the page can no longer say so.
 		var happened news
 		t.drainInto(&happened)
-		effect, err = Effect{Events: happened.Events, TabClosed: t.Closed()}, nil
+		fx, err = Effect{Events: happened.Events, TabClosed: t.Closed()}, nil
 		t.suspended = a
 	}
 	a.finish()
 	if err != nil {
 		failure := fault.From(err)
 		failure.Acted = a.sent
-		return effect, failure
+		return fx, failure
 	}
-	effect.Earlier = t.takeUntold()
-	return effect, nil
+	fx.Earlier = t.takeUntold()
+	return fx, nil
 }
 
 func (a *action) finish() {

@@ -2,40 +2,16 @@ package page
 
 import (
 	"context"
-	"net/url"
 	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"skeg/internal/address"
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 	"skeg/internal/fault"
-	"skeg/internal/snapshot"
 )
-
-// Dialog is an alert, confirm, prompt or beforeunload.
-type Dialog struct {
-	Type    string `json:"type"`
-	Message string `json:"message"`
-	// Answer is accepted or dismissed, or empty while the dialog is open.
-	Answer string `json:"answer,omitempty"`
-	// proposal is a prompt's default text.
-	proposal string
-}
-
-func (d Dialog) label() string {
-	if d.Message == "" {
-		return d.Type + " dialog"
-	}
-	return d.Type + " dialog " + snapshot.Quote(snapshot.Shorten(d.Message, 300))
-}
-
-func (d Dialog) String() string {
-	if d.Answer == "" {
-		return d.label() + " is open; answer with skeg dialog accept or skeg dialog dismiss"
-	}
-	return d.label() + ": " + d.Answer
-}
 
 // Answer is a reply to a dialog. Without Text, an accepted prompt gives its default.
 type Answer struct {
@@ -55,7 +31,7 @@ const (
 
 // dialogState is guarded by its tab's lock.
 type dialogState struct {
-	open *Dialog
+	open *effect.Dialog
 	// standing answers every dialog until the tab leaves standingSite. passing does so for one command.
 	standing, passing *Answer
 	standingSite      string
@@ -73,11 +49,11 @@ func (d *dialogState) blocking() error {
 	if d.open == nil {
 		return nil
 	}
-	return fault.New(fault.DialogOpen, "the page is waiting for an answer to its %s", d.open.label())
+	return fault.New(fault.DialogOpen, "the page is waiting for an answer to its %s", d.open.Label())
 }
 
-func (d *dialogState) arriveAt(address string) {
-	if d.open, d.leaving, d.unstopped, d.lastAt = nil, false, 0, (time.Time{}); !sameSite(address, d.standingSite) {
+func (d *dialogState) arriveAt(url string) {
+	if d.open, d.leaving, d.unstopped, d.lastAt = nil, false, 0, (time.Time{}); address.Site(url) != d.standingSite {
 		d.standing = nil
 	}
 }
@@ -88,12 +64,12 @@ func (t *Tab) watchDialogs() {
 		Message  string `json:"message"`
 		Proposal string `json:"defaultPrompt"`
 	}) {
-		t.update(func() { t.dialogOpened(Dialog{Type: e.Type, Message: e.Message, proposal: e.Proposal}) })
+		t.update(func() { t.dialogOpened(effect.Dialog{Type: e.Type, Message: e.Message, Proposal: e.Proposal}) })
 	})
 	cdp.On(t.session, "Page.javascriptDialogClosed", func(struct{}) { t.update(func() { t.dialogs.open = nil }) })
 }
 
-func (t *Tab) dialogOpened(dialog Dialog) {
+func (t *Tab) dialogOpened(dialog effect.Dialog) {
 	state := &t.dialogs
 	if time.Since(state.lastAt) > time.Second {
 		state.streak = 0
@@ -160,11 +136,11 @@ type dialogReply struct {
 
 var handleDialog = cdp.Method[dialogReply, cdp.None](cdppage.CommandHandleJavaScriptDialog)
 
-func (a Answer) to(dialog Dialog) dialogReply {
+func (a Answer) to(dialog effect.Dialog) dialogReply {
 	if a.Text != nil {
 		return dialogReply{a.Accept, *a.Text}
 	}
-	return dialogReply{a.Accept, dialog.proposal}
+	return dialogReply{a.Accept, dialog.Proposal}
 }
 
 func (a Answer) word() string {
@@ -175,7 +151,9 @@ func (a Answer) word() string {
 }
 
 // OpenDialog is the dialog that blocks the page, or nil.
-func (t *Tab) OpenDialog() *Dialog { return read(t, func() *Dialog { return t.dialogs.open }) }
+func (t *Tab) OpenDialog() *effect.Dialog {
+	return read(t, func() *effect.Dialog { return t.dialogs.open })
+}
 
 // AnswerDialogsWith answers confirm and prompt dialogs until undo is called, for callers that have no way to.
 func (t *Tab) AnswerDialogsWith(answer Answer) (undo func()) {
@@ -185,14 +163,11 @@ func (t *Tab) AnswerDialogsWith(answer Answer) (undo func()) {
 
 // AnswerDialog answers the open dialog and reports what followed. With none open it returns nil,
 // and the answer stands for the dialogs to come on this site.
-func (t *Tab) AnswerDialog(ctx context.Context, answer Answer) (*Dialog, Effect, error) {
-	var dialog *Dialog
+func (t *Tab) AnswerDialog(ctx context.Context, answer Answer) (*effect.Dialog, Effect, error) {
+	var dialog *effect.Dialog
 	t.update(func() {
 		if dialog, t.dialogs.open = t.dialogs.open, nil; dialog == nil {
-			address, _ := url.Parse(t.main.url)
-			if t.dialogs.standing = &answer; address != nil {
-				t.dialogs.standingSite = address.Hostname()
-			}
+			t.dialogs.standing, t.dialogs.standingSite = &answer, address.Site(t.main.url)
 		}
 		t.journal.dialogs = nil
 	})
@@ -208,9 +183,9 @@ func (t *Tab) AnswerDialog(ctx context.Context, answer Answer) (*Dialog, Effect,
 	defer release()
 	ctx, cancel := t.WhileResponsive(ctx)
 	defer cancel()
-	effect, err := t.resumeAction(ctx, func() error {
+	fx, err := t.resumeAction(ctx, func() error {
 		_, err := reply.Wait(ctx)
 		return err
 	})
-	return &Dialog{Type: dialog.Type, Message: dialog.Message, Answer: answer.word()}, effect, err
+	return &effect.Dialog{Type: dialog.Type, Message: dialog.Message, Answer: answer.word()}, fx, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/selector"
 )
@@ -81,7 +82,7 @@ func (t *Tab) Records(ctx context.Context, root selector.Selector, every bool, f
 }
 
 // TakeDialogs returns the dialogs that no report has told of, which then count as told.
-func (t *Tab) TakeDialogs() (dialogs []Dialog) {
+func (t *Tab) TakeDialogs() (dialogs []effect.Dialog) {
 	t.update(func() { dialogs, t.journal.dialogs = t.journal.dialogs, nil })
 	return dialogs
 }

@@ -10,6 +10,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
@@ -96,43 +97,16 @@ func oneFileOnly(el element, paths []string) error {
 	return fault.New(fault.BadArgument, "%s takes one file, not %d", el.Label(), len(paths)).WithNext("upload one file")
 }
 
-// The states of a download.
-const (
-	Downloading = "downloading"
-	Downloaded  = "complete"
-	Abandoned   = "failed"
-)
-
-// Download is a file that a page has sent. A pointer to one is guarded by its tab's lock.
-type Download struct {
-	Name  string `json:"name"`
-	State string `json:"state"`
-	// Path is where the file is, once complete.
-	Path string `json:"path,omitempty"`
-	// Banned is set when a guard stops every download.
-	Banned bool `json:"banned,omitempty"`
+// download is guarded by its tab's lock.
+type download struct {
+	effect.Download
 	// claimed is set once a command has taken the file.
 	claimed bool
 }
 
-const downloadBan = "a guard has turned downloads off for this browser"
-
-func (d Download) String() string {
-	text := "download: " + snapshot.Quote(d.Name)
-	switch {
-	case d.Banned:
-		return text + " was stopped: " + downloadBan
-	case d.State == Downloaded:
-		return text + " saved to " + snapshot.Plain(d.Path)
-	case d.State == Abandoned:
-		return text + " failed"
-	}
-	return text + " has started; skeg wait --download PATH waits for it"
-}
-
 // NoteDownload records a download that the tab has started. finish takes the file's path, or "" if it failed.
 func (t *Tab) NoteDownload(name string, banned bool) (finish func(path string)) {
-	d := &Download{Name: name, State: Downloading, Banned: banned}
+	d := &download{Download: effect.Download{Name: name, State: effect.Downloading, Banned: banned}}
 	list := func() {
 		if !slices.Contains(t.journal.downloads, d) {
 			t.journal.downloads = keepLast(append(t.journal.downloads, d))
@@ -144,8 +118,8 @@ func (t *Tab) NoteDownload(name string, banned bool) (finish func(path string)) 
 	})
 	return func(path string) {
 		t.update(func() {
-			if d.State, d.Path = Downloaded, path; path == "" {
-				d.State = Abandoned
+			if d.State, d.Path = effect.Downloaded, path; path == "" {
+				d.State = effect.Abandoned
 			}
 			if !d.claimed {
 				list()
@@ -158,13 +132,13 @@ func (t *Tab) NoteDownload(name string, banned bool) (finish func(path string)) 
 func (t *Tab) ForgetDownloads() { t.update(func() { t.downloads = nil }) }
 
 // ClaimDownload waits for the tab's latest unclaimed download to start and then to finish.
-func (t *Tab) ClaimDownload(ctx context.Context, wait time.Duration) (Download, error) {
-	var d *Download
+func (t *Tab) ClaimDownload(ctx context.Context, wait time.Duration) (effect.Download, error) {
+	var d *download
 	started, err := t.waitUpTo(ctx, wait, func() bool {
 		if n := len(t.downloads); n > 0 {
 			d, t.downloads = t.downloads[n-1], t.downloads[:n-1]
 			d.claimed = true
-			t.journal.downloads = slices.DeleteFunc(t.journal.downloads, func(other *Download) bool { return other == d })
+			t.journal.downloads = slices.DeleteFunc(t.journal.downloads, func(other *download) bool { return other == d })
 		}
 		return d != nil
 	})
@@ -172,16 +146,16 @@ func (t *Tab) ClaimDownload(ctx context.Context, wait time.Duration) (Download, 
 		err = fault.New(fault.Timeout, "no download started within %s", wait)
 	}
 	if err == nil {
-		err = t.waitFor(ctx, func() bool { return d.State != Downloading })
+		err = t.waitFor(ctx, func() bool { return d.State != effect.Downloading })
 	}
 	if err != nil {
-		return Download{}, err
+		return effect.Download{}, err
 	}
-	done := read(t, func() Download { return *d })
+	done := read(t, func() effect.Download { return d.Download })
 	if done.Banned {
-		return done, fault.New(fault.Refused, "the download of %s was stopped: %s", snapshot.Quote(done.Name), downloadBan)
+		return done, fault.New(fault.Refused, "the download of %s was stopped: %s", snapshot.Quote(done.Name), effect.DownloadBan)
 	}
-	if done.State == Abandoned {
+	if done.State == effect.Abandoned {
 		return done, fault.New(fault.Navigation, "the download of %s failed", snapshot.Quote(done.Name))
 	}
 	return done, nil

@@ -31,7 +31,7 @@ func (t *Tab) EndHandoff() (waiting bool) {
 }
 
 // HandOver waits for a person and reports what changed meanwhile. until is what ended the wait: person, url or text.
-func (t *Tab) HandOver(ctx context.Context, h Handover) (effect Effect, until string, err error) {
+func (t *Tab) HandOver(ctx context.Context, h Handover) (fx Effect, until string, err error) {
 	a := &action{tab: t, evident: true}
 	t.suspended = nil
 	responsive, cancel := t.WhileResponsive(ctx)
@@ -44,8 +44,8 @@ func (t *Tab) HandOver(ctx context.Context, h Handover) (effect Effect, until st
 	a.sent = true
 	responsive, cancel = t.WhileResponsive(ctx)
 	defer cancel()
-	effect, err = a.conclude(responsive, err)
-	return effect, until, err
+	fx, err = a.conclude(responsive, err)
+	return fx, until, err
 }
 
 func (t *Tab) awaitPerson(ctx context.Context, h Handover) (until string, err error) {

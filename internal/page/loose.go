@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 
+	"skeg/internal/address"
 	"skeg/internal/cdp"
 	"skeg/internal/fault"
 	"skeg/internal/inpage"
@@ -100,7 +101,9 @@ func (t *Tab) byCaption(ctx context.Context, w *world, caption string) (element,
 	defer cancel()
 	for _, child := range t.childrenOf(w.frame) {
 		// Words that happen to fit must not lead into another site's frame, such as an advert.
-		if !read(t, func() bool { return HostOf(child.url) == "" || HostOf(child.url) == HostOf(w.frame.url) }) {
+		if !read(t, func() bool {
+			return address.Host(child.url) == "" || address.Host(child.url) == address.Host(w.frame.url)
+		}) {
 			continue
 		}
 		if inner, err := t.worldOf(limited, child); err == nil {

@@ -2,12 +2,8 @@ package page
 
 import (
 	"context"
-	"net"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
@@ -28,50 +24,7 @@ var (
 // dataPatience is how long a loaded page may take to fetch the data that it will show.
 const dataPatience = time.Second
 
-// NormalizeURL completes an address as people type it: https, or http for a loopback host.
-func NormalizeURL(typed string) (string, error) {
-	address := strings.TrimSpace(typed)
-	scheme, rest, _ := strings.Cut(address, ":")
-	switch scheme = strings.ToLower(scheme); {
-	case scheme == "javascript" || scheme == "vbscript":
-		return "", fault.New(fault.BadURL, "Blocked: %s: addresses run a script in the current page", scheme).WithNext("skeg eval runs a script")
-	case slices.Contains([]string{"about", "data", "file", "blob", "chrome", "chrome-extension", "view-source"}, scheme) && rest != "":
-		return address, nil
-	case scheme != "http" && scheme != "https" && strings.HasPrefix(rest, "//") && !strings.ContainsAny(scheme, "/.?"), scheme == "mailto" || scheme == "tel":
-		return "", fault.New(fault.BadURL, "a tab cannot open %s: addresses", scheme)
-	case scheme != "http" && scheme != "https":
-		address = "https://" + strings.TrimPrefix(address, "//")
-		if IsLoopback(address) {
-			address = "http" + strings.TrimPrefix(address, "https")
-		}
-	}
-	if host := HostOf(address); host == "" || strings.ContainsFunc(host, unicode.IsSpace) {
-		return "", fault.New(fault.BadURL, "%q is not an address", typed)
-	}
-	return address, nil
-}
-
-// HostOf is the address's host name in lower case, or "". It allows the paths that Chrome does and Go does not.
-func HostOf(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(rest, `/?#\`); end >= 0 {
-		rest = rest[:end]
-	}
-	parsed, err := url.Parse(scheme + "://" + rest)
-	if err != nil {
-		return ""
-	}
-	return strings.ToLower(parsed.Hostname())
-}
-
-// IsLoopback reports whether the address is on this machine.
-func IsLoopback(address string) bool {
-	host := HostOf(address)
-	ip := net.ParseIP(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
-}
-
-// Open loads an address that NormalizeURL has passed. A network error fails; an HTTP error does not.
+// Open loads an address that address.Complete has passed. A network error fails; an HTTP error does not.
 func (t *Tab) Open(ctx context.Context, address string) (Effect, error) {
 	return t.navigate(ctx, func() (bool, error) {
 		commits := read(t, func() int { return t.main.commits })
@@ -154,15 +107,15 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	if err != nil {
 		return Effect{}, err
 	}
-	effect, err := t.arrival(ctx, pending)
+	fx, err := t.arrival(ctx, pending)
 	if t.Crashed() {
 		return Effect{}, read(t, t.crashFault)
 	}
-	if err == nil && effect.Navigation != nil && effect.Navigation.Error != "" {
-		return effect, fault.New(fault.Navigation, "%s could not be loaded: %s", effect.Navigation.URL, effect.Navigation.Error)
+	if err == nil && fx.Navigation != nil && fx.Navigation.Error != "" {
+		return fx, fault.New(fault.Navigation, "%s could not be loaded: %s", fx.Navigation.URL, fx.Navigation.Error)
 	}
-	effect.Earlier = t.takeUntold()
-	return effect, err
+	fx.Earlier = t.takeUntold()
+	return fx, err
 }
 
 // followNavigation waits for the tab to show a loaded document, through any redirects that pages make.
@@ -216,7 +169,7 @@ type pageFacts struct {
 
 // arrival reports on a navigation: where the tab is, and what stands in the way there.
 func (t *Tab) arrival(ctx context.Context, pending []string) (Effect, error) {
-	effect := Effect{Pending: pending}
+	fx := Effect{Pending: pending}
 	// The page may answer by leaving again or by opening a dialog; the report then does without its facts.
 	answering, cancel := t.endWhen(ctx, func() error {
 		if t.main.navigating || t.dialogs.open != nil || t.crashed || t.main.failure != "" {
@@ -227,16 +180,16 @@ func (t *Tab) arrival(ctx context.Context, pending []string) (Effect, error) {
 	defer cancel()
 	title, warnings := t.firstLook(answering)
 	if err := context.Cause(ctx); err != nil {
-		return effect, err
+		return fx, err
 	}
 	t.awaitOffspring(ctx)
 	var happened news
 	t.drainInto(&happened)
-	effect.Events, effect.Warnings = happened.Events, warnings
-	if effect.Navigation != nil {
-		effect.Navigation.Title = title
+	fx.Events, fx.Warnings = happened.Events, warnings
+	if fx.Navigation != nil {
+		fx.Navigation.Title = title
 	}
-	return effect, nil
+	return fx, nil
 }
 
 type glance struct {

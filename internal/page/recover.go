@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 	"skeg/internal/inpage"
 )
 
@@ -140,7 +141,7 @@ func (t *Tab) unblock(ctx context.Context) {
 
 // outlastDialogs dismisses the open dialog and all that follow it, and returns once the page is free of them.
 func (t *Tab) outlastDialogs(ctx context.Context) {
-	var dialog *Dialog
+	var dialog *effect.Dialog
 	t.update(func() {
 		t.dialogs.leaving, t.dialogs.insistent = true, false
 		if dialog, t.dialogs.open = t.dialogs.open, nil; dialog != nil {
@@ -149,7 +150,7 @@ func (t *Tab) outlastDialogs(ctx context.Context) {
 	})
 	if dialog != nil {
 		_ = cdp.Do(ctx, t.session, handleDialog, dialogReply{}) // the person may have just closed it
-		t.Notify(Dialog{Type: dialog.Type, Message: dialog.Message, Answer: "dismissed, to leave the page"}.String())
+		t.Notify(effect.Dialog{Type: dialog.Type, Message: dialog.Message, Answer: "dismissed, to leave the page"}.String())
 	}
 	shownWithin := func(span time.Duration) bool {
 		return read(t, func() bool { return !t.crashed && time.Since(t.dialogs.lastAt) < span })

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
@@ -91,10 +92,10 @@ func (a *action) settle(ctx context.Context) (Effect, error) {
 	sentAt := time.Now()
 	for {
 		staying, cancel := a.whileStaying(ctx)
-		effect, err := a.watch(staying, sentAt)
+		fx, err := a.watch(staying, sentAt)
 		cancel()
 		if !errors.Is(err, errLeaving) && (err != nil || !read(t, a.isLeaving)) {
-			return effect, err
+			return fx, err
 		}
 		left, pending, err := t.followNavigation(ctx, a.commits[t.main], a.requestMark, actionLoad)
 		if err != nil {
@@ -230,7 +231,7 @@ func (a *action) waitForMore(ctx context.Context, seen []observed, answers int, 
 
 func (a *action) report(ctx context.Context, seen []observed, pending []*request, changed bool) (Effect, error) {
 	t := a.tab
-	var effect Effect
+	var fx Effect
 	var happened news
 	if a.afterwards != nil {
 		f := seen[0].Field
@@ -245,14 +246,14 @@ func (a *action) report(ctx context.Context, seen []observed, pending []*request
 			o.Difference = withoutValueChange(o.Difference, a.target.ID)
 		}
 		happened.difference.Join(t.withFrames(ctx, w.numbered(o.Difference)))
-		if o.Focus != nil && effect.Focus == "" && (!a.quietTarget || o.Focus.ID != a.target.ID) {
-			effect.Focus = element{*o.Focus, w}.Label()
+		if o.Focus != nil && fx.Focus == "" && (!a.quietTarget || o.Focus.ID != a.target.ID) {
+			fx.Focus = element{*o.Focus, w}.Label()
 		}
 		if w.frame == t.main {
-			effect.Scrolled = o.Scrolled
+			fx.Scrolled = o.Scrolled
 		}
 		if o.Slipped {
-			effect.Warnings = append(effect.Warnings, "the page redrew the element between press and release, so it got no click")
+			fx.Warnings = append(fx.Warnings, "the page redrew the element between press and release, so it got no click")
 		}
 		w.trimRefs(ctx)
 	}
@@ -261,15 +262,15 @@ func (a *action) report(ctx context.Context, seen []observed, pending []*request
 	}
 	t.awaitOffspring(ctx)
 	t.drainInto(&happened)
-	effect.Events, effect.FileChooser = happened.Events, read(t, func() bool { return t.chooser != nil })
-	effect.Changes = happened.difference.Summarize(effectBudget)
+	fx.Events, fx.FileChooser = happened.Events, read(t, func() bool { return t.chooser != nil })
+	fx.Changes = effect.Summarize(happened.difference, effectBudget)
 	for _, r := range pending[:min(len(pending), 3)] {
-		effect.Pending = append(effect.Pending, read(t, func() Request { return r.Request }).String())
+		fx.Pending = append(fx.Pending, read(t, func() effect.Request { return r.Request }).String())
 	}
-	if !changed && len(effect.Changes.Lines()) == 0 {
-		effect.QuietMs, effect.PageErrors = int(quietWatch.Milliseconds()), a.pageErrors(ctx)
+	if !changed && len(fx.Changes.Lines()) == 0 {
+		fx.QuietMs, fx.PageErrors = int(quietWatch.Milliseconds()), a.pageErrors(ctx)
 	}
-	return effect, nil
+	return fx, nil
 }
 
 // complete looks again when new content may hold listeners, frames or closed roots that the engine could not see.
@@ -329,6 +330,6 @@ func (t *Tab) awaitOffspring(ctx context.Context) {
 		_, _ = popup.waitUpTo(ctx, moment, func() bool { return popup.main.commits > 0 })
 	}
 	_, _ = t.waitUpTo(ctx, moment, func() bool {
-		return !slices.ContainsFunc(t.journal.downloads, func(d *Download) bool { return d.State == Downloading })
+		return !slices.ContainsFunc(t.journal.downloads, func(d *download) bool { return d.State == effect.Downloading })
 	})
 }

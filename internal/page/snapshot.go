@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
@@ -42,7 +43,7 @@ type frameView struct {
 }
 
 // Snapshot walks the page and its frames. earlier is what has happened since the last report and the walk cannot show.
-func (t *Tab) Snapshot(ctx context.Context, view View) (page snapshot.Page, earlier *Events, err error) {
+func (t *Tab) Snapshot(ctx context.Context, view View) (page snapshot.Page, earlier *effect.Events, err error) {
 	var root *frameView
 	err = t.persist(ctx, 0, func() error {
 		var scope element

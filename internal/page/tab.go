@@ -65,7 +65,7 @@ type Tab struct {
 	journal    journal
 	person     person
 	// downloads are the latest that this tab has started.
-	downloads []*Download
+	downloads []*download
 	// chooser is the file chooser that the running action has opened.
 	chooser *chooser
 	// restorable is the last address that can be opened again without repeating a POST.

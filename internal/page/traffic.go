@@ -1,8 +1,6 @@
 package page
 
 import (
-	"cmp"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -10,29 +8,14 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"skeg/internal/address"
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 	"skeg/internal/fault"
-	"skeg/internal/snapshot"
 )
 
-// Request is one exchange with a server, as an effect reports it. The query is left out: it may hold secrets.
-type Request struct {
-	Method string `json:"method"`
-	URL    string `json:"url"`
-	Status int    `json:"status,omitempty"`
-	Error  string `json:"error,omitempty"`
-}
-
-func (r Request) String() string {
-	text := r.Method + " " + snapshot.Plain(snapshot.Shorten(r.URL, 100))
-	if r.Status == 0 && r.Error == "" {
-		return text
-	}
-	return text + " → " + cmp.Or(r.Error, fmt.Sprint(r.Status))
-}
-
 type request struct {
-	Request
+	effect.Request
 	number        int
 	kind          string
 	frame, loader string
@@ -179,21 +162,21 @@ func (t *Tab) endIfUnread(e networkEvent, r *request) {
 }
 
 func (t *Tab) requestStarted(e networkEvent) {
-	address, err := url.Parse(e.Request.URL)
-	if err != nil || address.Host == "" || len(t.traffic.inFlight) >= maxInFlight {
+	parsed, err := url.Parse(e.Request.URL)
+	if err != nil || parsed.Host == "" || len(t.traffic.inFlight) >= maxInFlight {
 		return
 	}
 	traffic := &t.traffic
 	traffic.count++
 	r := &request{number: traffic.count, kind: e.Type, frame: e.Frame, loader: e.Loader}
-	r.Method, r.URL = e.Request.Method, address.Host+address.Path
+	r.Method, r.URL = e.Request.Method, parsed.Host+parsed.Path
 	for _, f := range []*frame{t.frames[e.Frame], t.main} {
-		if f != nil && sameSite(f.url, address.Hostname()) {
+		if f != nil && address.Site(f.url) == address.Site(e.Request.URL) {
 			r.sameSite = true
 		}
 	}
-	if strings.HasPrefix(t.main.url, address.Scheme+"://"+address.Host+"/") {
-		r.URL = address.Path
+	if strings.HasPrefix(t.main.url, parsed.Scheme+"://"+parsed.Host+"/") {
+		r.URL = parsed.Path
 	}
 	if e.Type == "Document" {
 		traffic.documents = append(traffic.documents[max(0, len(traffic.documents)-maxDocuments):], r)
@@ -201,16 +184,6 @@ func (t *Tab) requestStarted(e networkEvent) {
 		r.background = traffic.isPoll(e)
 	}
 	traffic.inFlight[e.ID] = r
-}
-
-// sameSite compares the last two labels of the hosts, which is close enough to decide how long to wait.
-func sameSite(pageURL, host string) bool {
-	site := func(host string) string {
-		labels := strings.Split(host, ".")
-		return strings.Join(labels[max(0, len(labels)-2):], ".")
-	}
-	address, err := url.Parse(pageURL)
-	return err == nil && site(address.Hostname()) == site(host)
 }
 
 func (t *Tab) requestEnded(id, failure string) {
@@ -237,13 +210,13 @@ func (t *Tab) requestEnded(id, failure string) {
 }
 
 // document is the request that loaded a document, or a zero one.
-func (tr *traffic) document(loader string) Request {
+func (tr *traffic) document(loader string) effect.Request {
 	for _, r := range slices.Backward(tr.documents) {
 		if r.loader == loader {
 			return r.Request
 		}
 	}
-	return Request{}
+	return effect.Request{}
 }
 
 // abandon forgets the requests of a document that has been replaced, for which no end is reported.

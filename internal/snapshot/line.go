@@ -149,3 +149,12 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// Brief writes the line short enough to stand alone in an effect.
+func (l Line) Brief() string {
+	if isCell(l.Role) && !l.Is(Control) {
+		l.Ref = 0
+	}
+	l.Name, l.Text = Shorten(l.Name, 100), Shorten(l.Text, 200)
+	return l.format(style{rows: true, quoted: true})
+}

@@ -75,17 +75,3 @@ func TestWrappersGoAndColumnsStay(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
-
-func TestMessagesOutrankOtherChanges(t *testing.T) {
-	d := Difference{Removed: []Line{{Role: "checkbox", Name: "News", Ref: 900, States: []string{"checked"}}}}
-	for i := range 200 {
-		d.Added = append(d.Added, Line{Role: "link", Name: "Another", Ref: i + 1, Flags: Control})
-	}
-	d.Added = append(d.Added, Line{Role: "checkbox", Name: "News", Ref: 900}, Line{Role: "alert"}, Line{Role: "text", Depth: 1, Text: "Sold out"})
-	text := strings.Join(d.Summarize(300).Lines(), "\n")
-	for _, want := range []string{"new: alert: Sold out", `changed: checkbox "News" [ref=e900] (was checked)`, "more new lines"} {
-		if !strings.Contains(text, want) || Tokens(text) > 330 {
-			t.Errorf("%d tokens, wanting %q:\n%s", Tokens(text), want, text)
-		}
-	}
-}

@@ -1,0 +1,87 @@
+// Package effect holds what followed from an action, as data, and the one way of writing it for a reader.
+package effect
+
+// Effect is what was observed after an action: facts, never a verdict.
+type Effect struct {
+	Events
+	// Focus names the element that has gained the focus.
+	Focus string `json:"focus,omitempty"`
+	// Scrolled is how far the page has moved, in pixels.
+	Scrolled  int  `json:"scrolled,omitempty"`
+	TabClosed bool `json:"tabClosed,omitempty"`
+	// FileChooser is set when the page asked for a file, which only upload answers.
+	FileChooser bool `json:"fileChooser,omitempty"`
+	// PageErrors are uncaught exceptions, looked up when nothing else changed.
+	PageErrors []string `json:"pageErrors,omitempty"`
+	// Pending is what had not finished when skeg stopped waiting.
+	Pending []string `json:"pending,omitempty"`
+	// Warnings tell of overlays, captchas and alerts on a new page.
+	Warnings []string `json:"warnings,omitempty"`
+	// QuietMs is how long skeg watched without seeing the page change.
+	QuietMs int `json:"quietMs,omitempty"`
+	// Earlier is what happened between the last report and this action.
+	Earlier *Events `json:"earlier,omitempty"`
+}
+
+// Events are the things that can happen in a tab whether or not an action is running.
+type Events struct {
+	Navigation *Navigation `json:"navigation,omitempty"`
+	NewTabs    []NewTab    `json:"newTabs,omitempty"`
+	Dialogs    []Dialog    `json:"dialogs,omitempty"`
+	Downloads  []Download  `json:"downloads,omitempty"`
+	// Requests are those that failed, and those to the page's own site that were not a GET.
+	Requests []Request `json:"requests,omitempty"`
+	// Notices come from outside the page, as when a person has used the tab.
+	Notices []string `json:"notices,omitempty"`
+	Changes
+}
+
+// Navigation is where a tab has gone.
+type Navigation struct {
+	URL          string `json:"url"`
+	Title        string `json:"title"`
+	Status       int    `json:"status,omitempty"`
+	SameDocument bool   `json:"sameDocument,omitempty"`
+	Error        string `json:"error,omitempty"`
+}
+
+// NewTab is a tab that the page has opened.
+type NewTab struct {
+	TabID string `json:"tabId"`
+	URL   string `json:"url"`
+}
+
+// Request is one exchange with a server, as an effect reports it. The query is left out: it may hold secrets.
+type Request struct {
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	Status int    `json:"status,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
+
+// Dialog is an alert, confirm, prompt or beforeunload.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	// Answer is accepted or dismissed, or empty while the dialog is open.
+	Answer string `json:"answer,omitempty"`
+	// Proposal is a prompt's default text.
+	Proposal string `json:"-"`
+}
+
+// The states of a download.
+const (
+	Downloading = "downloading"
+	Downloaded  = "complete"
+	Abandoned   = "failed"
+)
+
+// Download is a file that a page has sent.
+type Download struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+	// Path is where the file is, once complete.
+	Path string `json:"path,omitempty"`
+	// Banned is set when a guard stops every download.
+	Banned bool `json:"banned,omitempty"`
+}
