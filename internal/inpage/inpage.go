@@ -1,5 +1,5 @@
 // Package inpage holds the scripts that run in a page's isolated world. The files in js/ have no
-// imports: they are joined inside one function, and api.js says which functions Go may call.
+// imports: they are joined inside one function, and base/api.js says which functions Go may call.
 package inpage
 
 import (
@@ -9,21 +9,21 @@ import (
 	"sync"
 )
 
-//go:embed js/*.js
+//go:embed js
 var scripts embed.FS
 
 // World starts the name of a frame's isolated world. Each frame has its own: in a shared one, a node that
 // the parent has touched first gets the parent's prototypes, and fails every instanceof in its own frame.
 const World = "skeg-"
 
-// Invoke is the function through which Go calls the engine: a method's name, its argument, and any DOM objects.
+// Invoke is the function through which Go calls the script: a method's name, its argument, and any DOM objects.
 const Invoke = "function (...args) { return this(...args) }"
 
-// Source is an expression that starts the engine, once per document, and evaluates to its entry point.
+// Source is an expression that starts the script, once per document, and evaluates to its entry point.
 var Source = sync.OnceValue(func() string {
 	var source strings.Builder
 	source.WriteString("globalThis.skeg ??= (() => {'use strict';\n")
-	names, _ := fs.Glob(scripts, "js/*.js") // the pattern and the files are fixed at build time
+	names, _ := fs.Glob(scripts, "js/*/*.js") // the pattern and the files are fixed at build time
 	for _, name := range names {
 		script, _ := scripts.ReadFile(name)
 		for line := range strings.Lines(string(script)) {
@@ -37,9 +37,9 @@ var Source = sync.OnceValue(func() string {
 	return source.String()
 })
 
-// Glance is an expression for the JSON of a first look at the page, at a fraction of the engine's cost.
+// Glance is an expression for the JSON of a first look at the page, at a fraction of the script's cost.
 var Glance = sync.OnceValue(func() string {
-	script, _ := scripts.ReadFile("js/glance.js") // fixed at build time
+	script, _ := scripts.ReadFile("js/see/glance.js") // fixed at build time
 	return "(() => {" + string(script) + "return glance()})()"
 })
 

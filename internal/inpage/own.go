@@ -2,7 +2,7 @@ package inpage
 
 import _ "embed"
 
-// Dispatch declares a function for the page's own world. It is no part of the engine.
+// Dispatch declares a function for the page's own world. It is no part of the script.
 //
 //go:embed own/dispatch.js
 var Dispatch string

@@ -152,7 +152,7 @@ func (a *action) aimAt(target element) {
 	}
 }
 
-// beginning is the argument of the engine's begin, and start its answer.
+// beginning is the argument of the script's begin, and start its answer.
 type (
 	beginning struct {
 		byID

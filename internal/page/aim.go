@@ -15,7 +15,7 @@ type Point struct {
 	Y float64 `json:"y"`
 }
 
-// obstacle is why the engine cannot use an element.
+// obstacle is why the script cannot use an element.
 type obstacle struct {
 	Problem string         `json:"problem"`
 	By      snapshot.Line  `json:"by"`

@@ -13,7 +13,7 @@ import (
 	"skeg/internal/snapshot"
 )
 
-// field is what the engine reads from a form control. It never holds a password.
+// field is what the script reads from a form control. It never holds a password.
 type field struct {
 	Value      string `json:"value"`
 	Length     int    `json:"length"`

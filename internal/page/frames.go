@@ -44,7 +44,7 @@ type frame struct {
 	requested  time.Time
 	navigating bool
 	world      *world
-	// starting lets one caller at a time start the engine.
+	// starting lets one caller at a time start the script.
 	starting sync.Mutex
 }
 

@@ -23,14 +23,14 @@ type knowledge struct {
 	// typingHeard says that the document listened to typing when its listeners were last learned.
 	typingHeard bool
 	frames      map[string]bool
-	// surveyed is set once the engine has a model of its document.
+	// surveyed is set once the script has a model of its document.
 	surveyed bool
 }
 
-// objectGroup holds the objects that are being passed to the engine. Frames of one process share a session, so each has its own.
+// objectGroup holds the objects that are being passed to the script. Frames of one process share a session, so each has its own.
 func (w *world) objectGroup() string { return "skeg-" + w.frame.id }
 
-// learn brings the engine up to date on frames and listeners, and reports whether it learned anything.
+// learn brings the script up to date on frames and listeners, and reports whether it learned anything.
 // With suspects, it asks about closed roots meanwhile.
 func (w *world) learn(ctx context.Context, suspects int) (bool, error) {
 	frames, err := w.learnFrames(ctx)
@@ -43,7 +43,7 @@ func (w *world) learn(ctx context.Context, suspects int) (bool, error) {
 	return frames || roots || listeners, cmp.Or(err, rootsErr)
 }
 
-// survey makes sure that the engine has a complete model to compare changes with.
+// survey makes sure that the script has a complete model to compare changes with.
 func (w *world) survey(ctx context.Context) error {
 	if w.isSurveyed() {
 		return nil
@@ -191,7 +191,7 @@ func (w *world) closedRootsOfSuspects(ctx context.Context) ([]proto.BackendNodeI
 	return roots, nil
 }
 
-// handOver passes DOM nodes to one of the engine's functions. A node that has gone arrives as undefined.
+// handOver passes DOM nodes to one of the script's functions. A node that has gone arrives as undefined.
 func (w *world) handOver(ctx context.Context, method string, argument any, nodes []proto.BackendNodeID) error {
 	defer w.releaseObjects()
 	pending := make([]cdp.Pending[dom.ResolveNodeResult], len(nodes))

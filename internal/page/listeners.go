@@ -75,7 +75,7 @@ func (w *world) askIfTypingIsIgnored(ctx context.Context) func() bool {
 	}
 }
 
-// askForListeners returns a function that waits for the answer, tells the engine, and reports whether it held news.
+// askForListeners returns a function that waits for the answer, tells the script, and reports whether it held news.
 func (w *world) askForListeners(ctx context.Context) func() (bool, error) {
 	w.known.mu.Lock()
 	defer w.known.mu.Unlock()

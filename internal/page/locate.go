@@ -101,7 +101,7 @@ type millis struct {
 	Ms int64 `json:"ms"`
 }
 
-// matches is the engine's answer to a selector.
+// matches is the script's answer to a selector.
 type matches struct {
 	Count int `json:"count"`
 	// Rest is how many steps remain for the frame that the one match shows.

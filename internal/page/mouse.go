@@ -78,7 +78,7 @@ func (a *action) press(ctx context.Context, el element, s spot, press Press) err
 		return err
 	}
 	moved := obstacle{Problem: "moving"}
-	armed, err := ask[bool](ctx, el.world, "armGuard", struct {
+	armed, err := ask[bool](ctx, el.world, "armPressCheck", struct {
 		byID
 		Point Point `json:"point"`
 	}{byID{el.ID}, s.inFrame})
@@ -88,7 +88,7 @@ func (a *action) press(ctx context.Context, el element, s spot, press Press) err
 	if !armed {
 		return moved.explain(el, el.world)
 	}
-	defer el.world.post("releaseGuard", nil)
+	defer el.world.post("releasePressCheck", nil)
 	button, sentBefore := cmp.Or(press.Button, "left"), a.sent
 	for count := 1; count <= max(press.Count, 1); count++ {
 		a.sent = true
@@ -106,7 +106,7 @@ func (a *action) press(ctx context.Context, el element, s spot, press Press) err
 	return nil
 }
 
-// pressReport is the guard's account of a press: landed, stopped, or still waiting for it.
+// pressReport is the press check's account of a press: landed, stopped, or still waiting for it.
 type pressReport struct {
 	State string `json:"state"`
 	// Release is where the element has gone, if the press itself has pushed it away.

@@ -159,7 +159,7 @@ func (t *Tab) followNavigation(ctx context.Context, commits, requestMark int, pa
 	return true, []string{"the page keeps redirecting"}, nil
 }
 
-// pageFacts is what the engine says of its document.
+// pageFacts is what the script says of its document.
 type pageFacts struct {
 	Title   string `json:"title"`
 	URL     string `json:"url"`

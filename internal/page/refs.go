@@ -84,7 +84,7 @@ func (w *world) numberAll(lines []snapshot.Line) {
 // knownRef is the ref that an identity already has, or 0.
 func (w *world) knownRef(id int) int { return read(w.tab, func() int { return w.refs[id] }) }
 
-// trimRefs keeps a page that redraws for hours from growing the table: it drops what the engine has forgotten.
+// trimRefs keeps a page that redraws for hours from growing the table: it drops what the script has forgotten.
 func (w *world) trimRefs(ctx context.Context) {
 	if read(w.tab, func() bool { return len(w.refs) < w.trimmedTo*2+spareRefs }) {
 		return

@@ -273,7 +273,7 @@ func (a *action) report(ctx context.Context, seen []observed, pending []*request
 	return fx, nil
 }
 
-// complete looks again when new content may hold listeners, frames or closed roots that the engine could not see.
+// complete looks again when new content may hold listeners, frames or closed roots that the script could not see.
 func (a *action) complete(ctx context.Context, w *world, seen observed) observed {
 	isNew := func(line snapshot.Line) bool { return line.ID == 0 || w.knownRef(line.ID) == 0 }
 	learned := false

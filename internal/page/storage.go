@@ -23,7 +23,7 @@ type StorageOrder struct {
 	Set     []Item `json:"set,omitzero"`
 }
 
-// askScope asks the engine of the scope's frame, and asks again if the document was being replaced.
+// askScope asks the script of the scope's frame, and asks again if the document was being replaced.
 func askScope[R any](ctx context.Context, t *Tab, method string, argument any) (answer R, err error) {
 	err = t.persist(ctx, time.Second, func() error {
 		w, err := t.scopeWorld(ctx)

@@ -42,7 +42,7 @@ type traffic struct {
 	acting     bool
 	// answers counts the awaited requests that have ended.
 	answers int
-	// watcher is the engine of the running action's target, which is told of each answer.
+	// watcher is the script of the running action's target, which is told of each answer.
 	watcher *world
 	quietAt time.Time
 }

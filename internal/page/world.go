@@ -13,20 +13,20 @@ import (
 	"skeg/internal/inpage"
 )
 
-// world is the in-page engine of one document. It is addressed by object id, because Chrome reuses
+// world is the in-page script of one document. It is addressed by object id, because Chrome reuses
 // context ids across processes and a stale one would run on the next page.
 type world struct {
 	tab     *Tab
 	frame   *frame
 	session *cdp.Session
 	context runtime.ExecutionContextID
-	engine  runtime.RemoteObjectID
-	// refs maps the engine's numbers to the tab's, under the tab's lock.
+	script  runtime.RemoteObjectID
+	// refs maps the script's numbers to the tab's, under the tab's lock.
 	refs      map[int]int
 	trimmedTo int
 	// mapped is under the tab's lock too.
 	mapped heldMap
-	// known is what the engine has been told that it cannot find out for itself.
+	// known is what the script has been told that it cannot find out for itself.
 	known knowledge
 }
 
@@ -56,13 +56,13 @@ func (t *Tab) runIsolated(ctx context.Context, f *frame, script string) (isolate
 		return result, asReplaced(err)
 	}
 	if ran.ExceptionDetails != nil {
-		return result, fmt.Errorf("the in-page engine did not start: %s", thrown(ran.ExceptionDetails))
+		return result, fmt.Errorf("the in-page script did not start: %s", thrown(ran.ExceptionDetails))
 	}
 	result.object, result.context = ran.Result, created.ExecutionContextID
 	return result, nil
 }
 
-// worldOf starts the frame's engine on first use.
+// worldOf starts the frame's script on first use.
 func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	f.starting.Lock()
 	defer f.starting.Unlock()
@@ -81,7 +81,7 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	if !started.isCurrent() {
 		return nil, errReplaced
 	}
-	f.world = &world{tab: t, frame: f, session: started.session, context: started.context, engine: started.object.ObjectID, refs: map[int]int{}}
+	f.world = &world{tab: t, frame: f, session: started.session, context: started.context, script: started.object.ObjectID, refs: map[int]int{}}
 	return f.world, nil
 }
 
@@ -93,7 +93,7 @@ func (t *Tab) scopeWorld(ctx context.Context) (*world, error) {
 	return t.worldOf(ctx, f)
 }
 
-// worldByID is the engine of the frame with this id.
+// worldByID is the script of the frame with this id.
 func (t *Tab) worldByID(ctx context.Context, id string) (*world, error) {
 	f := read(t, func() *frame { return t.frames[id] })
 	if f == nil {
@@ -127,7 +127,7 @@ func thrown(details *runtime.ExceptionDetails) string {
 }
 
 func (w *world) params(method string, argument any, objects ...runtime.RemoteObjectID) runtime.CallFunctionOnParams {
-	params := runtime.CallFunctionOnParams{FunctionDeclaration: inpage.Invoke, ObjectID: w.engine, AwaitPromise: new(true)}
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: inpage.Invoke, ObjectID: w.script, AwaitPromise: new(true)}
 	for _, value := range []any{method, argument} {
 		encoded, _ := jsonv2.Marshal(value, jsonv2.AllowInvalidUTF8(true)) // plain structs of ours always encode
 		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: encoded})
@@ -153,7 +153,7 @@ func (w *world) invoke(ctx context.Context, params runtime.CallFunctionOnParams)
 		return nil, err
 	}
 	if reply.ExceptionDetails != nil {
-		return nil, fmt.Errorf("the in-page engine failed in %s: %s", params.Arguments[0].Value, thrown(reply.ExceptionDetails))
+		return nil, fmt.Errorf("the in-page script failed in %s: %s", params.Arguments[0].Value, thrown(reply.ExceptionDetails))
 	}
 	return reply.Result, nil
 }

@@ -1,6 +1,6 @@
 package snapshot
 
-// Difference is what the in-page engine found between two states of a page.
+// Difference is what the in-page script found between two states of a page.
 type Difference struct {
 	Added   []Line `json:"added"`
 	Removed []Line `json:"removed"`

@@ -1,4 +1,4 @@
-// Package snapshot turns the lines that the in-page engine sends into text: snapshots under a budget,
+// Package snapshot turns the lines that the in-page script sends into text: snapshots under a budget,
 // the changes of an effect, and Markdown. It is pure Go and knows no browser.
 package snapshot
 

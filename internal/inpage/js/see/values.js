@@ -80,7 +80,7 @@ function describeFocus() {
 
 /** @param {{text: string}} wanted */
 function showsText({ text }) {
-  refresh(model.visits.length < SMALL_PAGE);
+  refresh(model.kept.length < SMALL_PAGE);
   const step = /** @type {Step} */ ({ kind: 'text', text });
   const words = model.lines.map((line) => `${line.name} ${line.text}`).join(' ');
   return textMatches(words, step) || textMatches(document.body?.innerText ?? '', step);

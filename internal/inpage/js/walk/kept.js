@@ -1,24 +1,24 @@
 // What the walk remembers of each element, so that it need not describe again what has stayed the same.
 //
 // Markup announces its changes through mutations. Style, layout and state do not, so the walk takes every such fact
-// through `watched`, and a whole refresh reads them all again. Whatever depends on more than that calls `alwaysRevisit`.
+// through `watched`, and a whole refresh reads them all again. Whatever depends on more than that calls `alwaysWalkAgain`.
 
 /** One element's part of the model, and what it was made from. */
-class Visit {
+class Kept {
   /** @param {Element} el @param {number} context */
   constructor(el, context) {
     this.el = el;
     this.context = context;
     /** @type {Rope} */
     this.rope = '';
-    /** @type {Visit[]} */
+    /** @type {Kept[]} */
     this.inner = [];
     /** In threes: a function, its argument and what it gave. @type {any[]} */
     this.readings = [];
     this.unsteady = false;
     /** Whether it is a positioned box, which may cover others. */
     this.floats = false;
-    /** The model that it was last part of. Nothing keeps a visit current once it has dropped out. */
+    /** The model that it was last part of. Nothing keeps a kept walk current once it has dropped out. */
     this.edition = 0;
   }
 
@@ -29,35 +29,35 @@ class Visit {
   }
 }
 
-/** @type {WeakMap<Element, Visit>} */
-const visits = new WeakMap();
-/** The visit that is being made. @type {Visit | null} */
-let visiting = null;
+/** @type {WeakMap<Element, Kept>} */
+const keptOf = new WeakMap();
+/** The kept walk that is being made. @type {Kept | null} */
+let keeping = null;
 
 /** Reads a fact that can change without a mutation.
  * @template S, V @param {(subject: S) => V} read @param {S} subject */
 function watched(read, subject) {
   const value = read(subject);
-  visiting?.readings.push(read, subject, value);
+  keeping?.readings.push(read, subject, value);
   return value;
 }
 
-function alwaysRevisit() {
-  if (visiting) visiting.unsteady = true;
+function alwaysWalkAgain() {
+  if (keeping) keeping.unsteady = true;
 }
 
-/** Remembers what is made from an element's markup and text for as long as the model keeps its visit.
- * @template V @param {WeakMap<Visit, V>} known @param {Element} el @param {() => V} make */
+/** Remembers what is made from an element's markup and text for as long as the model keeps its kept walk.
+ * @template V @param {WeakMap<Kept, V>} known @param {Element} el @param {() => V} make */
 function whileKept(known, el, make) {
-  const kept = visits.get(el);
+  const kept = keptOf.get(el);
   if (kept?.edition !== model.edition) return make();
   const value = known.get(kept) ?? make();
   known.set(kept, value);
   return value;
 }
 
-/** The visit and all below it in document order, each marked as part of this edition.
- * @param {Visit} root @param {number} edition @param {Visit[]} all */
+/** The kept walk and all below it in document order, each marked as part of this edition.
+ * @param {Kept} root @param {number} edition @param {Kept[]} all */
 function enrol(root, edition, all = []) {
   root.edition = edition;
   all.push(root);

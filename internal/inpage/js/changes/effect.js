@@ -225,7 +225,7 @@ async function effect({ settle, unheard, whole, read }) {
   // :hover, :focus-within and :checked restyle the target's surroundings without any mutation.
   const around = target?.parentElement;
   if (around && around.getElementsByTagName('*').length < SMALL_PAGE) markChanged(around);
-  refresh(Boolean(whole) || (Boolean(settle) && model.visits.length < SMALL_PAGE));
+  refresh(Boolean(whole) || (Boolean(settle) && model.kept.length < SMALL_PAGE));
   const changes = changesSince(report.before ?? report.told);
   report.told = baseline();
   // Go keeps only the last of an action's looks.
@@ -247,7 +247,7 @@ async function effect({ settle, unheard, whole, read }) {
     suspects: model.suspects.length,
     answers: settle ? calm.answers : 0,
     stirs: activity.stirs,
-    slipped: guard.slipped,
+    slipped: pressCheck.slipped,
     field: read && readField(read),
   };
 }
@@ -258,8 +258,8 @@ function changeAfter({ stirs, ms }) {
 }
 
 function end() {
-  releaseGuard();
-  guard.slipped = false;
+  releasePressCheck();
+  pressCheck.slipped = false;
   Object.assign(activity, { acting: false, endedAt: performance.now() });
   report.before = null;
   report.passed = [];

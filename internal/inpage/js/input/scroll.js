@@ -40,7 +40,7 @@ function pageScrolls(axis) {
 /** The top layer's pane, else a pane that fills much of the screen, else the page, else the largest pane or frame.
  * @param {'x' | 'y'} axis */
 function mainScroller(axis) {
-  refresh(model.visits.length < 4 * SMALL_PAGE);
+  refresh(model.kept.length < 4 * SMALL_PAGE);
   const modal = findModal();
   const boxes = model.lines.flatMap((line) =>
     line.el && (line.role === 'iframe' || line.states.includes('scrollable')) ? [line.el] : [],

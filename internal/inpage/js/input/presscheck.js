@@ -1,6 +1,6 @@
-// The page can move between aiming and pressing. The guard stops a press that would land elsewhere.
+// The page can move between aiming and pressing. The press check stops a press that would land elsewhere.
 
-const GUARDED_EVENTS = [
+const PRESS_EVENTS = [
   'pointerdown',
   'mousedown',
   'pointerup',
@@ -11,7 +11,7 @@ const GUARDED_EVENTS = [
   'contextmenu',
 ];
 
-const guard = {
+const pressCheck = {
   /** @type {Element | null} */
   el: null,
   /** @type {'waiting' | 'landed' | 'stopped'} */
@@ -30,47 +30,47 @@ function isStillAt(el, { x, y }) {
 
 /** @param {Event} event */
 function judgePress(event) {
-  if (!event.isTrusted || !guard.el || !(event instanceof MouseEvent)) return;
-  if (guard.state === 'waiting') {
+  if (!event.isTrusted || !pressCheck.el || !(event instanceof MouseEvent)) return;
+  if (pressCheck.state === 'waiting') {
     const arrived =
-      event.composedPath().includes(guard.el) || isStillAt(guard.el, { x: event.clientX, y: event.clientY });
-    guard.state = arrived ? 'landed' : 'stopped';
-    guard.held = arrived ? guard.el : null;
+      event.composedPath().includes(pressCheck.el) || isStillAt(pressCheck.el, { x: event.clientX, y: event.clientY });
+    pressCheck.state = arrived ? 'landed' : 'stopped';
+    pressCheck.held = arrived ? pressCheck.el : null;
   }
-  if (event.type === 'pointerup') guard.held = null;
-  if (guard.state === 'stopped') {
+  if (event.type === 'pointerup') pressCheck.held = null;
+  if (pressCheck.state === 'stopped') {
     event.preventDefault();
     event.stopImmediatePropagation();
   }
 }
 
-/** Checks once more, now that the pointer has arrived, and guards the press that follows.
+/** Checks once more, now that the pointer has arrived, and checks the press that follows.
  * @param {{id: number, point: Point}} target */
-function armGuard({ id, point }) {
+function armPressCheck({ id, point }) {
   refresh(false); // the element may have been given another record since it was found
   const el = elementOf(id);
   if (!el || !isStillAt(el, point) || isDisabled(el)) return false;
-  Object.assign(guard, { el, state: 'waiting', slipped: false });
-  for (const type of GUARDED_EVENTS) addEventListener(type, judgePress, true);
+  Object.assign(pressCheck, { el, state: 'waiting', slipped: false });
+  for (const type of PRESS_EVENTS) addEventListener(type, judgePress, true);
   return true;
 }
 
 /** How the press went. If it has pushed its own target away, as a blurred field's error does, says where to release.
  * @param {Point} point */
 function afterPress(point) {
-  const { el, state } = guard;
+  const { el, state } = pressCheck;
   const slipped = state === 'landed' && el?.isConnected && !isStillAt(el, point);
   return { state, release: slipped ? reachablePoint(el, surfacesOf(el)) : undefined };
 }
 
 /** Called for each batch of mutations. */
 function checkHeld() {
-  if (!guard.held || guard.held.isConnected) return;
-  guard.slipped = !activity.inInput;
-  guard.held = null;
+  if (!pressCheck.held || pressCheck.held.isConnected) return;
+  pressCheck.slipped = !activity.inInput;
+  pressCheck.held = null;
 }
 
-function releaseGuard() {
-  guard.el = guard.held = null;
-  for (const type of GUARDED_EVENTS) removeEventListener(type, judgePress, true);
+function releasePressCheck() {
+  pressCheck.el = pressCheck.held = null;
+  for (const type of PRESS_EVENTS) removeEventListener(type, judgePress, true);
 }

@@ -10,12 +10,12 @@ const MAX_PIECES = 24;
  * @property {boolean} loose not a record at all, only whatever stands near a lone control
  */
 
-/** @type {WeakMap<Visit, string[]>} */
+/** @type {WeakMap<Kept, string[]>} */
 const knownPieces = new WeakMap();
 
 /** @param {Element} el */
 function piecesOf(el) {
-  const rope = visits.get(el)?.rope;
+  const rope = keptOf.get(el)?.rope;
   return rope === undefined ? NOTHING : whileKept(knownPieces, el, () => piecesIn(fold(rope, false, false)));
 }
 
@@ -99,7 +99,7 @@ function splitBetween(container, twins) {
       else gaps[gaps.length - 1].push(line);
     }
   };
-  scan(fold(visits.get(container)?.rope ?? '', false, false));
+  scan(fold(keptOf.get(container)?.rope ?? '', false, false));
   const texts = gaps.map((gap) => piecesIn(gap.slice(-6)));
   const textFollows = texts[texts.length - 1].length > 0 && (!texts[0].length || CHECKABLE_ROLES.has(found[0]?.role));
   return new Map(found.map((line, index) => [line, texts[index + (textFollows ? 1 : 0)]]));

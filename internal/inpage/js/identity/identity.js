@@ -19,8 +19,8 @@ class Identity {
     this.loose = true;
     /** @type {Element | null} */
     this.rowEl = null;
-    /** @type {Visit | undefined} */
-    this.rowVisit = undefined;
+    /** @type {Kept | undefined} */
+    this.rowKept = undefined;
     /** @type {Family | null} */
     this.family = null;
     /** The pass in which it was last in the model; 0 for an element that only a selector has found. */
@@ -121,7 +121,7 @@ function sight(lines) {
   for (const twins of families.values()) {
     const untouched = (/** @type {Line} */ { identity }) =>
       identity?.family?.size === twins.length &&
-      identity.rowVisit === (identity.rowEl ? visits.get(identity.rowEl) : undefined);
+      identity.rowKept === (identity.rowEl ? keptOf.get(identity.rowEl) : undefined);
     if (twins.every(untouched)) continue;
     const rows = twins.length > 1 ? rowsOfTwins(twins) : [rowOfSingle(twins[0])];
     if (twins.length > 1) labelTwins(twins, rows);
@@ -164,7 +164,7 @@ function stillSame(old, { line, row, pieces }, formerNames) {
 /** @param {Identity} identity @param {boolean} recycled whether its element lives on as something else */
 function orphan(identity, recycled) {
   if (identity.el) identityOfElement.delete(identity.el);
-  Object.assign(identity, { el: null, rowEl: null, rowVisit: undefined, recycled });
+  Object.assign(identity, { el: null, rowEl: null, rowKept: undefined, recycled });
   if (identity.pass) orphans.add(identity);
   else identities.delete(identity.id);
   if (orphans.size <= MAX_ORPHANS) return;
@@ -222,7 +222,7 @@ function remember({ line, row, pieces, family }) {
   identity.family = family;
   identity.loose = row?.loose ?? true;
   identity.rowEl = row?.el ?? null;
-  identity.rowVisit = row?.el ? visits.get(row.el) : undefined;
+  identity.rowKept = row?.el ? keptOf.get(row.el) : undefined;
   identity.pass = pass;
 }
 

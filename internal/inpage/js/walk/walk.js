@@ -38,19 +38,19 @@ function newWalk(options) {
 }
 
 /** @param {Element} el @param {number} context @param {Walk} walk @returns {Rope} */
-function visit(el, context, walk) {
+function walkElement(el, context, walk) {
   if (walk.prose) return inspect(el, context, walk);
-  const [outer, { reuse }] = [visiting, walk];
+  const [outer, { reuse }] = [keeping, walk];
   walk.reuse &&= !walk.changed.has(el);
-  let own = walk.reuse && !walk.above.has(el) ? visits.get(el) : undefined;
+  let own = walk.reuse && !walk.above.has(el) ? keptOf.get(el) : undefined;
   try {
     if (own?.context !== context || own.edition !== model.edition) {
-      own = visiting = new Visit(el, context);
+      own = keeping = new Kept(el, context);
       own.rope = inspect(el, context, walk);
-      visits.set(el, own);
+      keptOf.set(el, own);
     }
   } finally {
-    visiting = outer;
+    keeping = outer;
   }
   walk.reuse = reuse;
   outer?.inner.push(own);
@@ -127,7 +127,7 @@ function placed(el, position, context) {
   const escapes = position === 'fixed' || (position === 'absolute' && !(context & CLIPS_ABSOLUTE));
   const inner = escapes ? context & ~(CLIPPED | CLIPS_ABSOLUTE) : context;
   if (watched(isPutAway, el)) return inner | CLIPPED | CLIPS_ABSOLUTE;
-  if (visiting) visiting.floats = true;
+  if (keeping) keeping.floats = true;
   return inner;
 }
 
@@ -145,11 +145,11 @@ function isPutAway(el) {
 }
 
 /** @param {Element} el @param {number} context @param {boolean} drawn @param {Walk} walk @returns {RopeList} */
-function visitChildren(el, context, drawn, walk) {
+function walkChildren(el, context, drawn, walk) {
   const root = watched(shadowOf, el);
   if (root) watchRoot(root);
   const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : NOTHING;
-  if (assigned !== NOTHING) alwaysRevisit();
+  if (assigned !== NOTHING) alwaysWalkAgain();
   const speaks = (drawn || (context & LIVE && context & CLIPPED)) && !(context & MUTED);
   /** @type {RopeList} */
   const rope = [];
@@ -158,7 +158,7 @@ function visitChildren(el, context, drawn, walk) {
   let child = assigned[0] ?? (root ?? el).firstChild;
   for (; child; child = assigned.length ? assigned[++index] : child.nextSibling) {
     const type = child.nodeType;
-    if (type === Node.ELEMENT_NODE) rope.push(visit(/** @type {Element} */ (child), context, walk));
+    if (type === Node.ELEMENT_NODE) rope.push(walkElement(/** @type {Element} */ (child), context, walk));
     else if (type === Node.TEXT_NODE && speaks) rope.push(/** @type {Text} */ (child));
   }
   return rope;

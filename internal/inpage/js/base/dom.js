@@ -77,7 +77,7 @@ function rootOf(node) {
  * @param {Element} el @param {string} attribute */
 function referenced(el, attribute) {
   const ids = el.getAttribute(attribute)?.split(/\s+/) ?? [];
-  if (ids.length) alwaysRevisit();
+  if (ids.length) alwaysWalkAgain();
   return ids.flatMap((id) => rootOf(el).getElementById(id) ?? []);
 }
 

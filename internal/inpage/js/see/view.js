@@ -119,7 +119,7 @@ function pageFacts() {
 
 /** @param {Element} scope */
 function linesWithin(scope) {
-  const kept = visits.get(scope);
+  const kept = keptOf.get(scope);
   const drawn = kept && (isShown(scope) || faceOf(scope));
   return drawn ? flatten(fold(kept.rope, false, false)) : [];
 }
@@ -183,7 +183,7 @@ function onScreenTest() {
 function prose({ scope }) {
   const root = (scope ? elementOf(scope) : null) ?? document.documentElement;
   const walk = newWalk({ prose: true });
-  const lines = root ? flatten(fold(visit(root, 0, walk), false, true)) : [];
+  const lines = root ? flatten(fold(walkElement(root, 0, walk), false, true)) : [];
   model.suspects = model.suspects.concat(walk.suspects);
   return {
     ...pageFacts(),

@@ -11,7 +11,7 @@ function seenText(el, leaveOut = () => false) {
     if (line.role === 'break') return '\n';
     return line.el !== el && leaveOut(line) ? '' : line.children.map(words).join('');
   };
-  const rope = visit(el, visits.get(el)?.context ?? 0, newWalk({ prose: true }));
+  const rope = walkElement(el, keptOf.get(el)?.context ?? 0, newWalk({ prose: true }));
   const text = fold(rope, false, true).map(words).join('');
   return (el.localName === 'pre' ? text : text.replace(/\s*\n\s*/g, '\n').replace(/ {2,}/g, ' ')).trim();
 }

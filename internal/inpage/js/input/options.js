@@ -48,7 +48,7 @@ function chooseNative({ id, values, apply }) {
 /** Looks among the options that a custom dropdown shows.
  * @param {{id: number, value: string, scroll?: boolean}} target scroll moves a long list on when the option is not drawn */
 function findOption({ id, value, scroll }) {
-  refresh(model.visits.length < SMALL_PAGE);
+  refresh(model.kept.length < SMALL_PAGE);
   const el = elementOf(id);
   const lists = el ? [el, ...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')] : [];
   const before = new Set(report.before?.ids);

@@ -146,7 +146,7 @@ function attributeTest(el, name) {
   return `[${name}="${value.replace(/["\\]/g, '\\$&')}"]`;
 }
 
-/** @type {WeakMap<Visit, string[]>} */
+/** @type {WeakMap<Kept, string[]>} */
 const knownCompounds = new WeakMap();
 
 /** What the element could be called, the most lasting first. @param {Element} el */

@@ -7,8 +7,8 @@ const MAX_MARKS = 2000;
 const model = {
   /** In document order. @type {Line[]} */
   lines: [],
-  /** In document order. @type {Visit[]} */
-  visits: [],
+  /** In document order. @type {Kept[]} */
+  kept: [],
   edition: 0,
   /** Positioned boxes, which may cover others. @type {Element[]} */
   floating: [],
@@ -96,7 +96,7 @@ function refresh(whole) {
   forgetPerCall();
   const reuse = !model.allChanged;
   if (reuse && whole) {
-    for (const kept of model.visits) if (!kept.holds()) model.regrouped.add(kept.el);
+    for (const kept of model.kept) if (!kept.holds()) model.regrouped.add(kept.el);
   } else if (reuse) {
     markEditedFields();
   }
@@ -106,11 +106,11 @@ function refresh(whole) {
     climb(el, (box) => walk.above.has(box) || !walk.above.add(box));
   }
   const root = document.documentElement;
-  model.lines = root ? flatten(fold(visit(root, 0, walk), false, false)) : [];
+  model.lines = root ? flatten(fold(walkElement(root, 0, walk), false, false)) : [];
   model.suspects = model.suspects.concat(walk.suspects);
-  const top = visits.get(root);
-  model.visits = top ? enrol(top, ++model.edition) : [];
-  model.floating = model.visits.filter(({ floats }) => floats).map(({ el }) => el);
+  const top = keptOf.get(root);
+  model.kept = top ? enrol(top, ++model.edition) : [];
+  model.floating = model.kept.filter(({ floats }) => floats).map(({ el }) => el);
   Object.assign(model, { changed: new Set(), regrouped: new Set(), allChanged: false });
   identify(model.lines);
 }

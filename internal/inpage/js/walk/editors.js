@@ -31,7 +31,7 @@ function drawnText(editor) {
 /** The editor as one field, followed by its real controls, such as a search bar. Gutters and minimaps are left out.
  * @param {Element} editor @param {RopeList} rope @param {number} context @returns {Rope} */
 function editorLines(editor, rope, context) {
-  alwaysRevisit();
+  alwaysWalkAgain();
   const sink = editor.querySelector(KEY_SINKS);
   if (!sink || !editorAround(sink)) return rope;
   const line = newControl(sink, 'textbox', editor, context);

@@ -79,7 +79,7 @@ function isListed({ el, role, control, name, text, children }) {
   return Boolean(name || text || children.length || isField(el) || el.localName === 'button');
 }
 
-/** @type {WeakMap<Visit, ReturnType<typeof elementFacts>>} */
+/** @type {WeakMap<Kept, ReturnType<typeof elementFacts>>} */
 const knownFacts = new WeakMap();
 
 /** @param {Line & {el: Element}} line */

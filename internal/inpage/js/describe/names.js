@@ -47,7 +47,7 @@ function nameOf(el, role, style) {
 function alternative(el, naming, role, fromContent, style) {
   const tag = el.localName;
   if (!naming.referenced && el.hasAttribute('aria-labelledby')) {
-    alwaysRevisit();
+    alwaysWalkAgain();
     const sources = el.ariaLabelledByElements;
     const text = sources?.map((source) => textOfLabel(source, { ...naming, referenced: true })).join(' ');
     if (text?.trim()) return ` ${text} `;
@@ -55,7 +55,7 @@ function alternative(el, naming, role, fromContent, style) {
   naming.visited.add(el);
   const embedded = el === naming.root ? null : embeddedValue(el, role);
   if (embedded !== null) {
-    alwaysRevisit();
+    alwaysWalkAgain();
     return ` ${embedded} `;
   }
   const given = (tag !== 'slot' && el.getAttribute('aria-label')?.trim()) || nativeName(el, tag, role, naming);
@@ -87,7 +87,7 @@ function embeddedValue(el, role) {
 /** @param {Element} el @param {string} tag @param {string} role @param {Naming} naming */
 function nativeName(el, tag, role, naming) {
   if ((LABELABLE.has(tag) || tag.includes('-')) && watched(hasLabel, el)) {
-    alwaysRevisit();
+    alwaysWalkAgain();
     const labels = labelsOf(el).filter((label) => !naming.visited.has(label));
     const text = labels.map((label) => textOfLabel(label, naming)).join(' ');
     if (text.trim()) return text;
@@ -122,7 +122,7 @@ function buttonCaption(input) {
 
 /** @param {Element} el @param {Naming} naming @param {CSSStyleDeclaration} style */
 function contentText(el, naming, style = getComputedStyle(el)) {
-  if (watched(shadowOf, el) || el instanceof HTMLSlotElement) alwaysRevisit();
+  if (watched(shadowOf, el) || el instanceof HTMLSlotElement) alwaysWalkAgain();
   let text = '';
   for (const child of childrenOf(el)) {
     if (child instanceof Text) {

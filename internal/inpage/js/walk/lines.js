@@ -65,10 +65,10 @@ function describeElement(el, look, inherited, walk) {
     (context & ~(POINTER | DELEGATED)) | (hand ? POINTER : 0) | (delegates(el, tag, context) ? DELEGATED : 0);
   const opaque = tag === 'svg' && !holdsListener.has(el) && !el.querySelector(`text,${NESTED_CONTROLS}`);
   const speaks = look.drawn && !(tag === 'details' && !el.hasAttribute('open'));
-  const rope = opaque ? [] : visitChildren(el, inner, speaks, walk);
+  const rope = opaque ? [] : walkChildren(el, inner, speaks, walk);
   if (tag === 'img' && look.drawn && el.hasAttribute('usemap')) rope.push(areaLines(el, context));
   if (!walk.prose && isEditor(el)) return editorLines(el, rope, context);
-  if (tag === 'label' || tag === 'dialog') alwaysRevisit();
+  if (tag === 'label' || tag === 'dialog') alwaysWalkAgain();
   if (tag === 'label' && !walk.prose && labelsAControl(/** @type {HTMLLabelElement} */ (el))) {
     return fold(rope, false, false).filter((line) => holdsControl([line]) || saysMoreThanName(el, line));
   }
@@ -158,7 +158,7 @@ function controlLine(el, role, look, context, walk) {
   const { tag } = look;
   const inner = context & ~DELEGATED;
   if (!look.drawn || !watched(takesRoom, el)) {
-    return standInLine(el, context, walk) ?? (isField(el) ? '' : visitChildren(el, inner, false, walk));
+    return standInLine(el, context, walk) ?? (isField(el) ? '' : walkChildren(el, inner, false, walk));
   }
   if (context & FADED && el.matches('[aria-hidden=true][tabindex="-1"]') && !watched(faceOf, el)) return ''; // kept only for the form
   const line = newControl(el, role, el, context, look.style);
@@ -173,7 +173,7 @@ function controlLine(el, role, look, context, walk) {
     el.firstElementChild && el.querySelector('article,figure,aside,[aria-hidden=true]:not(svg,i,:empty)');
   if (!complex && !relabelled && !partlyNamed && !walk.prose && !watched(shadowOf, el) && role !== 'listbox')
     return line;
-  const children = fold(visitChildren(el, inner | IN_CONTROL, true, walk), Boolean(context & PREFORMATTED), walk.prose);
+  const children = fold(walkChildren(el, inner | IN_CONTROL, true, walk), Boolean(context & PREFORMATTED), walk.prose);
   if (walk.prose || role === 'listbox') {
     line.children = children;
     return line;
@@ -283,7 +283,7 @@ function isSpeck(el) {
   return width < 4 || height < 4;
 }
 
-/** Pages keep blank frames for adverts, and starting an engine in each would cost more than the walk.
+/** Pages keep blank frames for adverts, and starting the script in each would cost more than the walk.
  * @param {Element} el */
 function isEmptyFrame(el) {
   const inner = el instanceof HTMLIFrameElement ? el.contentDocument : null;
@@ -294,7 +294,7 @@ function isEmptyFrame(el) {
 
 /** @param {Element} image @param {number} context */
 function areaLines(image, context) {
-  alwaysRevisit();
+  alwaysWalkAgain();
   const name = image.getAttribute('usemap')?.slice(1);
   const map = [...rootOf(image).querySelectorAll('map')].find((m) => m.name === name || m.id === name);
   const areas = [...(map?.querySelectorAll('area[href]') ?? [])];

@@ -43,7 +43,7 @@ function shownValue(el, role) {
   }
   if (role === 'slider' || role === 'spinbutton' || role === 'progressbar' || role === 'meter') return rangeValue(el);
   if (!TEXT_ROLES.has(role)) return '';
-  alwaysRevisit();
+  alwaysWalkAgain();
   return shownText(el).replaceAll('\u200b', '').trim().replace(/\n+/g, '\n');
 }
 
@@ -76,7 +76,7 @@ function isField(el) {
 function statesOf(el, tag) {
   /** @type {Set<string>} */
   const states = new Set();
-  if (isField(el) || el instanceof HTMLOptionElement) alwaysRevisit();
+  if (isField(el) || el instanceof HTMLOptionElement) alwaysWalkAgain();
   if (isField(el)) {
     const checked = el instanceof HTMLInputElement && !el.hasAttribute('aria-pressed') ? checkedState(el) : null;
     if (checked === 'true') states.add('checked');
@@ -147,7 +147,7 @@ const ICON_FILLER = wordSet(`icon icons ico fa fas far fab fal bi mdi ph ti luci
 /** The word that the markup uses for a nameless control's picture. @param {Element} el */
 function iconOf(el) {
   const parts = [el, ...elementsUnder(el).slice(0, 8)];
-  if (parts.some((part) => watched(shadowOf, part))) alwaysRevisit();
+  if (parts.some((part) => watched(shadowOf, part))) alwaysWalkAgain();
   /** @param {string} attribute */
   const values = (attribute) => parts.flatMap((part) => part.getAttribute(attribute) ?? []);
   const classes = values('class').flatMap((list) => list.split(/\s+/));
