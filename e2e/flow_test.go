@@ -141,6 +141,20 @@ get text '[role=status]'
 	testkit.Contains(t, s.Fails(fault.NotApplied, right...).Error, "in.flow:9:", "POST /save → 500")
 }
 
+func TestAFlowFailsWhenTheServerDropsItsWrite(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	site := s.Open(`<button id=post onclick="fetch('/save', {method: 'POST'})">Post</button>
+		<button id=put onclick="r = new XMLHttpRequest; r.open('PUT', '/save'); r.send()">Put</button>
+		<form method=post action=/save><button id=form>Send</button></form>`)
+	site.Handle("/save", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	for button, want := range map[string]string{"#post": "POST /save → net::", "#put": "PUT /save → net::", "#form": "navigation failed"} {
+		steps := "skeg flow 1\nopen " + site.URL + "\n%sclick '" + button + "'\n"
+		testkit.Contains(t, s.Fails(fault.NotApplied, "flow", "run", s.Write("must.flow", fmt.Sprintf(steps, ""))).Error, want)
+		s.OK("flow", "run", s.Write("may.flow", fmt.Sprintf(steps, "try ")))
+	}
+}
+
 func TestAFlowFollowsPopupsAndTellsRowsApart(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)

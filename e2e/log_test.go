@@ -36,13 +36,14 @@ func TestLogKeepsNoPassword(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)
 	site := s.Open(`<form action=/in><input id=user aria-label=User><input id=word name=password type=password aria-label=Word>
-		<input id=card aria-label="Card number"></form>`)
+		<input id=card aria-label="Card number"><input id=pin aria-label=PIN></form><button onclick="pin.value = '73' + '91 x'">Recall</button>`)
 	site.Page("/in", "In")
 	s.OK("fill", "#user", "plain-name")
 	s.OK("fill", "#card", "4111 1111")
 	s.OK("fill", "#word", "filled-pw")
 	s.OK("type", "#word", "typed-pw")
 	s.OK("press", "~")
+	testkit.Contains(t, s.OK("click", "button"), "7391 x")
 	s.Fails(fault.NotFound, "fill", "#missing", "astray-pw", "--timeout", "50")
 	s.Eval("document.forms[0].submit()")
 	s.OK("wait", "--url", "**/in?*")
@@ -52,7 +53,7 @@ func TestLogKeepsNoPassword(t *testing.T) {
 	file, err := os.ReadFile(actionlog.Path(s.Layout))
 	testkit.Must(t, err)
 	testkit.Contains(t, string(file), "plain-name")
-	testkit.Lacks(t, string(file), "4111 1111", "filled-pw", "typed-pw", `"~"`, "astray-pw", "url-pw", strings.Repeat("long", 100))
+	testkit.Lacks(t, string(file), "4111 1111", "7391 x", "filled-pw", "typed-pw", `"~"`, "astray-pw", "url-pw", strings.Repeat("long", 100))
 }
 
 func TestAFullDiskForTheLogFailsNoCommand(t *testing.T) {

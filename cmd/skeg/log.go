@@ -35,7 +35,7 @@ func (r logResult) Text() string {
 		who := strings.Join(strings.Fields(record.Face+" "+record.Tab+" "+record.TabID), " ")
 		what := strings.TrimSpace(record.Command + " " + viewer.Arguments(record))
 		lines = append(lines, fmt.Sprintf("%s  %s  %s  (%.0f ms)", record.Time.Local().Format(time.DateTime), snapshot.Plain(who), snapshot.Printable(what), record.Ms))
-		for _, line := range record.Effect {
+		for _, line := range record.Printed {
 			lines = append(lines, "    "+line)
 		}
 		if failure := record.Error; failure != nil {
@@ -66,6 +66,9 @@ func logCommand() *cli.Local {
 		})
 		if last > 0 {
 			records = records[max(0, len(records)-last):]
+		}
+		for i, r := range records {
+			records[i].Printed, records[i].Effect = r.Lines(), actionlog.Effect{}
 		}
 		return logResult{append([]actionlog.Record{}, records...), path}, nil
 	})

@@ -128,9 +128,13 @@ func Read(path string) ([]Record, error) {
 		}
 		for line := range bytes.Lines(data) {
 			var record Record
-			if json.Unmarshal(line, &record) == nil && record.Version == Version {
-				records = append(records, record)
+			if json.Unmarshal(line, &record) != nil || record.Version < 1 || record.Version > Version {
+				continue
 			}
+			if record.Version == 1 {
+				record.Effect.Effect = fromPrinted(record.Printed)
+			}
+			records = append(records, record)
 		}
 	}
 	return records, nil

@@ -59,8 +59,9 @@ func BenchmarkAdd(b *testing.B) {
 	defer log.Close()
 	record := Record{
 		Command: "click", Args: json.RawMessage(`{"target":"@e3"}`), URL: "http://localhost:4000/shop",
-		Element: &Element{"button", "Add to basket", "Kettle"}, Effect: []string{"POST /basket → 200", "new: status: Kettle added"},
+		Element: &Element{"button", "Add to basket", "Kettle"},
 	}
+	record.Effect.Effect = fromPrinted([]string{"POST /basket → 200", "new: status: Kettle added"})
 	for b.Loop() {
 		must(b, log.Add(record))
 	}

@@ -6,11 +6,12 @@ import (
 	"encoding/json"
 	"time"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 )
 
 // Version is the format of a record.
-const Version = 1
+const Version = 2
 
 // Mask stands where a value was left out.
 const Mask = "•••"
@@ -40,13 +41,52 @@ type Record struct {
 	To      string   `json:"to,omitempty"`
 	Element *Element `json:"element,omitempty"`
 	// Onto is where a drag ended.
-	Onto *Element `json:"onto,omitempty"`
-	// Effect holds the lines of the action's report, and Opened the ids of the tabs that it mentions.
-	Effect []string `json:"effect,omitempty"`
+	Onto   *Element `json:"onto,omitempty"`
+	Effect Effect   `json:"observed,omitzero"`
+	// Printed is the effect as lines, which is all that version 1 kept, and what skeg log --json gives.
+	Printed []string `json:"effect,omitempty"`
+	// Opened holds the ids of the tabs that the effect mentions.
 	Opened []string `json:"opened,omitempty"`
 	// Now is the id of the tab that the name has afterwards, if that is another, or NoTab.
 	Now   string       `json:"now,omitempty"`
 	Error *fault.Error `json:"error,omitempty"`
+}
+
+// Lines writes the record's effect.
+func (r Record) Lines() []string {
+	if r.Printed != nil {
+		return r.Printed
+	}
+	return r.Effect.Lines()
+}
+
+// Effect is an effect whose JSON has the items too, which replies leave out.
+type Effect struct{ effect.Effect }
+
+type storedEffect struct {
+	effect.Effect
+	Items        []effect.Item `json:"items,omitempty"`
+	EarlierItems []effect.Item `json:"earlierItems,omitempty"`
+}
+
+// MarshalJSON adds the items.
+func (e Effect) MarshalJSON() ([]byte, error) {
+	stored := storedEffect{Effect: e.Effect, Items: e.Items}
+	if e.Earlier != nil {
+		stored.EarlierItems = e.Earlier.Items
+	}
+	return json.Marshal(stored)
+}
+
+// UnmarshalJSON puts them back.
+func (e *Effect) UnmarshalJSON(data []byte) error {
+	var stored storedEffect
+	err := json.Unmarshal(data, &stored)
+	e.Effect = stored.Effect
+	if e.Items = stored.Items; e.Earlier != nil {
+		e.Earlier.Items = stored.EarlierItems
+	}
+	return err
 }
 
 // NoTab is the Now of a command that closed the last tab of its name.

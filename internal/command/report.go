@@ -55,6 +55,3 @@ type startedResult struct {
 }
 
 func (r startedResult) Text() string { return "✓ Recording " + r.what }
-
-// Effect lets a face decode the effect in a result.
-type Effect = effect.Effect

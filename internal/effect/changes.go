@@ -21,11 +21,11 @@ type Changes struct {
 	// Omitted counts the added and changed lines that did not fit, and OmittedRemoved the others.
 	Omitted        int `json:"omitted,omitempty"`
 	OmittedRemoved int `json:"omittedRemoved,omitempty"`
-	// Items are Added and Changed as fields, in the page's order, so that an error is read next to its field.
+	// Items are Added and Changed as fields, in the page's order, so that an error is read next to its field. Removed follows.
 	Items []Item `json:"-"`
 }
 
-// Item is a line that is new or has changed.
+// Item is a line that is new, has changed or has gone.
 type Item struct {
 	New  bool   `json:"new,omitempty"`
 	Role string `json:"role"`
@@ -33,6 +33,9 @@ type Item struct {
 	// Text is a control's value, or the words of a text or message.
 	Text    string `json:"text,omitempty"`
 	Control bool   `json:"control,omitempty"`
+	// Was is the name before, if that has changed.
+	Was  string `json:"was,omitempty"`
+	Gone bool   `json:"gone,omitempty"`
 }
 
 // What matters most is reported first when not everything fits.
@@ -59,9 +62,11 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 	add := func(into *[]string, text string, rank int) {
 		entries = append(entries, &entry{into: into, text: text, rank: rank})
 	}
-	addLine := func(into *[]string, line snapshot.Line, former string, rank int) {
+	addLine := func(into *[]string, line snapshot.Line, former string, rank int) *Item {
 		add(into, line.Brief()+former, rank)
-		entries[len(entries)-1].item = &Item{into == &c.Added, line.Role, snapshot.Shorten(line.Name, 100), snapshot.Shorten(line.Text, 200), line.Is(snapshot.Control)}
+		item := &Item{into == &c.Added, line.Role, snapshot.Shorten(line.Name, 100), snapshot.Shorten(line.Text, 200), line.Is(snapshot.Control), "", into == &c.Removed}
+		entries[len(entries)-1].item = item
+		return item
 	}
 	for _, text := range d.Passed {
 		add(&c.Passed, snapshot.Plain(snapshot.Shorten(text, 200)), rankMessage)
@@ -73,7 +78,9 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 			addLine(&c.Added, line, "", rankOfNew(line, len(added)))
 			continue
 		}
-		addLine(&c.Changed, line, formerly(removed[at], line), rankChange)
+		if item := addLine(&c.Changed, line, formerly(removed[at], line), rankChange); removed[at].Name != line.Name {
+			item.Was = snapshot.Shorten(removed[at].Name, 100)
+		}
 		removed = slices.Delete(removed, at, at+1)
 	}
 	for _, line := range d.Moved[:min(len(d.Moved), 8)] {
@@ -83,7 +90,7 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 	removed = outermost(removed)
 	for _, line := range removed[:min(len(removed), mostRemoved)] {
 		line.Ref, line.States, line.Text = 0, nil, snapshot.Shorten(line.Text, 60)
-		add(&c.Removed, line.Brief(), rankRemoved)
+		addLine(&c.Removed, line, "", rankRemoved)
 	}
 	c.Omitted, c.OmittedRemoved = d.Unsent, max(0, len(removed)-mostRemoved)
 

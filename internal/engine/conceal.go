@@ -28,7 +28,7 @@ const (
 var (
 	// privateField spots fields that show what is typed, though it is as private as a password.
 	privateField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + privateNames) })
-	// privateValue finds the value of such a field in a line of an effect.
+	// privateValue finds the value of such a field where an error's message quotes the page.
 	privateValue = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(textbox "[^"]*` + privateNames + `[^"]*"(?: \[[^\]]*\])*: )"(?:[^"\\]|\\.)*"`)
 	})
@@ -80,8 +80,8 @@ func (r *recording) conceal() {
 		case given == nil:
 			continue
 		case param.Is == command.IsPrivate || (r.private && r.cmd.Types(param)):
-			if len(text) > 2 {
-				hidden = append(hidden, text, actionlog.Mask)
+			if quoted := snapshot.Quote(text); len(text) > 2 {
+				hidden = append(hidden, text, actionlog.Mask, quoted[1:len(quoted)-1], actionlog.Mask)
 			}
 		case len(given) <= maxLoggedArgument && (!isURL || concealURLs(text) == text):
 			kept[param.Name] = given
@@ -100,19 +100,24 @@ func (r *recording) conceal() {
 
 // concealIn takes pairs of a private text and its mask.
 func (r *recording) concealIn(hidden []string) {
+	var values []string
+	for _, events := range r.Effect.WithEarlier() {
+		for _, item := range events.Items {
+			if item.Role == "textbox" && item.Text != "" && privateField().MatchString(item.Name) {
+				values, hidden = append(values, item.Text), append(hidden, snapshot.Quote(item.Text), actionlog.Mask)
+			}
+		}
+	}
 	replacer := strings.NewReplacer(hidden...)
 	clean := func(text string) string {
-		if strings.Contains(text, `textbox "`) {
-			text = privateValue().ReplaceAllString(text, "${1}"+actionlog.Mask)
+		if slices.Contains(values, text) {
+			return actionlog.Mask
 		}
 		return snapshot.Shorten(concealURLs(replacer.Replace(text)), maxLoggedText)
 	}
-	r.URL, r.To = clean(r.URL), clean(r.To)
-	for i, line := range r.Effect {
-		r.Effect[i] = clean(line)
-	}
+	r.URL, r.To, r.Effect.Effect = clean(r.URL), clean(r.To), r.Effect.Map(clean)
 	if r.Error != nil {
-		r.Error.Message = clean(r.Error.Message)
+		r.Error.Message = clean(privateValue().ReplaceAllString(r.Error.Message, "${1}"+actionlog.Mask))
 	}
 }
 

@@ -31,7 +31,7 @@ func maskedRecord(m *secret.Masker, r actionlog.Record) actionlog.Record {
 	if m == nil {
 		return r
 	}
-	r.Args, r.URL, r.To, r.Effect = m.JSON(r.Args), m.Text(r.URL), m.Text(r.To), m.Lines(r.Effect)
+	r.Args, r.URL, r.To, r.Effect.Effect = m.JSON(r.Args), m.Text(r.URL), m.Text(r.To), r.Effect.Map(m.Text)
 	for _, el := range []*actionlog.Element{r.Element, r.Onto} {
 		if el != nil {
 			el.Name, el.Row = m.Text(el.Name), m.Text(el.Row)

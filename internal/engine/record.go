@@ -68,14 +68,7 @@ func (r *recording) around(ctx context.Context, req Request, call *command.Call,
 
 func (r *recording) noteResult(result command.Result) {
 	facts := command.FactsOf(result)
-	r.Element, r.Onto, r.Effect = recorded(facts.Element), recorded(facts.Onto), facts.Effect.Lines()
-	tabs := facts.Effect.NewTabs
-	if earlier := facts.Effect.Earlier; earlier != nil {
-		tabs = append(earlier.NewTabs[:len(earlier.NewTabs):len(earlier.NewTabs)], tabs...)
-	}
-	for _, tab := range tabs {
-		r.Opened = append(r.Opened, tab.TabID)
-	}
+	r.Element, r.Onto, r.Effect.Effect, r.Opened = recorded(facts.Element), recorded(facts.Onto), facts.Effect, facts.Effect.Opened()
 }
 
 func recorded(el *page.Element) *actionlog.Element {

@@ -13,7 +13,9 @@ import (
 
 	"skeg/internal/actionlog"
 	"skeg/internal/command"
+	"skeg/internal/effect"
 	"skeg/internal/selector"
+	"skeg/internal/snapshot"
 )
 
 // This file tells what will be the same in the next run from what rightly differs.
@@ -32,12 +34,7 @@ var (
 	// measure finds the words that go with a quantity, a price or a time.
 	measure = pattern(`(?i)\b(?:` + timeWords + `|qty|quantity|x|pcs|items?|in stock|left|total|each|eur|usd|gbp|kr|at)\b`)
 	number  = pattern(`\d{3,}`)
-	// shown reads a line of an effect: its kind, role, name and text.
-	shown   = pattern(`^(new|changed): ([a-z]+)(?: "((?:[^"\\]|\\.)*)")?(?: \[[^\]]*\])*(?:: (.*))?`)
-	renamed = pattern(`changed: ([a-z]+ )"([^"]*)".* \(was "([^"]*)"`)
-	// refused finds a page that did not load, or a write to the page's own host that failed.
-	refused = pattern(`^(?:navigation failed: |navigated: .* \([45]\d\d\)$|(?:POST|PUT|PATCH|DELETE) /\S* → [45]\d\d$)`)
-	consent = pattern(`(?i)^gone: (?:\w*dialog|region|heading|text).*(?:cookie|consent)`)
+	consent = pattern(`(?i)cookie|consent`)
 )
 
 // memory is what the history tells of its own run.
@@ -52,9 +49,11 @@ type memory struct {
 
 func newMemory(history []actionlog.Record) (m memory) {
 	for _, r := range history {
-		for _, line := range r.Effect {
-			if found := renamed().FindStringSubmatch(line); found != nil && stem(found[2]) == stem(found[3]) {
-				m.counters = append(m.counters, found[1]+stem(found[2]))
+		for _, events := range r.Effect.WithEarlier() {
+			for _, item := range events.Items {
+				if item.Was != "" && stem(item.Name) == stem(item.Was) {
+					m.counters = append(m.counters, item.Role+" "+stem(item.Name))
+				}
 			}
 		}
 	}
@@ -70,9 +69,12 @@ func stem(text string) string {
 }
 
 func (m *memory) remember(r actionlog.Record) {
-	if slices.ContainsFunc(r.Effect, func(line string) bool { return strings.HasPrefix(line, "POST ") }) {
-		told := strings.Join(slices.DeleteFunc(slices.Clone(r.Effect), func(line string) bool { return strings.HasPrefix(line, "gone: ") }), " ")
-		m.issued = append(m.issued, number().FindAllString(told, -1)...)
+	if told := r.Effect.Effect; slices.ContainsFunc(told.Requests, func(sent effect.Request) bool { return sent.Method == "POST" }) {
+		told.Removed, told.Items = nil, nil
+		told.Map(func(text string) string {
+			m.issued = append(m.issued, number().FindAllString(text, -1)...)
+			return text
+		})
 	}
 	m.noteTyped(r)
 }
@@ -127,17 +129,16 @@ func (m *memory) checksOf(cmd *command.Command, r actionlog.Record) (checks [][]
 		roles = nil
 	}
 	for _, role := range roles {
-		for _, line := range r.Effect {
-			found := shown().FindStringSubmatch(line)
-			if found == nil || found[2] != role || (role == "text" && len(r.Effect) > 4) {
+		for _, item := range r.Effect.Items {
+			if item.Gone || item.Role != role || (role == "text" && len(r.Lines()) > 4) {
 				continue
 			}
 			// A dialog's name need not be showing, but its heading is.
-			words := found[4]
+			words := item.Text
 			if role == "heading" {
-				words = found[3]
+				words = item.Name
 			}
-			if words = m.lastingWords(words); words != "" {
+			if words = m.lastingWords(snapshot.Plain(words)); words != "" {
 				return append(checks, []string{"wait", "--text", escape(words)})
 			}
 		}
@@ -147,7 +148,6 @@ func (m *memory) checksOf(cmd *command.Command, r actionlog.Record) (checks [][]
 
 // lastingWords is the longest part of a message that has no number, date or typed text in it, or "".
 func (m *memory) lastingWords(message string) string {
-	message, _, _ = strings.Cut(message, " (was ")
 	for _, typed := range m.typed {
 		message = strings.ReplaceAll(message, typed, "…")
 	}
@@ -197,13 +197,20 @@ func (m *memory) urlPattern(address string) string {
 
 // answersCookieBanner spots the click that the next run will not need, since the site remembers it.
 func answersCookieBanner(cmd *command.Command, r actionlog.Record) bool {
-	return cmd.Flow.Has(command.MayAnswerBanner) && r.To == "" && slices.ContainsFunc(r.Effect, consent().MatchString)
+	return cmd.Flow.Has(command.MayAnswerBanner) && r.To == "" && slices.ContainsFunc(r.Effect.Items, func(item effect.Item) bool {
+		return item.Gone && slices.Contains([]string{"dialog", "alertdialog", "region", "heading", "text"}, item.Role) && consent().MatchString(item.Name+" "+item.Text)
+	})
 }
 
-// refusal is the first line of an effect that says that the page's own server turned the action down, or "".
-func refusal(effect []string) string {
-	if at := slices.IndexFunc(effect, refused().MatchString); at >= 0 {
-		return effect[at]
+// refusal names a page that did not load, or a write to the page's own host that failed or got no answer. It is "" if there is none.
+func refusal(events effect.Events) string {
+	if to := events.Navigation; to != nil && (to.Error != "" || to.Status >= 400) {
+		return to.String()
+	}
+	for _, r := range events.Requests {
+		if slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, r.Method) && strings.HasPrefix(r.URL, "/") && (r.Error != "" || r.Status >= 400) {
+			return r.String()
+		}
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"skeg/internal/command"
+	"skeg/internal/effect"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
@@ -137,17 +138,13 @@ func (r *run) do(ctx context.Context, step Step, checked bool) (engine.Reply, er
 	}
 	var result struct {
 		TabID  string
-		Effect command.Effect
+		Effect effect.Effect
 	}
 	_ = json.Unmarshal(reply.Data, &result) // not every result has these
-	if result.Effect.Earlier != nil {
-		result.Effect.NewTabs = append(result.Effect.Earlier.NewTabs, result.Effect.NewTabs...)
+	for _, id := range append(result.Effect.Opened(), result.TabID) {
+		r.meet(id)
 	}
-	for _, tab := range result.Effect.NewTabs {
-		r.meet(tab.TabID)
-	}
-	r.meet(result.TabID)
-	if line := refusal(result.Effect.Lines()); line != "" && !checked {
+	if line := refusal(result.Effect.Events); line != "" && !checked {
 		failure := fault.New(fault.NotApplied, "the server turned it down: %s", line).
 			WithNext("if that is expected, put a wait after the step, or try before it")
 		failure.Acted = true

@@ -100,7 +100,7 @@ func (w *writer) add(r actionlog.Record) {
 		return
 	}
 	checks := w.checksOf(cmd, r)
-	if answersCookieBanner(cmd, r) || (len(checks) == 0 && refusal(r.Effect) != "") {
+	if answersCookieBanner(cmd, r) || (len(checks) == 0 && refusal(r.Effect.Events) != "") {
 		words, checks = append([]string{"try"}, words...), nil
 	}
 	w.step(words...)

@@ -197,7 +197,7 @@ func (c *viewerClient) sendTimeline() {
 	var entries []entry
 	for _, r := range c.server.RecordsAfter(c.seq) {
 		if c.seq = r.Seq; isWorthShowing(r) {
-			entries = append(entries, entry{r.Time, r.Face, r.Tab, r.TabID, r.Command, Arguments(r), r.Ms, r.Effect, r.Error})
+			entries = append(entries, entry{r.Time, r.Face, r.Tab, r.TabID, r.Command, Arguments(r), r.Ms, r.Lines(), r.Error})
 		}
 	}
 	if len(entries) > 0 {
