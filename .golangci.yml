@@ -87,11 +87,12 @@ linters:
           list-mode: lax
           files:
             - "**/internal/command/**"
+            - "**/internal/surfagent/**"
           allow:
             [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
-             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser]
+             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         engine:
@@ -103,7 +104,7 @@ linters:
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
              skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command,
-             skeg/internal/actionlog, skeg/internal/turn]
+             skeg/internal/surfagent, skeg/internal/actionlog, skeg/internal/turn]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         daemon:

@@ -274,7 +274,7 @@ func testBadInput(_ *testing.T, a api) {
 		{"/v1/click", `{"target":"a","buton":"left"}`, 400, "buton"},
 		{"/v1/get/url?tab=x", ``, 400, `\"tab\"`},
 		{"/v1/kill", ``, 404, "Unknown command"},
-		{"/v1/route-map", ``, 404, "Unknown command"},
+		{"/v1/face-start", ``, 404, "Unknown command"},
 		{"/tabs", ``, 404, "Endpoints"},
 	} {
 		a.send(http.MethodPost, bad.path, bad.body).is(bad.status, bad.names)

@@ -66,9 +66,9 @@ func TestSwitchesHoldForEveryWayToTheSameEnd(t *testing.T) {
 		reader.OK(line...)
 	}
 	noEval, readOnly := config.Guards{Switches: config.Switches{NoEval: true}}, config.Guards{Switches: config.Switches{ReadOnly: true}}
-	if callAs(s, "http", noEval, "route-holds", `{"script": "note('ran')"}`) != fault.Refused ||
+	if callAs(s, "http", noEval, "/wait-for", `{"tab": 0, "expression": "note('ran')"}`) != fault.Refused ||
 		callAs(s, "agent", noEval, "open", `{"url": "data:text/html,x", "url": null}`) != fault.Refused ||
-		callAs(s, "http", readOnly, "route-dispatch", `{"target": "button", "event": "click", "init": {}}`) != fault.Refused {
+		callAs(s, "http", readOnly, "/dispatch", `{"tab": 0, "selector": "button", "event": "click"}`) != fault.Refused {
 		t.Error("a guard did not hold for another face")
 	}
 	s.Eval("note('end')")

@@ -15,7 +15,7 @@ import (
 
 // ensureBrowser starts the browser, or attaches to one, unless the daemon has it already.
 func ensureBrowser(ctx context.Context, app *cli.App) error {
-	reply, err := app.Caller.Call(ctx, app.Request("face-tabs", nil))
+	reply, err := app.Caller.Call(ctx, app.Request("face-start", nil))
 	for _, note := range reply.Notes {
 		app.Warn(note)
 	}

@@ -19,8 +19,8 @@ type Login struct{ User, Password string }
 // logins belong to one origin each, because any frame, image or redirect can ask for a password.
 type logins struct {
 	byOrigin map[string]Login
-	// loose is a login whose origin is not known yet. The first of the candidates to ask for it gets it.
-	loose      *Login
+	// unbound is a login whose origin is not known yet. The first of the candidates to ask for it gets it.
+	unbound    *Login
 	candidates []string
 }
 
@@ -37,8 +37,8 @@ func (l *logins) bind(origin string, login Login) {
 
 func (l *logins) claim(origin string) *Login {
 	if slices.Contains(l.candidates, origin) {
-		l.bind(origin, *l.loose)
-		l.loose, l.candidates = nil, nil
+		l.bind(origin, *l.unbound)
+		l.unbound, l.candidates = nil, nil
 	}
 	if login, known := l.byOrigin[origin]; known {
 		return &login
@@ -50,7 +50,7 @@ func (l *logins) claim(origin string) *Login {
 func (b *Browser) SetLogin(ctx context.Context, origin string, login Login) error {
 	return b.change(ctx, nil, func(*tabSetup) {
 		if origin == "" {
-			b.setup.logins.loose, b.setup.logins.candidates = &login, nil
+			b.setup.logins.unbound, b.setup.logins.candidates = &login, nil
 		} else {
 			b.setup.logins.bind(origin, login)
 		}
@@ -60,7 +60,7 @@ func (b *Browser) SetLogin(ctx context.Context, origin string, login Login) erro
 // Expect says that the caller has chosen this address, so that it may have a login that has no origin yet.
 func (b *Browser) Expect(ctx context.Context, url string) error {
 	l, origin := &b.setup.logins, address.Origin(url)
-	isNews := func() bool { return l.loose != nil && origin != "" && !slices.Contains(l.candidates, origin) }
+	isNews := func() bool { return l.unbound != nil && origin != "" && !slices.Contains(l.candidates, origin) }
 	b.setup.mu.Lock()
 	news := isNews()
 	b.setup.mu.Unlock()

@@ -166,7 +166,7 @@ func (b *Browser) InForce() (names []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for name, isSet := range map[string]bool{
-		"offline": s.offline, "headers": len(s.headers) > 0, "geo": s.position != nil, "credentials": s.logins.loose != nil || len(s.logins.byOrigin) > 0,
+		"offline": s.offline, "headers": len(s.headers) > 0, "geo": s.position != nil, "credentials": s.logins.unbound != nil || len(s.logins.byOrigin) > 0,
 	} {
 		if isSet {
 			names = append(names, name)

@@ -25,6 +25,8 @@ type Bound struct {
 // Needs is what a call is about to do.
 type Needs struct {
 	guard.Action
+	// Does are the commands that a Composite stands for.
+	Does []guard.Action
 	// Address is the one that it opens, completed.
 	Address string
 	// Paths are the local files that it names, as given.
@@ -44,6 +46,13 @@ func (c *Command) Bind(raw json.RawMessage) (b *Bound, err error) {
 	n := &b.Needs
 	for _, param := range c.Params() {
 		n.addArgument(param, reflect.Indirect(args.Elem().FieldByIndex(param.index)))
+	}
+	if c.does != nil {
+		for _, name := range c.does(b.args) {
+			action := Find(name).action()
+			action.Command, action.Wraps = c.Name, name
+			n.Does, n.Acts = append(n.Does, action), n.Acts || !action.Harmless
+		}
 	}
 	if own, ok := b.args.(interface{ needs(*Needs) }); ok {
 		own.needs(n)

@@ -18,6 +18,9 @@ type Call struct {
 	// Browser is nil for a command of scope OnDaemon, and Tab also for one of scope OnBrowser.
 	Browser *browser.Browser
 	Tab     *page.Tab
+	// Frame is the id of the frame that the request names, if any.
+	Frame string
+	Steps Steps
 	// Claim holds the caller's tab name.
 	browser.Claim
 	// Launch is for a command that starts the browser itself.

@@ -141,6 +141,8 @@ type Command struct {
 	Params func() []Param
 	// run takes a pointer to an Args.
 	run func(ctx context.Context, call *Call, args any) (Result, error)
+	// does is set for a Composite.
+	does func(args any) []string
 }
 
 func define[A any, R Result](spec Spec, run func(context.Context, *Call, A) (R, error)) *Command {

@@ -23,7 +23,6 @@ var All = sync.OnceValue(func() []*Command {
 		tabCommands(),
 		dialogCommands(),
 		faceCommands(),
-		routeCommands(),
 		cookieCommands(),
 		stateCommands(),
 		storageCommands(),

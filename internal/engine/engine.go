@@ -17,6 +17,7 @@ import (
 	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/secret"
+	"skeg/internal/surfagent"
 	"skeg/internal/turn"
 )
 
@@ -69,6 +70,7 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 	}
 	cmd, err := bind(req)
 	record := startRecording(cmd, req)
+	call.Frame, call.Steps = req.Frame, steps{e, req, call, record}
 	var reply Reply
 	if err == nil {
 		reply, err = e.answer(ctx, cmd, req, call, record)
@@ -93,7 +95,13 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 
 // bind finds and decodes a request. The command is nil only if there is none of that name.
 func bind(req Request) (*command.Bound, error) {
+	if req.part != nil {
+		return req.part, nil
+	}
 	found := command.Find(req.Command)
+	if found == nil {
+		found = surfagent.Find(req.Command, req.TabID != "")
+	}
 	if found == nil {
 		return nil, fault.New(fault.UnknownCommand, "Unknown command: %s", req.Command)
 	}

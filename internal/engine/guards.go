@@ -87,7 +87,7 @@ func (e *Engine) admit(ctx context.Context, cmd *command.Bound, req Request, cal
 }
 
 func (p permit) judge(needs command.Needs, req Request, call *command.Call, starts bool) (confirm bool, err error) {
-	actions := []guard.Action{needs.Action}
+	actions := append([]guard.Action{needs.Action}, needs.Does...)
 	if starts && len(req.Launch.InitScripts)+len(req.Launch.Extensions) > 0 {
 		actions = append(actions, guard.Action{Command: "starting with --init-script or --extension", Kinds: []string{guard.Eval}})
 	}

@@ -85,8 +85,11 @@ func (c confirmations) Confirm(ctx context.Context, id string) (command.Relayed,
 	if err != nil {
 		return command.Relayed{}, nil, err
 	}
-	call.confirmed, call.TextOnly = &call.address, false
+	call.confirmed, call.TextOnly, call.hasTurn = &call.address, false, false
 	reply, err := c.Call(ctx, call.Request)
+	if command.Find(call.Command) == nil { // a route has no text of its own
+		reply.Text = snapshot.Printable(string(reply.Data))
+	}
 	return command.Relayed{Data: reply.Data, Words: reply.Text}, reply.Notes, err
 }
 

@@ -24,7 +24,7 @@ func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
 
 // maskedError drops the cause, which is not masked.
 func maskedError(m *secret.Masker, failure *fault.Error) *fault.Error {
-	return &fault.Error{Code: failure.Code, Message: m.Text(failure.Message), Next: m.Text(failure.Next), Acted: failure.Acted, Notes: m.Lines(failure.Notes)}
+	return &fault.Error{Code: failure.Code, Message: m.Text(failure.Message), Next: m.Text(failure.Next), Acted: failure.Acted, Notes: m.Lines(failure.Notes), Data: m.JSON(failure.Data)}
 }
 
 func maskedRecord(m *secret.Masker, r actionlog.Record) actionlog.Record {

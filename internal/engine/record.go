@@ -20,6 +20,8 @@ type recording struct {
 	cmd *command.Bound
 	// private is set when what was typed may be a password.
 	private bool
+	// stepped is set for a call that the log has as its steps.
+	stepped bool
 }
 
 func startRecording(cmd *command.Bound, req Request) *recording {
@@ -80,7 +82,7 @@ func recorded(el *page.Element) *actionlog.Element {
 
 // finish writes the call's one record.
 func (e *Engine) finish(r *recording, err error) {
-	if err == nil && r.cmd.Unlogged {
+	if r.stepped || (err == nil && r.cmd.Unlogged) {
 		return
 	}
 	r.Ms = float64(time.Since(r.Time).Microseconds()) / 1000

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"skeg/internal/command"
 	"skeg/internal/config"
 )
 
@@ -28,8 +29,6 @@ type Request struct {
 	// TabID, if set, names an open tab by its id, and no name is bound to it. Frame is the id of a frame in it to work in.
 	TabID string `json:"tabId,omitempty"`
 	Frame string `json:"frame,omitempty"`
-	// DismissDialogs answers confirm and prompt dialogs with no, for a caller that cannot answer them.
-	DismissDialogs bool `json:"dismissDialogs,omitempty"`
 	// Isolated gives the name a throw-away cookie jar when it first gets a tab.
 	Isolated bool `json:"isolated,omitempty"`
 	// Continues fails the call if the name has lost its tab, which would otherwise be opened again.
@@ -51,6 +50,9 @@ type Request struct {
 	Guards config.Guards `json:"guards,omitzero"`
 	// confirmed is set once a person has confirmed the call, to the address that its tab had when it was held.
 	confirmed *string
+	// hasTurn is set for a step of a call that holds the tab, and part for such a step that is no command of the table.
+	hasTurn bool
+	part    *command.Bound
 	// TextOnly leaves Data out of the reply, which saves encoding a large result twice.
 	TextOnly bool `json:"textOnly,omitempty"`
 }

@@ -21,7 +21,7 @@ func (e *Engine) enterTab(ctx context.Context, cmd *command.Bound, req Request, 
 	}
 	if cmd.Scope == command.BesideTab && cmd.ReadOnly {
 		return func() {}, nil
-	} else if cmd.Scope == command.BesideTab {
+	} else if cmd.Scope == command.BesideTab || req.hasTurn {
 		return func() {}, call.Tab.AwaitResume(ctx)
 	}
 	leave, err := call.Tab.Acquire(ctx)
@@ -32,11 +32,7 @@ func (e *Engine) enterTab(ctx context.Context, cmd *command.Bound, req Request, 
 		leave()
 		return nil, err
 	}
-	if !req.DismissDialogs {
-		return leave, nil
-	}
-	undo := call.Tab.AnswerDialogsWith(page.Answer{})
-	return func() { undo(); leave() }, nil
+	return leave, nil
 }
 
 func (e *Engine) findTab(ctx context.Context, cmd *command.Bound, req Request, call *command.Call) (*page.Tab, error) {

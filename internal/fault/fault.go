@@ -2,6 +2,7 @@
 package fault
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 )
@@ -16,6 +17,8 @@ type Error struct {
 	Acted bool `json:"acted,omitempty"`
 	// Notes tell what else the call did, such as restarting the browser.
 	Notes []string `json:"notes,omitempty"`
+	// Data is what the call has to show all the same.
+	Data  json.RawMessage `json:"data,omitempty"`
 	cause error
 }
 

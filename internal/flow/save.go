@@ -82,15 +82,15 @@ func (w *writer) add(r actionlog.Record) {
 	case r.Command == actionlog.TookOver:
 		w.warn("A person took over here, and what they did is not saved. A handoff step would ask them again.")
 		return
+	case cmd == nil && r.Element != nil:
+		w.warn("Left out: %s, which has no command line.", r.Command)
+		return
 	case cmd == nil || !repeats(cmd, r):
 		return
 	case r.Error != nil:
 		if r.Error.Acted {
 			w.warn("Left out: a %s that failed, though it may have changed the page.", r.Command)
 		}
-		return
-	case cmd.Hidden:
-		w.warn("Left out: %s, which has no command line.", r.Command)
 		return
 	}
 	w.reach(cmd, r)

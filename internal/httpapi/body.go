@@ -14,6 +14,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/config"
 	"skeg/internal/fault"
+	"skeg/internal/surfagent"
 )
 
 // MaxBody is the most bytes that a request's body may have.
@@ -47,64 +48,41 @@ func checkObject(body []byte) error {
 	return nil
 }
 
-// decode ignores unknown fields, and takes null and "" for a field that was left out.
-func decode(raw []byte, params []command.Param, into any) error {
+// knownFields drops unknown fields, and takes null and "" for a field that was left out.
+func knownFields(raw []byte, params []command.Param) (json.RawMessage, error) {
 	var given map[string]json.RawMessage
 	if err := checkObject(raw); err != nil {
-		return err
+		return nil, err
 	}
 	if err := json.Unmarshal(raw, &given); err != nil {
-		return invalidJSON(err)
+		return nil, invalidJSON(err)
 	}
 	known := map[string]json.RawMessage{}
 	for _, param := range params {
 		value := given[param.Name]
 		if text := string(value); text == "" || text == "null" || text == `""` && param.Type.Kind() == reflect.String {
 			if param.Required {
-				return missing("%q", param.Name)
+				return nil, surfagent.Missing("%q", param.Name)
 			}
 			continue
 		}
 		if json.Unmarshal(value, reflect.New(param.Type).Interface()) != nil {
-			return badField(param.Name, typeName(command.SchemaOf([]command.Param{param}).Properties[param.Name]))
+			return nil, surfagent.BadField(param.Name, typeName(command.SchemaOf([]command.Param{param}).Properties[param.Name]))
 		}
 		if param.HoldsNull(value) {
-			return badField(param.Name, "made of strings, not null")
+			return nil, surfagent.BadField(param.Name, "made of strings, not null")
 		}
 		var word string
 		if len(param.Enum) > 0 && (json.Unmarshal(value, &word) != nil || !slices.Contains(param.Enum, word)) {
-			return badField(param.Name, "one of "+strings.Join(param.Enum, ", "))
+			return nil, surfagent.BadField(param.Name, "one of "+strings.Join(param.Enum, ", "))
 		}
 		known[param.Name] = value
 	}
-	data, err := json.Marshal(known)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into)
+	return command.Marshal(known)
 }
 
-const seeReference = "GET /docs describes every route"
+const seeReference = surfagent.SeeReference
 
 func invalidJSON(err error) error {
 	return fault.New(fault.BadArgument, "Invalid JSON: %w", err).WithNext("send one JSON object as the body")
-}
-
-func missing(format string, args ...any) error {
-	return fault.New(fault.MissingArguments, "Provide "+format, args...).WithNext(seeReference)
-}
-
-func badField(name, want string) error {
-	return fault.New(fault.BadArgument, "%q must be %s", name, want).WithNext(seeReference)
-}
-
-// maxPause is the longest waitMs or timeout, in milliseconds.
-const maxPause = 60_000
-
-// milliseconds checks a field's range. Past the limit it is the limit, as in surfagent.
-func milliseconds(name string, given, limit float64) (time.Duration, error) {
-	if given < 0 {
-		return 0, badField(name, "0 or more milliseconds")
-	}
-	return time.Duration(min(given, limit) * float64(time.Millisecond)), nil
 }

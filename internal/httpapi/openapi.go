@@ -13,6 +13,7 @@ import (
 
 	"skeg/internal/command"
 	"skeg/internal/fault"
+	"skeg/internal/surfagent"
 	"skeg/internal/version"
 )
 
@@ -30,8 +31,8 @@ var document = sync.OnceValue(func() fields {
 	for _, c := range command.Offered() {
 		paths[pathOf(c)] = fields{"post": commandOperation(c)}
 	}
-	for _, r := range routes() {
-		paths[r.path] = fields{strings.ToLower(r.method): routeOperation(r)}
+	for _, r := range surfagent.Routes() {
+		paths[r.Path] = fields{strings.ToLower(r.Method): routeOperation(r)}
 	}
 	return fields{
 		"openapi": "3.1.0",
@@ -121,13 +122,13 @@ func commandOperation(c *command.Command) fields {
 	}
 }
 
-func routeOperation(r route) fields {
+func routeOperation(r surfagent.Route) fields {
 	operation := fields{
-		"operationId": "route_" + strings.ReplaceAll(r.path[1:], "-", "_"), "summary": r.summary, "tags": []string{routesTag},
-		"responses": responses(answer(r.returns+". When the page refuses, success is false and error says why.", object())),
+		"operationId": "route_" + strings.ReplaceAll(r.Path[1:], "-", "_"), "summary": r.Summary, "tags": []string{routesTag},
+		"responses": responses(answer(r.Returns+". When the page refuses, success is false and error says why.", object())),
 	}
-	if r.params != nil {
-		content := fields{"schema": bodySchema(r.params), "example": json.RawMessage(r.example)}
+	if r.Params != nil {
+		content := fields{"schema": bodySchema(r.Params), "example": json.RawMessage(r.Example)}
 		operation["requestBody"] = fields{"required": true, "content": fields{"application/json": content}}
 	}
 	return operation
@@ -169,11 +170,11 @@ func resultSchema(result reflect.Type, effect *jsonschema.Schema) *jsonschema.Sc
 	if err != nil || schema == nil {
 		return object() // a type that holds itself is still an object
 	}
-	loosen(schema)
+	relax(schema)
 	return schema
 }
 
-func loosen(schema *jsonschema.Schema) {
+func relax(schema *jsonschema.Schema) {
 	if schema == nil {
 		return
 	}
@@ -181,7 +182,7 @@ func loosen(schema *jsonschema.Schema) {
 		schema.AdditionalProperties = nil
 	}
 	for _, inner := range append(slices.Collect(maps.Values(schema.Properties)), schema.Items, schema.AdditionalProperties) {
-		loosen(inner)
+		relax(inner)
 	}
 }
 

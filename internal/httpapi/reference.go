@@ -10,6 +10,7 @@ import (
 
 	"skeg/internal/command"
 	"skeg/internal/fault"
+	"skeg/internal/surfagent"
 	"skeg/internal/version"
 )
 
@@ -65,8 +66,8 @@ var referencePage = sync.OnceValue(func() string {
 		group(string(topic), entries)
 	}
 	var entries []entry
-	for _, r := range routes() {
-		entries = append(entries, entry{r.method, r.path, r.summary, "", r.returns, r.example, r.params})
+	for _, r := range surfagent.Routes() {
+		entries = append(entries, entry{r.Method, r.Path, r.Summary, "", r.Returns, r.Example, r.Params})
 	}
 	group(routesTag, append(entries, entry{method: http.MethodGet, path: "/health", summary: healthHelp, returns: "status, cdpConnected, tabCount"}))
 

@@ -1,96 +1,80 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"net/http"
-	"reflect"
 	"slices"
 	"strings"
-	"time"
 
-	"skeg/internal/command"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+
+	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/surfagent"
 )
 
-// routeLimit ends a request whatever its steps' own limits add up to.
-const routeLimit = 3 * time.Minute
-
-// route is one of surfagent's.
-type route struct {
-	method, path string
-	doc
-	params []command.Param
-	run    func(j *job, body []byte) (fields, error)
-}
-
-// doc is what the reference says of a route. returns describes the reply, and example is a body.
-type doc struct{ summary, returns, example string }
-
-// post makes a route whose body is tagged as command.Param describes. A reply beside an error is kept.
-func post[B any](path string, run func(*job, B) (fields, error), about doc) route {
-	r := route{method: http.MethodPost, path: path, doc: about, params: command.ParamsOf(reflect.TypeFor[B]())}
-	r.run = func(j *job, raw []byte) (fields, error) {
-		var body B
-		if err := decode(raw, r.params, &body); err != nil {
-			return nil, err
-		}
-		return run(j, body)
-	}
-	return r
-}
-
+// runRoute serves one of surfagent's routes.
 func (s *Server) runRoute(w http.ResponseWriter, r *http.Request, path string) (int, fields) {
-	at := slices.IndexFunc(routes(), func(known route) bool { return known.path == path && known.method == r.Method })
+	routes := surfagent.Routes()
+	at := slices.IndexFunc(routes, func(known surfagent.Route) bool { return known.Path == path && known.Method == r.Method })
 	if at < 0 {
 		var names []string
-		for _, known := range routes() {
-			names = append(names, known.method+" "+known.path)
+		for _, known := range routes {
+			names = append(names, known.Method+" "+known.Path)
 		}
 		failure := fault.New(fault.UnknownCommand, "Not found. Endpoints: %s, GET /health, POST /v1/<command>", strings.Join(names, ", "))
 		return http.StatusNotFound, withFailure(nil, failure.WithNext(seeReference))
 	}
-	ctx, cancel := context.WithTimeoutCause(r.Context(), routeLimit, fault.New(fault.Timeout, "%s did not finish within %s", path, routeLimit))
-	defer cancel()
-	j := &job{server: s, ctx: ctx, started: time.Now()}
-	defer j.leaveTab()
+	var args json.RawMessage
 	body, err := receive(w, r)
-	var reply fields
+	if err == nil && r.Method == http.MethodPost {
+		args, err = knownFields(body, routes[at].Params)
+	}
+	var reply engine.Reply
 	if err == nil {
-		reply, err = routes()[at].run(j, body)
+		reply, err = s.callRoute(r.Context(), routes[at], args)
 	}
 	if err == nil {
-		return http.StatusOK, withNotes(reply, j.notes)
-	}
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err = context.Cause(ctx)
+		return http.StatusOK, withNotes(fieldsIn(reply.Data), reply.Notes)
 	}
 	failure := fault.From(err)
-	failure.Notes = j.notes
-	return routeStatus(failure.Code), withFailure(reply, failure)
-}
-
-// routeStatus is 200 where the page refuses, because surfagent's clients look at success or error.
-func routeStatus(code fault.Code) int {
-	switch status := code.Info().Status; status {
-	case http.StatusUnprocessableEntity, http.StatusConflict:
-		return http.StatusOK
-	case http.StatusGatewayTimeout:
-		return http.StatusInternalServerError
-	default:
-		return status
+	if failure.Notes = append(reply.Notes, failure.Notes...); failure.Code == fault.TabNotFound {
+		failure.Next = surfagent.SeeTabs
 	}
+	var partial fields
+	_ = json.Unmarshal(failure.Data, &partial) // most failures come with none
+	return surfagent.Status(failure.Code), withFailure(partial, failure)
 }
 
-// refusedByPage tells what a route reports and goes on from, from what ends the request.
-func refusedByPage(err error) bool {
-	return err != nil && routeStatus(fault.From(err).Code) == http.StatusOK
-}
-
-// worded gives an error of one code the words that surfagent's clients look for.
-func worded(err error, code fault.Code, words string) fields {
-	if fault.Is(err, code) {
-		return fields{"error": words}
+// callRoute gives the notes of finding the tab even beside an error.
+func (s *Server) callRoute(ctx context.Context, route surfagent.Route, args json.RawMessage) (found engine.Reply, err error) {
+	req := s.request(surfagent.FindTab, nil)
+	req.Wait, req.Timeout = surfagent.ElementWait, 0
+	if !req.DelayLoopback {
+		req.NavDelay = 0 // surfagent's clients get no pause that they did not set
 	}
-	return nil
+	var place surfagent.Found
+	if pattern := route.Tab(args); pattern != "" {
+		req.Args, _ = json.Marshal(fields{"tab": pattern}) // a string always encodes
+		found, err = s.Caller.Call(ctx, req)
+		if err = cmp.Or(err, json.Unmarshal(found.Data, &place)); err != nil {
+			return found, err
+		}
+	}
+	req.Command, req.Args, req.TabID, req.Frame = route.Path, args, place.Tab, place.Frame
+	reply, err := s.Caller.Call(ctx, req)
+	reply.Notes = append(found.Notes, reply.Notes...)
+	return reply, err
+}
+
+func fieldsIn(data json.RawMessage) fields {
+	var raw map[string]jsonv2.Value                                 // unlike encoding/json, it reads a large result only once
+	_ = jsonv2.Unmarshal(data, &raw, jsonv2.AllowInvalidUTF8(true)) // the engine wrote it
+	reply := fields{}
+	for key, value := range raw {
+		reply[key] = json.RawMessage(value)
+	}
+	return reply
 }

@@ -1,5 +1,5 @@
 // Package httpapi is skeg over HTTP: surfagent's routes, the whole command table under /v1, and their reference.
-// It only translates: each route is a few calls to the engine.
+// It only translates: each route is a command for the engine.
 package httpapi
 
 import (
@@ -9,12 +9,10 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
-	"skeg/internal/turn"
 )
 
 // Server answers requests. It checks no Origin, Host or token: put it behind trust.Guard.
@@ -24,10 +22,6 @@ type Server struct {
 	Base engine.Request
 	// DaemonRuns keeps /health from starting a daemon that its user has ended.
 	DaemonRuns func(context.Context) bool
-
-	turns turn.Queues
-	// listed are the tabs as they were last listed.
-	listed atomic.Pointer[[]command.OpenTab]
 }
 
 // fields is a JSON object on its way out.
@@ -94,7 +88,8 @@ func (s *Server) request(name string, args json.RawMessage) engine.Request {
 func (s *Server) health(ctx context.Context) (int, fields) {
 	var health command.Health
 	if s.DaemonRuns(ctx) {
-		_ = (&job{server: s, ctx: ctx}).call("face-health", nil, &health) // a daemon that fails is not healthy
+		reply, _ := s.Caller.Call(ctx, s.request("face-health", nil)) // a daemon that fails is not healthy
+		_ = json.Unmarshal(reply.Data, &health)
 	}
 	if !health.Connected {
 		return http.StatusServiceUnavailable, fields{"status": "error", "cdpConnected": false}

@@ -189,3 +189,9 @@ func (t *Tab) AnswerDialog(ctx context.Context, answer Answer) (*effect.Dialog, 
 	})
 	return &effect.Dialog{Type: dialog.Type, Message: dialog.Message, Answer: answer.word()}, fx, err
 }
+
+// TakeDialogs returns the dialogs that no report has told of, which then count as told.
+func (t *Tab) TakeDialogs() (dialogs []effect.Dialog) {
+	t.update(func() { dialogs, t.journal.dialogs = t.journal.dialogs, nil })
+	return dialogs
+}

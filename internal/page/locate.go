@@ -118,16 +118,12 @@ type matches struct {
 // inquiry is what to find out about a selector's first match in the same call, since every call costs a millisecond.
 type inquiry struct {
 	// Kind asks for the control of that kind, as retarget does.
-	Kind  string `json:"kind,omitzero"`
-	Brief bool   `json:"brief,omitzero"`
-	// SameTab goes with Brief, and is that of Loose.
-	SameTab bool `json:"sameTab,omitzero"`
+	Kind string `json:"kind,omitzero"`
 }
 
 // details answer an inquiry.
 type details struct {
 	Control *control `json:"control"`
-	Brief   Picked   `json:"brief"`
 }
 
 // match evaluates a selector once.

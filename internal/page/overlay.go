@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"skeg/internal/address"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
@@ -132,20 +132,9 @@ func (t *Tab) Dismiss(ctx context.Context) (*Dismissal, Effect, error) {
 }
 
 // captchaKind names the captcha that a frame's address belongs to, or is "". Badges that ask nothing of anyone do not count.
-func captchaKind(address string) string {
-	address = strings.ToLower(address)
-	place, _, _ := strings.Cut(address, "?")
-	switch {
-	case strings.Contains(address, "size=invisible") || strings.Contains(address, "checkbox-invisible") || strings.HasSuffix(place, "/aframe"):
-		return ""
-	case strings.Contains(place, "recaptcha"):
-		return "reCAPTCHA"
-	case strings.Contains(place, "hcaptcha"):
-		return "hCaptcha"
-	case strings.Contains(place, "turnstile") || strings.Contains(place, "challenges.cloudflare.com"):
-		return "Turnstile"
-	case strings.Contains(place, "arkoselabs") || strings.Contains(place, "funcaptcha"):
-		return "Arkose"
+func captchaKind(at string) string {
+	if captcha := address.CaptchaAt(at); !captcha.Badge {
+		return captcha.Provider
 	}
 	return ""
 }
@@ -157,8 +146,8 @@ func captchaWarning(kind string) string {
 // captchaWarnings goes by the frames' addresses alone, so it skips the challenge frames that pages load hidden.
 func (t *Tab) captchaWarnings() []string {
 	var warnings []string
-	for _, address := range t.FrameURLs() {
-		if kind := captchaKind(address); kind != "" && !strings.Contains(address, "/bframe") && !strings.Contains(address, "frame=challenge") {
+	for _, at := range t.FrameURLs() {
+		if kind := captchaKind(at); kind != "" && !address.CaptchaAt(at).Standby {
 			warnings = append(warnings, captchaWarning(kind))
 		}
 	}

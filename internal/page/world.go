@@ -24,8 +24,8 @@ type world struct {
 	// refs maps the script's numbers to the tab's, under the tab's lock.
 	refs      map[int]int
 	trimmedTo int
-	// mapped is under the tab's lock too.
-	mapped heldMap
+	// Kept is for whoever has the tab's turn to keep something for as long as the document lasts.
+	Kept any
 	// known is what the script has been told that it cannot find out for itself.
 	known knowledge
 }

@@ -16,7 +16,7 @@ func Arguments(record actionlog.Record) string {
 	cmd := command.Find(record.Command)
 	var fields map[string]json.RawMessage
 	if cmd == nil || json.Unmarshal(record.Args, &fields) != nil {
-		return ""
+		return snapshot.Plain(snapshot.Shorten(string(record.Args), 200))
 	}
 	var words []string
 	for _, param := range cmd.Params() {

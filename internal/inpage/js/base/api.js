@@ -14,6 +14,7 @@ function methods() {
     armPressCheck,
     askPerson,
     begin,
+    brief,
     byCaption,
     changeAfter,
     chooseNative,

@@ -158,14 +158,11 @@ function query(steps, start = document) {
   return { found: found.filter((el) => el instanceof Element), rest: 0 };
 }
 
-/** @typedef {{kind?: keyof typeof FITS, brief?: boolean, sameTab?: boolean}} Inquiry */
+/** @typedef {{kind?: keyof typeof FITS}} Inquiry */
 
 /** @param {Element} el @param {Inquiry} also */
 function detailsOf(el, also) {
-  return {
-    control: also.kind && retarget({ id: identityFor(el).id, kind: also.kind }),
-    brief: also.brief && brief(el, Boolean(also.sameTab)),
-  };
+  return { control: also.kind && retarget({ id: identityFor(el).id, kind: also.kind }) };
 }
 
 /** @param {{steps?: Step[], id?: number, also: Inquiry}} target a selector, an identity, or a selector within an identity */

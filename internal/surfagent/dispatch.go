@@ -1,12 +1,15 @@
-package httpapi
+package surfagent
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"skeg/internal/command"
+	"skeg/internal/inpage"
+	"skeg/internal/page"
 )
 
 // anyJSON is passed on unread.
@@ -25,24 +28,35 @@ type dispatchBody struct {
 	ReactDebug bool               `json:"reactDebug,omitempty" jsonschema:"fire nothing, and list the handlers"`
 }
 
+func (b dispatchBody) does() []string {
+	switch {
+	case b.ReactDebug:
+		return []string{"get attr"}
+	case strings.HasPrefix(b.Event, "key"):
+		return []string{"click", "press"}
+	}
+	return []string{"click", "mouse down"}
+}
+
 func dispatch(j *job, body dispatchBody) (reply fields, err error) {
 	if body.Event == "" && !body.ReactDebug {
-		return nil, missing(`"event"`)
-	}
-	if err := j.enter(body.Tab); err != nil {
-		return nil, err
+		return nil, Missing(`"event"`)
 	}
 	reply = fields{}
 	defer func() { reply["_dispatchMs"] = j.elapsed() }()
-	picked, err := j.pick(command.PickArgs{Selector: body.Selector})
+	found, err := j.pick(wanted{Selector: body.Selector})
 	if err != nil {
 		return reply, err
 	}
-	reply["success"], reply["ref"] = true, picked.Ref
+	reply["success"], reply["ref"] = true, found.Ref
 	if body.ReactDebug {
-		var handlers json.RawMessage
-		err = j.call("route-handlers", target(picked.Ref), &handlers)
-		reply["reactHandlers"] = handlers
+		reply["reactHandlers"], err = own(j, reading, func(ctx context.Context) (json.RawMessage, error) {
+			node, err := j.Tab.Find(ctx, j.targetOf(found.Ref))
+			if err != nil {
+				return nil, err
+			}
+			return node.CallInPage(ctx, inpage.Dispatch, fields{"handlers": true})
+		})
 		return reply, err
 	}
 	init := fields{"bubbles": cmp.Or(body.Bubbles, new(true)), "cancelable": cmp.Or(body.Cancelable, new(true))}
@@ -52,13 +66,16 @@ func dispatch(j *job, body dispatchBody) (reply fields, err error) {
 	for name, value := range body.EventInit {
 		init[name] = value
 	}
-	var done acted
-	if err := j.call("route-dispatch", fields{"target": "@" + picked.Ref, "event": body.Event, "init": init}, &done); err != nil {
+	done, err := j.actOn(found.Ref, func(ctx context.Context, node page.Node) error {
+		_, err := node.CallInPage(ctx, inpage.Dispatch, fields{"event": body.Event, "init": init})
+		return err
+	})
+	if err != nil {
 		return reply, err
 	}
-	if picked.Role != "" {
-		picked.Tag += "[role=" + picked.Role + "]"
+	if found.Role != "" {
+		found.Tag += "[role=" + found.Role + "]"
 	}
-	reply["dispatched"], reply["effect"] = body.Event+" on "+picked.Tag, done.Effect
+	reply["dispatched"], reply["effect"] = body.Event+" on "+found.Tag, done.Effect
 	return reply, nil
 }

@@ -1,8 +1,7 @@
-package httpapi
+package surfagent
 
 import (
 	"cmp"
-	"errors"
 
 	"skeg/internal/command"
 	"skeg/internal/fault"
@@ -16,35 +15,40 @@ type navigateBody struct {
 	WaitMs  float64 `json:"waitMs,omitempty" jsonschema:"a pause after the page has loaded, up to 60000"`
 }
 
+func (b navigateBody) does() []string {
+	switch {
+	case b.Back:
+		return []string{"back"}
+	case b.Forward:
+		return []string{"forward"}
+	}
+	return []string{"open"}
+}
+
 func navigate(j *job, body navigateBody) (fields, error) {
 	if command.CountSet(body.URL != "", body.Back, body.Forward) != 1 {
-		return nil, missing(`exactly one of "url", "back" and "forward"`)
+		return nil, Missing(`exactly one of "url", "back" and "forward"`)
 	}
 	pause, err := milliseconds("waitMs", body.WaitMs, maxPause)
-	if err == nil {
-		err = j.find(body.Tab)
-	}
-	if err == nil {
-		err = j.awaitTurn()
-	}
 	if err != nil {
 		return nil, err
 	}
-	if j.frame.ID != "" {
+	if j.Frame != "" {
 		return nil, fault.New(fault.BadArgument, `"tab" names a frame, and only a tab can navigate`).WithNext("name the tab, or set location with /eval")
 	}
-	name, args := "open", any(command.OpenArgs{URL: body.URL})
-	if body.Back {
-		name, args = "back", nil
-	} else if body.Forward {
-		name, args = "forward", nil
+	var args, reply fields
+	if body.URL != "" {
+		args = fields{"url": body.URL}
 	}
-	if err := j.call("face-front", nil, nil); err != nil {
+	before, err := j.listed()
+	if err = cmp.Or(err, j.enter()); err == nil {
+		err = j.call.Browser.Activate(j.ctx, j.Tab)
+	}
+	if err != nil {
 		return nil, err
 	}
-	reply, err := j.callFields(name, args)
-	if err != nil {
-		return fields{"url": j.tab.URL, "title": j.tab.Title}, err
+	if err := j.run(body.does()[0], args, &reply); err != nil {
+		return fields{"url": before.URL, "title": before.Title}, err
 	}
 	if pause == 0 {
 		return reply, nil
@@ -53,8 +57,5 @@ func navigate(j *job, body navigateBody) (fields, error) {
 		return nil, err
 	}
 	// The page may have moved on meanwhile.
-	var now struct{ URL, Title string }
-	err = errors.Join(j.call("get url", nil, &now), j.call("get title", nil, &now))
-	reply["url"], reply["title"] = cmp.Or(now.URL, j.tab.URL), now.Title
-	return reply, err
+	return reply, cmp.Or(j.run("get url", nil, &reply), j.run("get title", nil, &reply))
 }

@@ -1,4 +1,4 @@
-// For callers that name an element loosely, and that submit a form without looking at it.
+// For callers that name an element by its caption, and that submit a form without looking at it.
 
 /** The control with this caption: an exact match, else a prefix, else the shortest that contains it. @param {{text: string}} wanted */
 function byCaption({ text }) {
@@ -24,8 +24,10 @@ function byCaption({ text }) {
   return { line: best && wireElement(best.el), suspects: model.suspects.length };
 }
 
-/** @param {Element} el @param {boolean} sameTab keeps the click that is about to follow from opening a new tab */
-function brief(el, sameTab) {
+/** @param {{id: number, sameTab: boolean}} request sameTab keeps the click that is about to follow from opening a new tab */
+function brief({ id, sameTab }) {
+  const el = elementOf(id);
+  if (!el) return null;
   const link = climb(el, (box) => box instanceof HTMLAnchorElement);
   const base = document.querySelector('base[target]')?.getAttribute('target');
   const leaves = sameTab && link instanceof HTMLAnchorElement && (link.target || base)?.toLowerCase() === '_blank';
