@@ -34,6 +34,9 @@ func testRecon(t *testing.T, a api) {
 	testkit.Contains(t, a.OK("snapshot", "-i"), `button "Far" [ref=`+full.at("elements.4.ref")+"]")
 	a.post("/recon", body{"mode": "slim"}).has("mode", "slim", "elements.0.text", "Yes", "elements.1.text", "User", "elements.3.text", "Help", "headings", "null")
 
+	a.Eval(`document.body.innerHTML = '<nav>' + Array.from({length: 151}, (_, i) => '<a href=/' + i + '>Link</a>').join(' '), 0`)
+	a.post("/recon", body{}).has("truncated", `["elements","navigation"]`, "navigation.49.text", "Link", "navigation.50", "null", "forms", "[]")
+
 	once := a.post("/recon", body{"url": site.URL}).has("totalElements", 5)
 	a.try("/focus", body{"tab": once.at("tabId")}).is(http.StatusNotFound)
 	a.try("/recon", body{"url": "javascript:1"}).is(http.StatusBadRequest, "Blocked")

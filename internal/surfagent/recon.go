@@ -3,13 +3,19 @@ package surfagent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
+
+	"github.com/chromedp/cdproto/cdp/jsonv2"
 
 	"skeg/internal/browser"
 	"skeg/internal/command"
 	"skeg/internal/page"
 )
+
+// The most elements that a map lists.
+const mappedElements, slimElements = 150, 20
 
 type reconBody struct {
 	URL     string     `json:"url,omitempty" jsonschema:"a page to open in a new tab, map and close; give this or tab"`
@@ -36,31 +42,13 @@ func (b reconBody) does() []string {
 	return []string{"snapshot", "open"}
 }
 
-type reconReply struct {
-	URL      string          `json:"url"`
-	Title    string          `json:"title"`
-	TabID    string          `json:"tabId"`
-	Time     string          `json:"timestamp"`
-	Mode     string          `json:"mode,omitempty"`
-	Elements []mappedElement `json:"elements"`
-	Total    int             `json:"totalElements"`
-	Forms    []mappedForm    `json:"forms"`
-	Overlays []mappedOverlay `json:"overlays"`
-	Captchas []fields        `json:"captchas"`
-	// Outline is nil in a slim map.
-	*Outline
-	// Truncated names the lists that were cut.
-	Truncated []string `json:"truncated,omitempty"`
-	Ms        int64    `json:"_reconMs"`
-}
-
-func recon(j *job, body reconBody) (reply reconReply, err error) {
+func recon(j *job, body reconBody) (_ json.RawMessage, err error) {
 	pause, err := milliseconds("waitMs", body.WaitMs, maxPause)
 	switch b := j.call.Browser; {
 	case err != nil:
 	case body.URL != "":
 		if j.Tab, err = b.OpenTab(j.ctx, browser.Opening{Background: !body.KeepTab}); err != nil {
-			return reply, err
+			return nil, err
 		}
 		defer func() {
 			if !body.KeepTab || err != nil {
@@ -76,42 +64,38 @@ func recon(j *job, body reconBody) (reply reconReply, err error) {
 		err = Missing(`"url" or "tab"`)
 	}
 	if err != nil {
-		return reply, err
+		return nil, err
 	}
 	return j.mapTab(body.Mode == "slim")
 }
 
 // mapTab lists the elements from the top of the page down, or if slim only the most useful.
-func (j *job) mapTab(slim bool) (reply reconReply, err error) {
-	options := mapOptions{Limit: mappedElements, Slim: slim}
+func (j *job) mapTab(slim bool) (json.RawMessage, error) {
+	limit, mode := mappedElements, ""
 	if slim {
-		options.Limit, reply.Mode = slimElements, "slim"
+		limit, mode = slimElements, "slim"
 	}
-	m, err := look(j, reading, func(ctx context.Context, s *page.Script) (frameMap, error) { return mapFrame(ctx, s, options, 0) })
+	got, err := look(j, reading, func(ctx context.Context, s *page.Script) (frameMap, error) { return mapFrame(ctx, s, limit, slim, 0) })
 	if err != nil {
-		return reply, err
+		return nil, err
 	}
-	slices.SortStableFunc(m.Elements, func(a, b mappedElement) int { return cmp.Or(a.rank-b.rank, a.Y-b.Y) })
-	if m.Elements = m.Elements[:min(len(m.Elements), options.Limit)]; m.Total > len(m.Elements) {
-		reply.Truncated = append(reply.Truncated, "elements")
+	m := got.Map
+	slices.SortStableFunc(m.Elements, func(a, b *entry) int { return cmp.Or(a.rank-b.rank, *a.Y-*b.Y) })
+	if m.Elements = m.Elements[:min(len(m.Elements), limit)]; m.Total > len(m.Elements) {
+		m.Truncated = append([]string{"elements"}, m.Truncated...)
 	}
-	if m.Outline != nil && len(m.Outline.Navigation) > mappedLinks {
-		m.Outline.Navigation, reply.Truncated = m.Outline.Navigation[:mappedLinks], append(reply.Truncated, "navigation")
-	}
-	for _, h := range m.handles() {
-		if h.Line != nil {
-			h.Ref, h.Line = h.script.Node(*h.Line).RefName(), nil
+	for _, e := range m.named() {
+		if e.Line != nil {
+			e.Ref, e.Line = e.script.Node(*e.Line).RefName(), nil
 		}
 	}
 	if m.Title == "" {
 		listed, _ := j.listed() // a tab that has gone has no title
 		m.Title = listed.Title
 	}
-	reply.Captchas = []fields{}
-	for _, c := range captchasAmong(m.Embedded, "captcha") {
-		reply.Captchas = append(reply.Captchas, fields{"type": c.Type, "src": c.Src})
+	for _, c := range captchasAmong(got.Embedded, "captcha") {
+		m.Captchas = append(m.Captchas, fields{"type": c.Type, "src": c.Src})
 	}
-	reply.URL, reply.Title, reply.TabID, reply.Time = m.URL, m.Title, j.Tab.TargetID, time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
-	reply.Elements, reply.Total, reply.Forms, reply.Overlays, reply.Outline, reply.Ms = m.Elements, m.Total, m.Forms, m.Overlays, m.Outline, j.elapsed()
-	return reply, nil
+	m.TabID, m.Mode, m.Time, m.Ms = j.Tab.TargetID, mode, time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), j.elapsed()
+	return jsonv2.Marshal(m, jsonv2.AllowInvalidUTF8(true))
 }

@@ -37,16 +37,20 @@ function recon({ limit, slim, held }) {
   const known = held === lastMap.number ? lastMap.told : new Map();
   lastMap = { number: lastMap.number + 1, told: new Map() };
   return {
-    ...pageFacts(),
+    map: {
+      url: location.href,
+      title: document.title,
+      totalElements: listed.length,
+      forms: formsAmong(lines, selectors),
+      overlays: layers.map(({ el, type }) => ({ type, text: clip(tidy(shownText(el)), 200), ...selectors.of(el) })),
+      ...(slim ? {} : outlineOf(lines)),
+    },
     number: lastMap.number,
     placed: listed.slice(0, limit).map(({ line, box, rank }) => {
       const { id } = identityFor(line.el);
       const news = newsOf(line, id, selectors, known.get(id));
       return { id, x: Math.round(box.x), y: Math.round(box.y), rank, news };
     }),
-    total: listed.length,
-    forms: formsAmong(lines, selectors),
-    overlays: layers.map(({ el, type }) => ({ type, text: clip(tidy(shownText(el)), 200), ...selectors.of(el) })),
     frames: lines.flatMap(({ el, states }) => {
       if (!(el instanceof HTMLIFrameElement && el.contentDocument && frameIds.has(el)) || states.includes('empty'))
         return [];
@@ -55,7 +59,6 @@ function recon({ limit, slim, held }) {
       return [{ frame: frameIds.get(el), x, y, ...selectors.of(el) }];
     }),
     embedded: describeFrames(selectors.roots),
-    outline: slim ? undefined : outlineOf(lines),
     suspects: model.suspects.length,
   };
 }
@@ -166,7 +169,8 @@ function outlineOf(lines) {
     headings: lines
       .filter(({ el, name }) => name && /^h[1-6]$/.test(el.localName))
       .map(({ el, name, text }) => ({ level: Number(el.localName[1]), text: clip(text || name, 200) })),
-    navigation: [...navigation.values()],
+    navigation: [...navigation.values()].slice(0, 50),
+    truncated: navigation.size > 50 ? ['navigation'] : undefined,
     landmarks: lines
       .filter(({ role }) => /^(banner|main|navigation|complementary|contentinfo|search|form|region)$/.test(role))
       .map(({ el, role, name }) => ({ role, label: name || null, tag: el.localName })),
