@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
@@ -25,7 +26,13 @@ func TestTheGapBetweenVisitsKeepsToTheTimeLimit(t *testing.T) {
 	interrupt()
 	_ = waiting.Wait() // it was killed
 	testkit.Eventually(t, "the open has ended", func() bool { return strings.Contains(s.WithTab("waiting").OK("log"), "canceled") })
-	s.WithEnv("SKEG_NAV_DELAY_MS=1").OK("open", site.URL, "--timeout", fmt.Sprint(testkit.Patience.Milliseconds()))
+	started, second := time.Now(), s.WithEnv("SKEG_NAV_DELAY_MS=1000")
+	for range 2 {
+		second.OK("open", site.URL, "--timeout", fmt.Sprint(testkit.Patience.Milliseconds()))
+	}
+	if took := time.Since(started); took < time.Second {
+		t.Errorf("two opens took only %s", took)
+	}
 	if len(site.Requests("/never")) > 0 {
 		t.Error("the site was visited within the gap")
 	}

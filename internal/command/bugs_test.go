@@ -52,13 +52,12 @@ type unprintable struct{}
 func (unprintable) Text() string { panic("a bug in a result") }
 
 func TestABugCostsOnlyItsCommand(t *testing.T) {
-	type run = func(context.Context, *command.Call, page.Target, command.Targeted) (unprintable, error)
 	add := func(name string, after func(*command.Call)) {
-		command.AddOn(t, command.Spec{Name: name, Kind: guard.Click}, run(func(ctx context.Context, c *command.Call, target page.Target, _ command.Targeted) (unprintable, error) {
+		command.AddOn(t, command.Spec{Name: name, Kind: guard.Click}, func(ctx context.Context, c *command.Call, target page.Target, _ command.Targeted) (unprintable, error) {
 			_, err := c.Tab.Click(ctx, target, page.Press{})
 			after(c)
 			return unprintable{}, err
-		}))
+		})
 	}
 	add("after input", func(*command.Call) { panic("a bug in a command") })
 	add("in the result", func(*command.Call) {})

@@ -23,12 +23,18 @@ const (
 func emulateCommands() []*Command {
 	const everywhere = "It holds for every tab, later ones too, until skeg kill."
 	return []*Command{
-		define(Spec{Name: "set viewport", Topic: Network, Kind: guard.Network, ReadOnly: true, Summary: "Give this tab a size, and end device emulation.", Examples: []string{"set viewport 1280 720"}}, setViewport),
+		define(Spec{
+			Name: "set viewport", Topic: Network, Kind: guard.Network, ReadOnly: true,
+			Summary: "Give this tab a size, and end device emulation.", Examples: []string{"set viewport 1280 720"},
+		}, setViewport),
 		define(Spec{
 			Name: "set device", Topic: Network, Kind: guard.Network, ReadOnly: true, Summary: "Give this tab the screen, touch and User-Agent of a device.",
 			Details: `The names are Playwright's, such as "iPhone 15", "Pixel 9" or "iPad Mini landscape".`,
 		}, setDevice),
-		define(Spec{Name: "set media", Topic: Network, Kind: guard.Network, ReadOnly: true, Summary: "Tell this tab's pages which colours and motion to prefer.", Details: "What is left out goes back to the browser's own."}, setMedia),
+		define(Spec{
+			Name: "set media", Topic: Network, Kind: guard.Network, ReadOnly: true,
+			Summary: "Tell this tab's pages which colours and motion to prefer.", Details: "What is left out goes back to the browser's own.",
+		}, setMedia),
 		define(Spec{
 			Name: "set geo", Aliases: []string{"set geolocation"}, Topic: Network, Kind: guard.Network, Scope: OnBrowser,
 			Summary: "Set the position that pages are given, and let them ask for it.", Details: everywhere,

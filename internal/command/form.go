@@ -20,7 +20,10 @@ func formCommands() []*Command {
 			Examples: []string{"fill input[type=search] tides"},
 		}, fill),
 		defineOn(Spec{Name: "type", Topic: Act, Kind: guard.Fill, Flow: NoTextCheck, Summary: "Type into an element key by key, after what it holds."}, typeInto),
-		define(Spec{Name: "press", Aliases: []string{"key"}, Topic: Act, Kind: guard.Interact, Tool: Tool{Default: true}, Summary: "Press a key or chord, such as Enter or Control+a.", Examples: []string{"press Tab"}}, press),
+		define(Spec{
+			Name: "press", Aliases: []string{"key"}, Topic: Act, Kind: guard.Interact, Tool: Tool{Default: true},
+			Summary: "Press a key or chord, such as Enter or Control+a.", Examples: []string{"press Tab"},
+		}, press),
 		defineOn(Spec{Name: "focus", Topic: Act, Kind: guard.Interact, Summary: "Give an element the focus."}, focus),
 		defineOn(Spec{
 			Name: "select", Topic: Act, Kind: guard.Fill, Tool: Tool{Default: true}, Summary: "Choose options by value or label, in a native or a custom dropdown.",

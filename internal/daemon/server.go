@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"os"
-	"runtime/debug"
 	"strconv"
 	"sync"
 	"time"
@@ -218,13 +216,7 @@ func (s *Server) run(conn net.Conn, req engine.Request) (reply engine.Reply, err
 		_, _ = conn.Read(make([]byte, 1)) // it returns when either end closes
 		cancel()
 	}()
-	defer func() {
-		if bug := recover(); bug != nil {
-			slog.Error("a command panicked", "command", req.Command, "panic", bug, "stack", string(debug.Stack()))
-			failure := fault.New(fault.Internal, "%s ran into a bug in skeg; %s has the details", req.Command, s.Layout.Log())
-			failure.Acted, err = true, failure
-		}
-	}()
+	defer fault.Recover(func(bug *fault.Error) { bug.Acted, err = true, bug })
 	reply, err = s.engine.Call(ctx, req)
 	if err != nil && s.ctx.Err() != nil {
 		stopped := fault.New(fault.Daemon, "the daemon was stopped during the command").WithNext(startsAnother)

@@ -39,12 +39,9 @@ var (
 )
 
 // typedPrivately reports whether a command has typed into a password field or the like. In doubt, it has.
-func typedPrivately(ctx context.Context, cmd *command.Bound, call *command.Call, result command.Result) bool {
-	facts := command.FactsOf(result)
+func typedPrivately(ctx context.Context, cmd *command.Bound, call *command.Call, facts command.Facts) bool {
 	switch {
-	case facts.Element == nil:
-		return false
-	case !slices.ContainsFunc(cmd.Params(), cmd.Types):
+	case facts.Element == nil || !slices.ContainsFunc(cmd.Params(), cmd.Types):
 		return false
 	case privateField().MatchString(facts.Element.Name):
 		return true

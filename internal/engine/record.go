@@ -49,8 +49,9 @@ func (r *recording) around(ctx context.Context, req Request, call *command.Call,
 	}
 	result, err := run()
 	if err == nil {
-		r.noteResult(result)
-		r.private = typedPrivately(ctx, r.cmd, call, result)
+		facts := command.FactsOf(result)
+		r.Element, r.Onto, r.Effect.Effect, r.Opened = recorded(facts.Element), recorded(facts.Onto), facts.Effect, facts.Effect.Opened()
+		r.private = typedPrivately(ctx, r.cmd, call, facts)
 	}
 	if t == nil {
 		return result, err
@@ -66,11 +67,6 @@ func (r *recording) around(ctx context.Context, req Request, call *command.Call,
 		}
 	}
 	return result, err
-}
-
-func (r *recording) noteResult(result command.Result) {
-	facts := command.FactsOf(result)
-	r.Element, r.Onto, r.Effect.Effect, r.Opened = recorded(facts.Element), recorded(facts.Onto), facts.Effect, facts.Effect.Opened()
 }
 
 func recorded(el *page.Element) *actionlog.Element {
