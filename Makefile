@@ -18,7 +18,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: build demo test test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
+.PHONY: build demo test quick rules test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
@@ -30,7 +30,14 @@ test-grid: browser $(GRID) ## Test on a real Selenium Grid: a hub and two nodes 
 	@scripts/install-system.sh grid
 	SKEG_TEST_GRID_JARS='$(CURDIR)/$(GRID)' go test -count=1 -timeout 15m -tags grid ./e2e/grid
 
-test: test-programs lint unit contracts ## Run every check and test
+test: test-programs lint rules unit contracts ## Run every check and test
+
+# Under -short, testkit.Browser skips the test that asks for a browser. Examples cannot skip, and all start one.
+quick: rules ## Run every test that needs no browser
+	go test -short -count=1 -vet=off -skip '^Example' ./...
+
+rules:
+	node --test internal/inpage/test/*.test.mjs
 
 test-models: test-programs $(SPEECH_MODELS) ## Speak commands through real Whisper and Piper, from Hugging Face
 	SPEECH_MODELS_PYTHON="$(CURDIR)/$(dir $(SPEECH_MODELS))bin/python" go test -count=1 -timeout 30m -v -run RealModels ./internal/voice

@@ -159,7 +159,7 @@ func TestDaemonUnderALongPath(t *testing.T) {
 
 func TestDaemonNeverTrustsThePIDFile(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	bystander := exec.CommandContext(t.Context(), "sleep", "600")
 	testkit.Must(t, bystander.Start())
 	t.Cleanup(func() { _ = bystander.Wait() })
@@ -190,7 +190,7 @@ func TestDaemonNeverTrustsThePIDFile(t *testing.T) {
 
 func TestDaemonOutlivesGarbage(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	testkit.Must(t, os.MkdirAll(s.Layout.Sys(), 0o755))
 	testkit.Must(t, os.WriteFile(s.Layout.Socket(), []byte("not a socket"), 0o600))
 	pid := startBareDaemon(t, s)
@@ -209,7 +209,7 @@ func TestDaemonOutlivesGarbage(t *testing.T) {
 
 func TestDaemonOfAnotherToolIsLeftAlone(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	testkit.Must(t, os.MkdirAll(s.Layout.Sys(), 0o700))
 	listener, err := net.Listen("unix", s.Layout.Socket())
 	testkit.Must(t, err)
@@ -258,7 +258,7 @@ func TestDaemonEndsWhenIdle(t *testing.T) {
 
 func TestDaemonKeepsNoPipeOfItsStarter(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	read, write, err := os.Pipe()
 	testkit.Must(t, err)
 	defer read.Close()
@@ -275,7 +275,7 @@ func TestDaemonKeepsNoPipeOfItsStarter(t *testing.T) {
 
 func TestDaemonDirectoryThatCannotBeMade(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	failure := s.WithEnv("SKEG_SOCKET_DIR="+s.Write("file", "")).Fails(fault.Daemon, "get", "url")
 	testkit.Contains(t, failure.Error+failure.Next, "not a directory", "SKEG_SOCKET_DIR")
 }

@@ -21,7 +21,7 @@ import (
 
 func TestManageStartsNoDaemon(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	s.Want("main", "session")
 	s.Want("No active sessions", "session", "list")
 	s.Want(`{"success":true,"data":{"sessions":[]},"error":null}`, "session", "list", "--json")
@@ -41,7 +41,7 @@ func TestManageStartsNoDaemon(t *testing.T) {
 
 func TestManageARunningDaemon(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	pid := startBareDaemon(t, s)
 	s.Want("Active sessions:\n→ main", "session", "list")
 	testkit.Contains(t, s.OK("status"), fmt.Sprint("process ", pid))
@@ -150,7 +150,7 @@ func TestManageInstall(t *testing.T) {
 
 func TestManageCompletion(t *testing.T) {
 	t.Parallel()
-	s := testkit.Private(t)
+	s := testkit.Browserless(t)
 	testkit.Contains(t, s.OK("completion", "bash"), "_skeg_complete")
 	for shell, script := range map[string]string{
 		"bash": `eval "$(skeg completion bash)"; COMP_WORDS=(skeg session li); COMP_CWORD=2; _skeg_complete; echo "${COMPREPLY[@]}"`,

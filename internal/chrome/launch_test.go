@@ -53,6 +53,15 @@ func freshLayout(t *testing.T) config.Layout {
 	return config.Layout{Base: t.TempDir()}
 }
 
+// browserLayout is for a test that starts a real browser. It skips as testkit.Browser does, which imports this package.
+func browserLayout(t *testing.T) config.Layout {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped under -short, because it needs a browser")
+	}
+	return freshLayout(t)
+}
+
 func start(t *testing.T, settings config.Launch, layout config.Layout) *Instance {
 	t.Helper()
 	in, err := Start(t.Context(), settings, layout)
@@ -122,7 +131,7 @@ func script(t *testing.T, body string) string {
 }
 
 func TestLaunchIsQuietAndKeepsSessionCookies(t *testing.T) {
-	layout := freshLayout(t)
+	layout := browserLayout(t)
 	long := filepath.Join(t.TempDir(), strings.Repeat("t", 110))
 	must(t, os.Mkdir(long, 0o700))
 	t.Setenv("TMPDIR", long)
@@ -154,7 +163,7 @@ func TestHeaded(t *testing.T) {
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip(err)
 	}
-	layout := freshLayout(t)
+	layout := browserLayout(t)
 	t.Setenv("DISPLAY", "not a display")
 	_, err := Start(t.Context(), config.Launch{}, layout)
 	wantFault(t, err, fault.NoBrowser, "--headed false")
@@ -191,7 +200,7 @@ func TestHeaded(t *testing.T) {
 }
 
 func TestLocks(t *testing.T) {
-	layout := freshLayout(t)
+	layout := browserLayout(t)
 	dir := layout.Profile(false)
 	lock := filepath.Join(dir, chromeLock)
 	in := start(t, config.Launch{}, layout)
@@ -261,7 +270,7 @@ func TestASilentBrowserIsKilledWhenTheContextEnds(t *testing.T) {
 }
 
 func TestExtensionsAndTheFormerProfile(t *testing.T) {
-	layout := freshLayout(t)
+	layout := browserLayout(t)
 	layout.Lasting = t.TempDir()
 	former := filepath.Join(layout.FormerProfile(false), "Default")
 	must(t, os.MkdirAll(former, 0o700))
@@ -281,7 +290,7 @@ func TestExtensionsAndTheFormerProfile(t *testing.T) {
 }
 
 func TestAttach(t *testing.T) {
-	layout := freshLayout(t)
+	layout := browserLayout(t)
 	port := ports.Free(t)
 	_, err := Start(t.Context(), config.Launch{CDP: fmt.Sprintf("ws://ann:secret@127.0.0.1:%d/?token=secret", port)}, layout)
 	wantFault(t, err, fault.NoBrowser, "refused")

@@ -46,7 +46,7 @@ func TestTheTourStopsAtAFailedStep(t *testing.T) {
 }
 
 func TestServeKeepsTheSiteUpUntilInterrupted(t *testing.T) {
-	skeg := testkit.Private(t)
+	skeg := testkit.Browserless(t)
 	server := skeg.Command(t.Context(), "demo", "--serve", "--port", "0")
 	stdout, err := server.StdoutPipe()
 	testkit.Must(t, err)
