@@ -44,7 +44,9 @@ type Effect struct {
 	Navigation *Navigation
 	// Added, Changed and Removed are lines of the snapshot. A large change is cut, and String says so.
 	Added, Changed, Removed []string
-	text                    string
+	// Outcome is "confirmed", "adjusted" or "sent" after an action with a goal, such as Fill or Select.
+	Outcome string
+	text    string
 }
 
 // Navigation is where a tab has gone.
@@ -137,13 +139,16 @@ func (t *Tab) Run(ctx context.Context, words ...string) (Result, error) {
 }
 
 func (t *Tab) act(ctx context.Context, name string, given args) (Effect, error) {
-	var got struct{ Effect effect.Effect }
+	var got struct {
+		Effect  effect.Effect
+		Outcome string
+	}
 	reply, err := t.callFor(ctx, name, given, &got)
 	if err != nil {
 		return Effect{}, err
 	}
 	seen := got.Effect
-	effect := Effect{Added: seen.Added, Changed: seen.Changed, Removed: seen.Removed, text: strings.Join(append(reply.Notes, reply.Text), "\n")}
+	effect := Effect{Added: seen.Added, Changed: seen.Changed, Removed: seen.Removed, Outcome: got.Outcome, text: strings.Join(append(reply.Notes, reply.Text), "\n")}
 	if to := seen.Navigation; to != nil {
 		effect.Navigation = &Navigation{to.URL, to.Title, to.Status}
 	}

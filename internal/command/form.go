@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
 	"skeg/internal/keys"
@@ -15,7 +16,7 @@ func formCommands() []*Command {
 	return []*Command{
 		defineOn(Spec{
 			Name: "fill", Topic: Act, Kind: guard.Fill, Flow: NoTextCheck, Tool: Tool{Default: true}, Summary: "Replace a field's text, and read it back.",
-			Details: "It works on inputs, text areas and rich-text and code editors. Dates, times, colours and ranges take the form that " +
+			Details: "It works on inputs, text areas and rich-text and code editors. Dates, times, colours and sliders take the form that " +
 				"the snapshot shows. Empty text clears the field.",
 			Examples: []string{"fill input[type=search] tides"},
 		}, fill),
@@ -27,7 +28,7 @@ func formCommands() []*Command {
 		defineOn(Spec{Name: "focus", Topic: Act, Kind: guard.Interact, Summary: "Give an element the focus."}, focus),
 		defineOn(Spec{
 			Name: "select", Topic: Act, Kind: guard.Fill, Tool: Tool{Default: true}, Summary: "Choose options by value or label, in a native or a custom dropdown.",
-			Details: "When none matches, the error lists the options.",
+			Details: "The selection becomes just these, and is read back. When none matches, the error lists the options.",
 		}, selectOptions),
 		defineOn(Spec{Name: "check", Topic: Act, Kind: guard.Fill, Summary: "Turn a checkbox, radio button or switch on, unless it is."}, check),
 		defineOn(Spec{Name: "uncheck", Topic: Act, Kind: guard.Fill, Summary: "Turn a checkbox or switch off, unless it is."}, uncheck),
@@ -59,10 +60,7 @@ type Entered struct {
 
 func entered(entry page.Entry, verb string) Entered {
 	headline := verb + " " + entry.Element.Label
-	switch {
-	case entry.Remark != "":
-		headline += "\n  " + entry.Remark
-	case entry.Value != nil:
+	if entry.Read == effect.Confirmed && entry.Value != nil {
 		headline += ": " + snapshot.Quote(snapshot.Shorten(*entry.Value, 60))
 	}
 	return Entered{entry.Value, entry.Differs, entry.TruncatedAt, report(entry.Outcome, headline)}
@@ -140,18 +138,29 @@ func reportAtFocus(outcome page.Outcome, headline string) Report {
 type selectArgs struct {
 	Targeted
 	Values []string `json:"values" arg:"OPTION…" jsonschema:"the values or labels of the options"`
+	Add    bool     `json:"add,omitempty" flag:"add" jsonschema:"keep the other selected options"`
+	Remove bool     `json:"remove,omitempty" flag:"remove" jsonschema:"deselect these, and keep the others"`
 }
 
 func selectOptions(ctx context.Context, c *Call, target page.Target, args selectArgs) (selectResult, error) {
 	if len(args.Values) == 0 {
 		return selectResult{}, fault.New(fault.MissingArguments, `select needs at least one of its "values"`)
 	}
-	outcome, labels, err := c.Tab.Select(ctx, target, args.Values)
+	mode, verb := page.Only, "Selected "
+	switch {
+	case args.Add && args.Remove:
+		return selectResult{}, fault.New(fault.BadArgument, "select takes --add or --remove, not both").WithNext("run it once for each")
+	case args.Add:
+		mode = page.Add
+	case args.Remove:
+		mode, verb = page.Remove, "Deselected "
+	}
+	outcome, labels, err := c.Tab.Select(ctx, target, args.Values, mode)
 	quoted := make([]string, len(labels))
 	for i, label := range labels {
 		quoted[i] = snapshot.Quote(label)
 	}
-	return selectResult{args.Values, labels, reportOn(outcome, "Selected "+strings.Join(quoted, ", ")+" in")}, err
+	return selectResult{args.Values, labels, reportOn(outcome, verb+strings.Join(quoted, ", ")+" in")}, err
 }
 
 func check(ctx context.Context, c *Call, target page.Target, _ Targeted) (checkResult, error) {

@@ -115,8 +115,8 @@ func fillSecret(ctx context.Context, c *Call, target page.Target, args fillArgs)
 	if entry.Value != nil {
 		c.Secrets.AlsoMask(args.Secret, *entry.Value)
 	}
-	if entry.Value, entry.Remark = nil, ""; entry.Differs {
-		entry.Remark = "the page changed or cut it"
+	if entry.Value = nil; entry.Differs {
+		entry.Remarks = []string{"the page changed or cut it"}
 	}
 	return fillResult{true, entered(entry, "Filled the secret "+args.Secret+" into")}, err
 }

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"strings"
+
 	"skeg/internal/effect"
 	"skeg/internal/page"
 )
@@ -8,8 +10,10 @@ import (
 // Report is the part that every action's result has.
 type Report struct {
 	// Element is the one that was acted on.
-	Element  *page.Element `json:"element,omitempty"`
-	Effect   effect.Effect `json:"effect"`
+	Element *page.Element `json:"element,omitempty"`
+	Effect  effect.Effect `json:"effect"`
+	// Outcome is how a verb with a goal has ended.
+	Outcome  effect.ReadBack `json:"outcome,omitempty"`
 	headline string
 }
 
@@ -17,7 +21,7 @@ type Report struct {
 func (r Report) Text() string { return r.Effect.Under("✓ " + r.headline) }
 
 func report(outcome page.Outcome, headline string) Report {
-	r := Report{Effect: outcome.Effect, headline: headline}
+	r := Report{Effect: outcome.Effect, Outcome: outcome.Read, headline: strings.Join(append([]string{headline}, outcome.Remarks...), "\n  ")}
 	if outcome.Element.Ref != "" {
 		r.Element = &outcome.Element
 	}

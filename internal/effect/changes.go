@@ -73,18 +73,20 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 	}
 	added, removed := mergeMessages(d.Added), mergeMessages(d.Removed)
 	for _, line := range added {
-		at := slices.IndexFunc(removed, func(old snapshot.Line) bool { return continues(old, line) })
+		at := slices.IndexFunc(removed, func(old snapshot.Line) bool { return Continues(old, line) })
 		if at < 0 {
 			addLine(&c.Added, line, "", rankOfNew(line, len(added)))
 			continue
 		}
-		if item := addLine(&c.Changed, line, formerly(removed[at], line), rankChange); removed[at].Name != line.Name {
+		shown := line
+		shown.Name, shown.Text = fromChange(removed[at].Name, line.Name, 100), fromChange(removed[at].Text, line.Text, 200)
+		if item := addLine(&c.Changed, shown, formerly(removed[at], line), rankChange); removed[at].Name != line.Name {
 			item.Was = snapshot.Shorten(removed[at].Name, 100)
 		}
 		removed = slices.Delete(removed, at, at+1)
 	}
-	for _, line := range d.Moved[:min(len(d.Moved), 8)] {
-		add(&c.Order, snapshot.Plain(snapshot.Shorten(cmp.Or(line.Row, line.Name, line.Text, line.Role), 40)), rankChange)
+	for _, label := range orderOf(d.Moved) {
+		add(&c.Order, label, rankChange)
 	}
 	const mostRemoved = 3
 	removed = outermost(removed)
@@ -110,8 +112,38 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 			c.Omitted++
 		}
 	}
-	c.Order = slices.Compact(c.Order)
 	return c
+}
+
+// orderOf names the lines that have changed places, or none if their names would not show it.
+func orderOf(moved []snapshot.Line) []string {
+	var labels []string
+	for _, line := range moved {
+		if label := snapshot.Plain(snapshot.Shorten(cmp.Or(line.Row, line.Name, line.Text), 40)); label != "" && !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	if len(labels) < 2 {
+		return nil
+	}
+	return labels[:min(len(labels), 8)]
+}
+
+// fromChange drops the start of a long text, where the first change would otherwise be cut off.
+func fromChange(old, text string, limit int) string {
+	runes, same := []rune(text), sameStart(old, text)
+	if old == text || len(runes) <= limit || same < limit/2 {
+		return text
+	}
+	return "…" + string(runes[min(same-limit/4, len(runes)-limit+1):])
+}
+
+// sameStart counts the characters that two texts begin with.
+func sameStart(a, b string) (n int) {
+	for x, y := []rune(a), []rune(b); n < len(x) && n < len(y) && x[n] == y[n]; {
+		n++
+	}
+	return n
 }
 
 // outermost leaves out what went together with a dialog, menu or list of options.
@@ -143,12 +175,13 @@ func mergeMessages(lines []snapshot.Line) []snapshot.Line {
 
 func isLive(role string) bool { return role == "alert" || role == "status" || role == "tooltip" }
 
-// continues reports whether the new line is the old one with a change: the same element, or the same words around other numbers.
-func continues(old, line snapshot.Line) bool {
+// Continues reports whether the new line is the old one with a change: the same element, the same words around other numbers, or a long text that starts alike.
+func Continues(old, line snapshot.Line) bool {
 	if old.Ref > 0 || line.Ref > 0 {
-		return old.Ref == line.Ref
+		return old.Ref == cmp.Or(line.FormerRef, line.Ref)
 	}
-	return old.Role == line.Role && old.Depth == line.Depth && old.Name == line.Name && withoutDigits(old.Text) == withoutDigits(line.Text)
+	return old.Role == line.Role && old.Depth == line.Depth && old.Name == line.Name &&
+		(withoutDigits(old.Text) == withoutDigits(line.Text) || sameStart(old.Text, line.Text) >= 100)
 }
 
 func withoutDigits(text string) string {
@@ -163,8 +196,11 @@ func withoutDigits(text string) string {
 // formerly tells what the new line no longer says.
 func formerly(old, line snapshot.Line) string {
 	var was []string
+	if old.Ref != line.Ref && old.Ref > 0 {
+		was = append(was, snapshot.RefName(old.Ref))
+	}
 	if old.Name != line.Name {
-		was = append(was, snapshot.Quote(snapshot.Shorten(old.Name, 40)))
+		was = append(was, snapshot.Quote(snapshot.Shorten(fromChange(line.Name, old.Name, 40), 40)))
 	}
 	for _, state := range old.States {
 		if !line.Has(state) && state != "collapsed" && state != "transparent" {

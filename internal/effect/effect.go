@@ -1,6 +1,8 @@
 // Package effect holds what followed from an action, as data, and the one way of writing it for a reader.
 package effect
 
+import "slices"
+
 // Effect is what was observed after an action: facts, never a verdict.
 type Effect struct {
 	Events
@@ -9,15 +11,17 @@ type Effect struct {
 	// Scrolled is how far the page has moved, in pixels.
 	Scrolled  int  `json:"scrolled,omitempty"`
 	TabClosed bool `json:"tabClosed,omitempty"`
+	// Traces are the changes that no snapshot line shows.
+	Traces []Trace `json:"traces,omitempty"`
 	// FileChooser is set when the page asked for a file, which only upload answers.
 	FileChooser bool `json:"fileChooser,omitempty"`
 	// PageErrors are uncaught exceptions, looked up when nothing else changed.
 	PageErrors []string `json:"pageErrors,omitempty"`
 	// Pending is what had not finished when skeg stopped waiting.
 	Pending []string `json:"pending,omitempty"`
-	// Warnings tell of overlays, captchas and alerts on a new page.
+	// Warnings tell of overlays, captchas, messages and field errors on a new page.
 	Warnings []string `json:"warnings,omitempty"`
-	// QuietMs is how long skeg watched without seeing the page change.
+	// QuietMs is how long skeg watched and saw nothing at all.
 	QuietMs int `json:"quietMs,omitempty"`
 	// Earlier is what happened between the last report and this action.
 	Earlier *Events `json:"earlier,omitempty"`
@@ -29,7 +33,7 @@ type Events struct {
 	NewTabs    []NewTab    `json:"newTabs,omitempty"`
 	Dialogs    []Dialog    `json:"dialogs,omitempty"`
 	Downloads  []Download  `json:"downloads,omitempty"`
-	// Requests are those that failed, and those to the page's own site that were not a GET.
+	// Requests are those that failed, and those to the page's own site that were not a GET. Where the page shows nothing, the others too.
 	Requests []Request `json:"requests,omitempty"`
 	// Notices come from outside the page, as when a person has used the tab.
 	Notices []string `json:"notices,omitempty"`
@@ -57,7 +61,40 @@ type Request struct {
 	URL    string `json:"url"`
 	Status int    `json:"status,omitempty"`
 	Error  string `json:"error,omitempty"`
+	// Background is set for one that no action caused, such as a poll. Its failure is told once.
+	Background bool `json:"background,omitempty"`
 }
+
+// Failed reports whether the server refused it or the connection broke.
+func (r Request) Failed() bool { return r.Error != "" || r.Status >= 400 }
+
+// FewRequests bounds a list. Those that went well are the first to go.
+func FewRequests(requests []Request) []Request {
+	const limit = 5
+	for len(requests) > limit {
+		at := max(0, slices.IndexFunc(requests, func(r Request) bool { return !r.Failed() }))
+		requests = slices.Delete(requests, at, at+1)
+	}
+	return requests
+}
+
+// Trace is a change in a few words, such as "moved" and the element that has.
+type Trace struct {
+	Kind string `json:"kind"`
+	What string `json:"what,omitempty"`
+}
+
+// ReadBack is how a verb with a goal has ended. The fourth way is the error not_applied.
+type ReadBack string
+
+const (
+	// Confirmed says that the page was read afterwards, and holds the goal.
+	Confirmed ReadBack = "confirmed"
+	// Adjusted says that the page took it, and formatted or cut it.
+	Adjusted ReadBack = "adjusted"
+	// Sent says that the input arrived, and that the page keeps nothing that could be read.
+	Sent ReadBack = "sent"
+)
 
 // Dialog is an alert, confirm, prompt or beforeunload.
 type Dialog struct {

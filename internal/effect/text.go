@@ -1,7 +1,6 @@
 package effect
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,6 +63,9 @@ func (e Effect) Lines() []string {
 	}
 	add(e.Focus != "", "focus: %s", e.Focus)
 	add(e.Scrolled != 0, "the page scrolled by %d px", e.Scrolled)
+	for _, trace := range e.Traces {
+		lines = append(lines, strings.TrimSuffix(trace.Kind+": "+trace.What, ": "))
+	}
 	add(e.TabClosed, "the tab closed itself")
 	add(e.FileChooser, "the page asked for a file; use skeg upload on this control")
 	lines = slices.Concat(lines, prefixed("page error: ", e.PageErrors), prefixed("pending: ", e.Pending), e.Warnings)
@@ -86,10 +88,16 @@ func prefixed(prefix string, texts []string) []string {
 
 func (r Request) String() string {
 	text := r.Method + " " + snapshot.Plain(snapshot.Shorten(r.URL, 100))
-	if r.Status == 0 && r.Error == "" {
-		return text
+	if r.Background {
+		text = "in the background: " + text
 	}
-	return text + " → " + cmp.Or(r.Error, fmt.Sprint(r.Status))
+	if r.Status > 0 {
+		text += fmt.Sprintf(" → %d", r.Status)
+	}
+	if r.Error != "" {
+		text += " → " + r.Error
+	}
+	return text
 }
 
 // Label names the dialog in a sentence.

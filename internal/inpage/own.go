@@ -16,3 +16,8 @@ var CookiesTouched string
 //
 //go:embed own/timers.js
 var ClearTimers string
+
+// EditorText declares a function for the page's own world, which gives all that a code editor holds, or null.
+//
+//go:embed own/editor.js
+var EditorText string

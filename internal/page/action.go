@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/selector"
 	"skeg/internal/snapshot"
@@ -17,6 +18,9 @@ type Outcome struct {
 	// Element is zero for an action without a target.
 	Element Element
 	Effect  Effect
+	// Read is empty for a verb with no goal. Remarks say how the page differs from the goal, or why that is unknown.
+	Read    effect.ReadBack
+	Remarks []string
 }
 
 // action is one pass through the pipeline: resolve, wait, act, settle, report.
@@ -30,6 +34,10 @@ type action struct {
 	sent bool
 	// evident is set when the verb has seen its own result, so that there is no need to watch for a late one.
 	evident bool
+	// typing is set for text, which a page often answers only after a pause.
+	typing bool
+	// canvases is nil unless one was on screen when the action began.
+	canvases *canvasWatch
 	// unheard is set when no script listens for the input, so that none can answer it in the next frame.
 	unheard bool
 	// quietTarget leaves the target's own line out of the effect, because the verb reports it.
@@ -49,7 +57,7 @@ func (t *Tab) act(ctx context.Context, verb func(a *action) error) (_ Outcome, e
 	defer fault.Recover(func(bug *fault.Error) { a.finish(); bug.Acted, err = a.sent, bug })
 	t.suspended = nil
 	fx, err := a.conclude(ctx, verb(a))
-	return Outcome{a.target.public(), fx}, err
+	return Outcome{Element: a.target.public(), Effect: fx}, err
 }
 
 // resumeAction goes on with the action that a dialog interrupted, once answer has closed the dialog.
@@ -85,7 +93,7 @@ func (a *action) conclude(ctx context.Context, err error) (Effect, error) {
 		failure.Acted = a.sent
 		return fx, failure
 	}
-	fx.Earlier = t.takeUntold()
+	fx.Earlier = t.takeUntold(true)
 	return fx, nil
 }
 
@@ -93,7 +101,7 @@ func (a *action) finish() {
 	if a.startedAt.IsZero() {
 		return
 	}
-	a.tab.update(func() { a.tab.traffic.acting, a.tab.traffic.watcher, a.tab.chooser = false, nil, nil })
+	a.tab.update(func() { a.tab.work.EndAction(); a.tab.watcher, a.tab.chooser = nil, nil })
 	a.tab.interceptChoosers(false)
 	if a.tab.suspended == nil {
 		for _, w := range a.worlds {
@@ -159,7 +167,8 @@ type (
 		Edits bool `json:"edits"`
 	}
 	start struct {
-		Late snapshot.Difference `json:"late"`
+		Late     snapshot.Difference `json:"late"`
+		Canvases []snapshot.Line     `json:"canvases"`
 	}
 )
 
@@ -177,8 +186,15 @@ func (a *action) watchAll(ctx context.Context, own *world, beginOwn func(context
 	if err != nil {
 		return err
 	}
+	var canvases []element
 	for i, w := range a.worlds {
 		t.untold.difference.Join(w.numbered(started[i].Late))
+		for _, line := range started[i].Canvases {
+			canvases = append(canvases, element{line, w})
+		}
+	}
+	if len(canvases) > 0 && !a.evident {
+		a.canvases = t.watchCanvases(ctx, canvases)
 	}
 	a.mark()
 	return nil
@@ -187,12 +203,12 @@ func (a *action) watchAll(ctx context.Context, own *world, beginOwn func(context
 func (a *action) mark() {
 	t := a.tab
 	t.update(func() {
-		a.startedAt, a.requestMark, a.commits = time.Now(), t.traffic.count, map[*frame]int{}
+		a.startedAt, a.requestMark, a.commits = time.Now(), t.work.BeginAction(), map[*frame]int{}
 		for _, f := range t.frames {
 			a.commits[f] = f.commits
 		}
-		if t.traffic.acting = true; len(a.worlds) > 0 {
-			t.traffic.watcher = a.worlds[0]
+		if len(a.worlds) > 0 {
+			t.watcher = a.worlds[0]
 		}
 	})
 	t.interceptChoosers(true)
@@ -235,6 +251,9 @@ func (w *world) ignoreIfSilent(command context.Context, err error) {
 // numbered gives the lines of a difference their refs. A removed line keeps the one it had, to pair it with its successor.
 func (w *world) numbered(d snapshot.Difference) snapshot.Difference {
 	w.numberAll(d.Added)
+	for i, line := range d.Added {
+		d.Added[i].FormerRef = w.knownRef(line.FormerID)
+	}
 	for i, line := range d.Removed {
 		if d.Removed[i].Ref = w.knownRef(line.ID); line.ID > 0 && d.Removed[i].Ref == 0 {
 			d.Removed[i].Ref = -1

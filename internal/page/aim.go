@@ -26,6 +26,7 @@ type obstacle struct {
 type aimed struct {
 	Point
 	obstacle
+	Scripted bool `json:"scripted"`
 }
 
 // spot is where to send input for an element.
@@ -34,7 +35,18 @@ type spot struct {
 	inFrame, inSession, onPage Point
 	// session takes the input. The tab's own would route it by hit-test data that lags behind scrolling.
 	session *cdp.Session
+	// scripted is set for a button that no pointer can reach, and that is meant to be activated all the same.
+	scripted bool
 }
+
+// aiming says what the pointer is to do at an element.
+type aiming struct {
+	// AnyState allows a disabled one. Press wants a place that no control inside it takes.
+	AnyState bool `json:"anyState"`
+	Press    bool `json:"press"`
+}
+
+var anywhere = aiming{AnyState: true}
 
 // firmPatience is how long to wait behind a layer that is itself waiting for an answer.
 const firmPatience = 700 * time.Millisecond
@@ -53,6 +65,12 @@ func (o obstacle) explain(el element, w *world) error {
 		h.err = fault.New(fault.Disabled, "%s is disabled", el.Label())
 	case "moving":
 		h.err = fault.New(fault.Unstable, "%s keeps moving away from the pointer", el.Label())
+	case "crowded":
+		return fault.New(fault.Ambiguous, "%s is filled by the controls inside it, and has no place of its own to press", el.Label()).
+			WithNext("skeg snapshot -i -s @%s shows them", el.RefName())
+	case "refocused":
+		return fault.New(fault.NotApplied, "%s had the focus, but the page moved it on to %s, so nothing was typed", el.Label(), element{o.By, w}.Label()).
+			WithNext("skeg snapshot -i shows where to type")
 	case "unfocused":
 		h.err, h.patience = fault.New(fault.NotEditable, "%s would not take the focus, so nothing was typed", el.Label()), firmPatience
 	default:
@@ -68,19 +86,20 @@ func (o obstacle) explain(el element, w *world) error {
 }
 
 // aim scrolls the element into reach in every frame above it, and finds the point to press.
-// anyState allows a disabled element.
-func (t *Tab) aim(ctx context.Context, el element, anyState bool) (spot, error) {
+func (t *Tab) aim(ctx context.Context, el element, how aiming) (spot, error) {
 	at, err := ask[aimed](ctx, el.world, "aim", struct {
 		byID
-		AnyState bool `json:"anyState"`
-	}{byID{el.ID}, anyState})
+		aiming
+	}{byID{el.ID}, how})
 	if err == nil {
 		err = at.explain(el, el.world)
 	}
 	if err != nil {
 		return spot{}, err
 	}
-	return t.carryUp(ctx, el, at.Point, true)
+	s, err := t.carryUp(ctx, el, at.Point, !at.Scripted)
+	s.scripted = at.Scripted
+	return s, err
 }
 
 // carryUp maps a point of the element's frame to the tab. When checked, each frame above must let a pointer through.

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 )
 
 type dragEvent struct {
@@ -39,18 +40,36 @@ func (t *Tab) Drag(ctx context.Context, source, destination Target) (Outcome, El
 	}
 	var end spot
 	err = t.persist(ctx, destination.Wait, func() error {
-		end, err = t.aim(ctx, onto, true)
+		end, err = t.aim(ctx, onto, anywhere)
 		return err
 	})
 	if err != nil {
 		return Outcome{}, Element{}, err
 	}
+	var dropped string
 	outcome, err := t.act(ctx, func(a *action) error {
 		return a.prepare(ctx, source, need{}, func(start spot) error {
+			if w := a.target.world; w == onto.world {
+				w.post("watchDrag", struct {
+					byID
+					Onto int `json:"onto"`
+				}{byID{a.target.ID}, onto.ID})
+				a.afterwards = func(ctx context.Context, _ *field) { dropped, _ = ask[string](ctx, w, "readDrop", nil) } // else it is unknown
+			}
 			a.sent = true
 			return t.carry(ctx, a.target, start, onto, end)
 		})
 	})
+	switch dropped {
+	case "there":
+		outcome.as(effect.Confirmed, "")
+	case "elsewhere":
+		outcome.as(effect.Adjusted, "it has moved, but does not lie at "+onto.Label())
+	case "unmoved":
+		outcome.as(effect.Sent, "it lies where it was, so the drop has copied it, done something else or done nothing")
+	default:
+		outcome.as(effect.Sent, "the page does not show where it now lies")
+	}
 	return outcome, onto.public(), err
 }
 
@@ -95,7 +114,7 @@ func (t *Tab) carry(ctx context.Context, held element, start spot, onto element,
 
 // destination aims again, because reaching the source may have scrolled. What is being carried may cover the place.
 func (d *drag) destination(ctx context.Context, onto element, earlier spot) spot {
-	if s, err := d.tab.aim(ctx, onto, true); err == nil {
+	if s, err := d.tab.aim(ctx, onto, anywhere); err == nil {
 		return s
 	}
 	if box, err := onto.box(ctx); err == nil && box != nil {
@@ -106,7 +125,9 @@ func (d *drag) destination(ctx context.Context, onto element, earlier spot) spot
 	return earlier
 }
 
-func (d *drag) spot() spot { return spot{d.at, d.at, d.at, d.session} }
+func (d *drag) spot() spot {
+	return spot{inFrame: d.at, inSession: d.at, onPage: d.at, session: d.session}
+}
 
 // moveTo lets a frame pass after each step, since sortable lists measure and redraw between events.
 func (d *drag) moveTo(ctx context.Context, point Point) (err error) {

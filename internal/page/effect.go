@@ -22,7 +22,6 @@ type journal struct {
 	popups             []*Tab
 	dialogs            []effect.Dialog
 	downloads          []*download
-	requests           []effect.Request
 	notices            []string
 }
 
@@ -59,11 +58,12 @@ func (t *Tab) drainInto(n *news) {
 	t.mu.Lock()
 	j := t.journal
 	t.journal = journal{}
+	n.Requests = effect.FewRequests(append(n.Requests, t.work.TakeNews()...))
 	if j.moved {
 		whole := j.newDocument || (n.Navigation != nil && !n.Navigation.SameDocument)
 		n.Navigation = &effect.Navigation{URL: t.main.url, SameDocument: !whole}
 		if whole {
-			n.Navigation.Status, n.Navigation.Error = t.traffic.document(t.main.loader).Status, t.main.failure
+			n.Navigation.Status, n.Navigation.Error = t.work.Document(t.main.loader).Status, t.main.failure
 		}
 	}
 	for _, download := range j.downloads {
@@ -78,18 +78,19 @@ func (t *Tab) drainInto(n *news) {
 	if j.newDocument {
 		n.difference = snapshot.Difference{}
 	}
-	n.Dialogs, n.Requests = keepLast(append(n.Dialogs, j.dialogs...)), keepLast(append(n.Requests, j.requests...))
-	n.Notices = keepLast(append(n.Notices, j.notices...))
+	n.Dialogs, n.Notices = keepLast(append(n.Dialogs, j.dialogs...)), keepLast(append(n.Notices, j.notices...))
 }
 
-// takeUntold returns what has happened since the last report, or nil.
-func (t *Tab) takeUntold() *effect.Events {
-	earlier := t.untold.Events
-	earlier.Changes = effect.Summarize(t.untold.difference, earlierBudget)
+// takeUntold returns what has happened since the last report, or nil. Text that merely went away, and requests
+// that went well, are not worth a later line. Controls that went are, unless the caller is about to see the page.
+func (t *Tab) takeUntold(withGone bool) *effect.Events {
+	earlier, late := t.untold.Events, t.untold.difference
 	t.untold = news{}
-	// What merely went away, or went well, is not worth a later line.
-	earlier.Removed, earlier.OmittedRemoved = nil, 0
-	earlier.Requests = slices.DeleteFunc(earlier.Requests, func(r effect.Request) bool { return r.Error == "" && r.Status < 400 })
+	late.Removed = slices.DeleteFunc(late.Removed, func(old snapshot.Line) bool {
+		return (!withGone || old.Ref <= 0 || !old.Is(snapshot.Control)) && !slices.ContainsFunc(late.Added, func(line snapshot.Line) bool { return effect.Continues(old, line) })
+	})
+	earlier.Changes = effect.Summarize(late, earlierBudget)
+	earlier.Requests = slices.DeleteFunc(earlier.Requests, func(r effect.Request) bool { return !r.Failed() })
 	if len(earlier.Lines()) == 0 {
 		return nil
 	}

@@ -105,6 +105,7 @@ func (t *Tab) adopt(session *cdp.Session, kind string) {
 	t.update(func() { t.sessions[session.ID] = session })
 	t.watchFrames(session)
 	t.watchTraffic(session)
+	enableNetwork(session)
 	t.watchCookieHeaders(session)
 	t.watchChooser(session)
 	t.watchTargets(session)
@@ -127,6 +128,9 @@ func (t *Tab) watchTargets(session *cdp.Session) {
 		child := session.Child(e.SessionID)
 		children[child.ID] = child
 		if e.Target.Type != "iframe" {
+			if e.Target.Type == "worker" { // a service worker serves other tabs too, and this one sees its answers anyway
+				t.watchTraffic(child)
+			}
 			t.watchTargets(child)
 			t.resume(child, e.Target.Type)
 			return
@@ -278,11 +282,13 @@ func (t *Tab) commit(session *cdp.Session, info frameInfo, restored bool) {
 	if restored {
 		f.stage = loaded // no load event follows
 	}
-	if document := t.traffic.document(f.loader); info.UnreachableURL != "" && document.Status == 0 {
+	if document := t.work.Document(f.loader); info.UnreachableURL != "" && document.Status == 0 {
 		f.failure = cmp.Or(document.Error, "the page could not be loaded")
 	}
-	t.traffic.abandon(f, t.main)
-	if f == t.main {
+	if f != t.main {
+		t.work.Replaced(f.id, f.loader)
+	} else {
+		t.work.Replaced("", f.loader)
 		t.scope, t.crashed, t.endedFor = "", false, ""
 		if t.allowScripts() {
 			t.journal.notify("this page began to load while scripts were still off, so some may not have run; skeg reload runs them all")
@@ -300,7 +306,7 @@ func (t *Tab) noteMove(f *frame) {
 		return
 	}
 	t.journal.moved = true
-	method := t.traffic.document(f.loader).Method
+	method := t.work.Document(f.loader).Method
 	if t.posted = method != "" && method != "GET"; f.failure == "" && !t.posted {
 		t.restorable = f.url
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 	"skeg/internal/keys"
 	"skeg/internal/snapshot"
 )
@@ -191,7 +192,10 @@ func (t *Tab) SetKey(ctx context.Context, key keys.Key, down bool) (Outcome, err
 
 // TypeKeys types into whatever has the focus.
 func (t *Tab) TypeKeys(ctx context.Context, text string) (Outcome, error) {
-	return t.atFocus(ctx, false, func(a *action) error { return a.typeKeys(ctx, text) })
+	return t.atFocus(ctx, false, func(a *action) error {
+		a.typing = true
+		return a.typeKeys(ctx, text)
+	})
 }
 
 // InsertText puts text into whatever has the focus, without key events.
@@ -201,27 +205,36 @@ func (t *Tab) InsertText(ctx context.Context, text string) (Outcome, error) {
 	})
 }
 
-// Focus gives the target the focus.
+// Focus gives the target the focus, and reads back whether it has kept it.
 func (t *Tab) Focus(ctx context.Context, target Target) (Outcome, error) {
-	return t.act(ctx, func(a *action) error {
+	var after *field
+	outcome, err := t.act(ctx, func(a *action) error {
+		a.evident, a.quietTarget = true, true
+		a.afterwards = func(_ context.Context, f *field) { after = f }
 		return a.prepare(ctx, target, need{}, func(spot) error {
-			if err := a.target.focus(ctx, ""); err != nil {
-				return err
+			problem, err := a.target.focus(ctx, "")
+			if err == nil && problem.Problem != "refocused" {
+				err = problem.explain(a.target, a.target.world)
 			}
-			a.sent, a.evident, a.quietTarget = true, true, true
-			return nil
+			a.sent = err == nil
+			return err
 		})
 	})
+	switch {
+	case after == nil:
+		outcome.as(effect.Sent, wentAway)
+	case after.Focused:
+		outcome.as(effect.Confirmed, "")
+	default:
+		outcome.as(effect.Adjusted, "it had the focus, and the page then moved the focus away")
+	}
+	return outcome, err
 }
 
 // focus takes caret "all" to select the content, "end" to go after it, or "".
-func (el element) focus(ctx context.Context, caret string) error {
-	problem, err := ask[obstacle](ctx, el.world, "focusOn", struct {
+func (el element) focus(ctx context.Context, caret string) (obstacle, error) {
+	return ask[obstacle](ctx, el.world, "focusOn", struct {
 		byID
 		Caret string `json:"caret"`
 	}{byID{el.ID}, caret})
-	if err != nil {
-		return err
-	}
-	return problem.explain(el, el.world)
 }

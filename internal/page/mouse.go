@@ -62,18 +62,25 @@ func (t *Tab) buttonEvent(s spot, button string, down bool, count int) mouseEven
 }
 
 // spotAt is a place in the tab, whatever is there.
-func (t *Tab) spotAt(point Point) spot { return spot{point, point, point, t.session} }
+func (t *Tab) spotAt(point Point) spot {
+	return spot{inFrame: point, inSession: point, onPage: point, session: t.session}
+}
 
 // Click presses the target with a real pointer, and makes sure that the press reaches it.
 func (t *Tab) Click(ctx context.Context, target Target, press Press) (Outcome, error) {
 	return t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, target, need{}, func(s spot) error { return a.press(ctx, a.target, s, press) })
+		return a.prepare(ctx, target, need{aiming: aiming{Press: true}}, func(s spot) error { return a.press(ctx, a.target, s, press) })
 	})
 }
 
 // press clicks an element that has been aimed at. It returns a hindrance, with nothing sent, if the element has moved.
 func (a *action) press(ctx context.Context, el element, s spot, press Press) error {
 	t := a.tab
+	if s.scripted {
+		a.sent = true
+		t.Notify("the button lies off the screen, so it was activated by script")
+		return el.world.do(ctx, "clickByScript", byID{el.ID})
+	}
 	if err := t.moveTo(ctx, s); err != nil {
 		return err
 	}
@@ -137,7 +144,7 @@ func (a *action) pressOnce(ctx context.Context, el element, s *spot, button stri
 // Hover moves the pointer onto the target, and says where that is in the tab.
 func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, Point, error) {
 	outcome, err := t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, target, need{anyState: true}, func(s spot) error {
+		return a.prepare(ctx, target, need{aiming: anywhere}, func(s spot) error {
 			a.sent = true
 			return t.moveTo(ctx, s)
 		})

@@ -2,14 +2,12 @@ package page
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"skeg/internal/cdp"
 	"skeg/internal/fault"
-	"skeg/internal/inpage"
 	"skeg/internal/snapshot"
 )
 
@@ -91,7 +89,7 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	t.drainInto(&t.untold)
 	t.untold.Navigation, t.untold.difference, t.untold.Requests = nil, snapshot.Difference{}, nil
 	var commits, moves, mark int
-	t.update(func() { commits, moves, mark = t.main.commits, t.main.moves, t.traffic.count })
+	t.update(func() { commits, moves, mark = t.main.commits, t.main.moves, t.work.Count })
 	moving, err := start()
 	if err != nil {
 		return Effect{}, err
@@ -107,14 +105,14 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	if err != nil {
 		return Effect{}, err
 	}
-	fx, err := t.arrival(ctx, pending)
+	fx, err := t.arrival(ctx, pending, mark, false)
 	if t.Crashed() {
 		return Effect{}, read(t, t.crashFault)
 	}
 	if err == nil && fx.Navigation != nil && fx.Navigation.Error != "" {
 		return fx, fault.New(fault.Navigation, "%s could not be loaded: %s", fx.Navigation.URL, fx.Navigation.Error)
 	}
-	fx.Earlier = t.takeUntold()
+	fx.Earlier = t.takeUntold(false)
 	return fx, err
 }
 
@@ -149,8 +147,7 @@ func (t *Tab) followNavigation(ctx context.Context, commits, requestMark int, pa
 			return true, []string{"the page is still loading"}, err
 		}
 		_, err = t.waitUpTo(ctx, limit(dataPatience), func() bool {
-			fetching := slices.ContainsFunc(t.traffic.pendingSince(requestMark), func(r *request) bool { return r.sameSite && r.kind != "Document" })
-			return !fetching || stalled() || movedOn()
+			return !t.work.IsFetching(requestMark) || stalled() || movedOn()
 		})
 		if err != nil || !read(t, movedOn) {
 			return true, nil, err
@@ -165,67 +162,6 @@ type pageFacts struct {
 	URL     string `json:"url"`
 	Screen  int    `json:"screen"`
 	Screens int    `json:"screens"`
-}
-
-// arrival reports on a navigation: where the tab is, and what stands in the way there.
-func (t *Tab) arrival(ctx context.Context, pending []string) (Effect, error) {
-	fx := Effect{Pending: pending}
-	// The page may answer by leaving again or by opening a dialog; the report then does without its facts.
-	answering, cancel := t.endWhen(ctx, func() error {
-		if t.main.navigating || t.dialogs.open != nil || t.crashed || t.main.failure != "" {
-			return errLeaving
-		}
-		return nil
-	})
-	defer cancel()
-	title, warnings := t.firstLook(answering)
-	if err := context.Cause(ctx); err != nil {
-		return fx, err
-	}
-	t.awaitOffspring(ctx)
-	var happened news
-	t.drainInto(&happened)
-	fx.Events, fx.Warnings = happened.Events, warnings
-	if fx.Navigation != nil {
-		fx.Navigation.Title = title
-	}
-	return fx, nil
-}
-
-type glance struct {
-	Title   string   `json:"title"`
-	Layered bool     `json:"layered"`
-	Alerts  []string `json:"alerts"`
-}
-
-func (t *Tab) glance(ctx context.Context) (look glance, err error) {
-	if err := context.Cause(ctx); err != nil {
-		return look, err
-	}
-	result, err := t.runIsolated(ctx, t.main, inpage.Glance())
-	if err != nil {
-		return look, err
-	}
-	return decodeAnswer[glance](result.object)
-}
-
-func (t *Tab) firstLook(ctx context.Context) (title string, warnings []string) {
-	look, err := t.glance(ctx)
-	if err != nil {
-		return "", nil // a page that cannot answer has nothing to add
-	}
-	for _, alert := range look.Alerts {
-		warnings = append(warnings, "alert: "+snapshot.Plain(alert))
-	}
-	if look.Layered {
-		overlays, _ := t.overlays(ctx)
-		for _, o := range overlays {
-			if warning := o.warning(); warning != "" {
-				warnings = append(warnings, warning)
-			}
-		}
-	}
-	return look.Title, append(warnings, t.captchaWarnings()...)
 }
 
 // Title is the document's title. It answers while a dialog is open too.
@@ -250,5 +186,5 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 
 // Status is the HTTP status of the document, or 0.
 func (t *Tab) Status() int {
-	return read(t, func() int { return t.traffic.document(t.main.loader).Status })
+	return read(t, func() int { return t.work.Document(t.main.loader).Status })
 }

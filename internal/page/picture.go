@@ -61,7 +61,7 @@ func (t *Tab) clipOf(ctx context.Context, target *Target) (clip *cdppage.Viewpor
 				err = el.reveal(ctx)
 			}
 			if err == nil && el.world.frame != t.main {
-				_, _ = t.aim(ctx, el, true) // scrolls the frames above; a covered element is still pictured
+				_, _ = t.aim(ctx, el, anywhere) // scrolls the frames above; a covered element is still pictured
 			}
 			if err == nil {
 				box, err = t.Box(ctx, el.target(0))

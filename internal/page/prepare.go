@@ -12,8 +12,9 @@ type need struct {
 	kind string
 	// accept may refuse it. The field is nil if there is no such control.
 	accept func(element, *field) error
-	// edits says that the target's own value is about to change, and anyState allows a disabled one.
-	edits, anyState bool
+	// edits says that the target's own value is about to change.
+	edits bool
+	aiming
 }
 
 func (n need) find(ctx context.Context, t *Tab, target Target) (element, error) {
@@ -43,7 +44,7 @@ func (a *action) prepare(ctx context.Context, target Target, n need, then func(s
 func (a *action) aimAndBegin(ctx context.Context, el element, n need) (spot, error) {
 	t, w := a.tab, el.world
 	if w.frame != t.main || !w.isSurveyed() || !a.startedAt.IsZero() {
-		at, err := t.aim(ctx, el, n.anyState)
+		at, err := t.aim(ctx, el, n.aiming)
 		if err == nil {
 			err = a.begin(ctx, el, n.edits)
 		}
@@ -54,8 +55,8 @@ func (a *action) aimAndBegin(ctx context.Context, el element, n need) (spot, err
 		start
 	}](ctx, w, "aimAndBegin", struct {
 		beginning
-		AnyState bool `json:"anyState"`
-	}{beginning{byID{el.ID}, n.edits}, n.anyState})
+		aiming
+	}{beginning{byID{el.ID}, n.edits}, n.aiming})
 	if err == nil {
 		err = got.explain(el, w)
 	}
@@ -63,7 +64,9 @@ func (a *action) aimAndBegin(ctx context.Context, el element, n need) (spot, err
 		return spot{}, err
 	}
 	a.aimAt(el)
-	return t.spotAt(got.Point), a.watchAll(ctx, w, func(context.Context) (start, error) { return got.start, nil })
+	at := t.spotAt(got.Point)
+	at.scripted = got.Scripted
+	return at, a.watchAll(ctx, w, func(context.Context) (start, error) { return got.start, nil })
 }
 
 // onlyOnce keeps persist from repeating an attempt whose input has been sent.

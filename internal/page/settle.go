@@ -3,24 +3,16 @@ package page
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
-	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
+	"skeg/internal/work"
 )
 
 const (
-	// quietWatch is how long to keep looking when nothing has changed, because a page's timers cannot be seen.
-	quietWatch = 400 * time.Millisecond
-	// requestPatience is how long to wait for the site's own answers, and foreignPatience for another
-	// site's, such as a tracker's, once the page has changed.
-	requestPatience = 2500 * time.Millisecond
-	foreignPatience = 300 * time.Millisecond
-	// workPatience is how long to wait while the page says that it is loading.
-	workPatience = 1500 * time.Millisecond
+	quietWatch = work.QuietWatch
 	// startPatience is how long a requested navigation may take to start.
 	startPatience = 250 * time.Millisecond
 )
@@ -30,8 +22,19 @@ type observed struct {
 	snapshot.Difference
 	suspicion
 	// Sure is false when nothing differs, or only numbers that a ticker could have changed.
-	Sure     bool           `json:"sure"`
-	Working  bool           `json:"working"`
+	Sure bool `json:"sure"`
+	// Working is what shows that the page is busy, and Restless what a script is still animating.
+	Working  string         `json:"working"`
+	Restless *snapshot.Line `json:"restless"`
+	// Off is set once the target has been disabled, and OnlyOff if little else has changed.
+	Off     bool `json:"off"`
+	OnlyOff bool `json:"onlyOff"`
+	// Debounced and Suggests are set while a field has had no answer, though it has set a timer or says that it offers some.
+	Debounced bool `json:"debounced"`
+	Suggests  bool `json:"suggests"`
+	// Traces and Blurred are looked for when no line differs.
+	Traces   []trace        `json:"traces"`
+	Blurred  bool           `json:"blurred"`
 	Focus    *snapshot.Line `json:"focus"`
 	Scrolled int            `json:"scrolled"`
 	Stirs    int            `json:"stirs"`
@@ -40,6 +43,12 @@ type observed struct {
 	Answers int `json:"answers"`
 	// Field is the target as it now reads, if that was asked for and it is still there.
 	Field *field `json:"field"`
+}
+
+type trace struct {
+	Kind string         `json:"kind"`
+	Line *snapshot.Line `json:"line"`
+	Text string         `json:"text"`
 }
 
 type lookOptions struct {
@@ -78,7 +87,7 @@ func (a *action) reloadedFrames() []*frame {
 	var frames []*frame
 	for f, commits := range a.commits {
 		own := len(a.worlds) > 0 && f == a.worlds[0].frame
-		asked := slices.ContainsFunc(a.tab.traffic.documents, func(r *request) bool { return r.number > a.requestMark && r.frame == f.id && r.sameSite })
+		asked := a.tab.work.LoadedSince(a.requestMark, f.id)
 		if f != a.tab.main && f.commits != commits && (own || asked) {
 			frames = append(frames, f)
 		}
@@ -102,7 +111,7 @@ func (a *action) settle(ctx context.Context) (Effect, error) {
 			return Effect{}, err
 		}
 		if left || len(pending) > 0 {
-			return t.arrival(ctx, pending)
+			return t.arrival(ctx, pending, a.requestMark, true)
 		}
 		// The navigation became a download or was given up, so the old page is still there.
 	}
@@ -110,10 +119,10 @@ func (a *action) settle(ctx context.Context) (Effect, error) {
 
 func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 	t := a.tab
-	answersBefore := read(t, func() int { return t.traffic.answers })
+	answersBefore := read(t, func() int { return t.work.Answers })
 	options := lookOptions{Settle: true, Unheard: a.unheard}
 	for {
-		digested := read(t, func() int { return t.traffic.answers })
+		digested := read(t, func() int { return t.work.Answers })
 		seen, err := a.look(ctx, options)
 		if err != nil {
 			return Effect{}, err
@@ -122,29 +131,26 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 			digested = max(digested, seen[0].Answers)
 		}
 		t.mu.Lock()
-		pending, events, answers := t.traffic.pendingSince(a.requestMark), a.hasEvents(), t.traffic.answers
-		answered, fetched := answers > digested, answers != answersBefore
+		answers := t.work.Answers
+		answered, signs := answers > digested, a.signs(seen, answers != answersBefore)
+		left := t.work.Patience(a.requestMark, sentAt, signs) - time.Since(sentAt)
 		requested := startPatience - time.Since(t.main.requested)
 		t.mu.Unlock()
 
-		changed := a.evident || events || slices.ContainsFunc(seen, func(o observed) bool {
-			return o.Sure || o.Focus != nil || o.Scrolled != 0 || (fetched && len(o.Added) > 0)
-		})
-		left := patience(seen, pending, changed) - time.Since(sentAt)
 		if deadline, ok := ctx.Deadline(); ok {
 			left = min(left, time.Until(deadline)-quietWatch)
 		}
 		left = max(left, requested)
 		switch {
-		case answered && (left > 0 || time.Since(sentAt) < requestPatience): // the page has had no calm frame since
+		case answered && (left > 0 || time.Since(sentAt) < work.AnswerPatience): // the page has had no calm frame since
 			options = lookOptions{Settle: true}
 		case left > 0:
 			options = lookOptions{Settle: true}
 			err = a.waitForMore(ctx, seen, answers, left)
-		case !changed && !options.Whole:
+		case !signs.Changed && !options.Whole:
 			options = lookOptions{Whole: true} // before saying that nothing changed, look at everything
 		default:
-			return a.report(ctx, seen, pending, changed)
+			return a.report(ctx, seen, signs.Changed)
 		}
 		if err != nil {
 			return Effect{}, err
@@ -152,19 +158,16 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 	}
 }
 
-// patience is how long after the input it is worth waiting, given what has been seen.
-func patience(seen []observed, pending []*request, changed bool) time.Duration {
-	switch {
-	case slices.ContainsFunc(pending, func(r *request) bool { return r.sameSite || !changed }):
-		return requestPatience
-	case slices.ContainsFunc(seen, func(o observed) bool { return o.Working }):
-		return workPatience
-	case !changed:
-		return quietWatch
-	case len(pending) > 0:
-		return foreignPatience
+// signs runs under the tab's lock. fetched says that an answer has come since the input.
+func (a *action) signs(seen []observed, fetched bool) work.Signs {
+	signs := work.Signs{Changed: a.evident || a.hasEvents()}
+	for _, o := range seen {
+		signs.Changed = signs.Changed || o.Sure || o.Focus != nil || o.Scrolled != 0 || (fetched && len(o.Added) > 0)
+		signs.Busy = signs.Busy || o.Working != "" || o.OnlyOff
+		signs.Expectant = signs.Expectant || (o.Off && fetched) || (a.typing && (o.Debounced || o.Suggests))
+		signs.Suggesting = signs.Suggesting || (a.typing && o.Debounced && o.Suggests && !fetched)
 	}
-	return 0
+	return signs
 }
 
 func (a *action) look(ctx context.Context, options lookOptions) ([]observed, error) {
@@ -220,116 +223,11 @@ func (a *action) waitForMore(ctx context.Context, seen []observed, answers int, 
 		})
 	}
 	hadEvents := read(t, a.hasEvents)
-	_, _ = t.waitUpTo(waiting, limit, func() bool { return t.traffic.answers != answers || a.hasEvents() != hadEvents }) // ended below
+	_, _ = t.waitUpTo(waiting, limit, func() bool { return t.work.Answers != answers || a.hasEvents() != hadEvents }) // ended below
 	cancel()
 	group.Wait()
 	if t.Closed() {
 		return t.session.Err()
 	}
 	return context.Cause(ctx)
-}
-
-func (a *action) report(ctx context.Context, seen []observed, pending []*request, changed bool) (Effect, error) {
-	t := a.tab
-	var fx Effect
-	var happened news
-	if a.afterwards != nil {
-		f := seen[0].Field
-		if a.target.world != a.worlds[0] { // a second attempt has found it in another document
-			f, _ = a.target.field(ctx, a.expect) // nil if the page has moved on
-		}
-		a.afterwards(ctx, f)
-	}
-	for i, w := range a.worlds {
-		o := a.complete(ctx, w, seen[i])
-		if a.quietTarget && i == 0 {
-			o.Difference = withoutValueChange(o.Difference, a.target.ID)
-		}
-		happened.difference.Join(t.withFrames(ctx, w.numbered(o.Difference)))
-		if o.Focus != nil && fx.Focus == "" && (!a.quietTarget || o.Focus.ID != a.target.ID) {
-			fx.Focus = element{*o.Focus, w}.Label()
-		}
-		if w.frame == t.main {
-			fx.Scrolled = o.Scrolled
-		}
-		if o.Slipped {
-			fx.Warnings = append(fx.Warnings, "the page redrew the element between press and release, so it got no click")
-		}
-		w.trimRefs(ctx)
-	}
-	for _, f := range read(t, a.reloadedFrames) {
-		happened.difference.Added = append(happened.difference.Added, t.frameLines(ctx, f.id)...)
-	}
-	t.awaitOffspring(ctx)
-	t.drainInto(&happened)
-	fx.Events, fx.FileChooser = happened.Events, read(t, func() bool { return t.chooser != nil })
-	fx.Changes = effect.Summarize(happened.difference, effectBudget)
-	for _, r := range pending[:min(len(pending), 3)] {
-		fx.Pending = append(fx.Pending, read(t, func() effect.Request { return r.Request }).String())
-	}
-	if !changed && len(fx.Changes.Lines()) == 0 {
-		fx.QuietMs, fx.PageErrors = int(quietWatch.Milliseconds()), a.pageErrors(ctx)
-	}
-	return fx, nil
-}
-
-// complete looks again when new content may hold listeners, frames or closed roots that the script could not see.
-func (a *action) complete(ctx context.Context, w *world, seen observed) observed {
-	isNew := func(line snapshot.Line) bool { return line.ID == 0 || w.knownRef(line.ID) == 0 }
-	learned := false
-	if slices.ContainsFunc(seen.Added, isNew) || seen.Suspects > 0 {
-		learned, _ = w.learn(ctx, seen.Suspects) // without it the effect is still true, only less exact
-	}
-	for learned {
-		again, err := ask[observed](ctx, w, "effect", lookOptions{})
-		if err != nil {
-			return seen
-		}
-		seen = again
-		learned, _ = w.learnClosedRoots(ctx, seen.Suspects)
-	}
-	return seen
-}
-
-// withFrames adds the content of the frames that a difference shows for the first time.
-func (t *Tab) withFrames(ctx context.Context, d snapshot.Difference) snapshot.Difference {
-	for i := len(d.Added) - 1; i >= 0; i-- {
-		if id := d.Added[i].Frame; id != "" && !t.staysEmpty(d.Added[i]) {
-			d.Added[i].States = nil
-			if kind := captchaKind(t.FrameURLs()[id]); kind != "" {
-				d.Added[i].Hint = captchaWarning(kind)
-				continue
-			}
-			d.Added = slices.Insert(d.Added, i+1, t.frameLines(ctx, id)...)
-		}
-	}
-	return d
-}
-
-// withoutValueChange drops the target's line if only its value or checkedness differs.
-func withoutValueChange(d snapshot.Difference, id int) snapshot.Difference {
-	isTarget := func(line snapshot.Line) bool { return line.ID == id }
-	now, was := slices.IndexFunc(d.Added, isTarget), slices.IndexFunc(d.Removed, isTarget)
-	if now < 0 || was < 0 {
-		return d
-	}
-	other := func(line snapshot.Line) []string {
-		return append(slices.DeleteFunc(slices.Clone(line.States), func(state string) bool { return state == "checked" }), line.Name)
-	}
-	if slices.Equal(other(d.Added[now]), other(d.Removed[was])) {
-		d.Added, d.Removed = slices.Delete(d.Added, now, now+1), slices.Delete(d.Removed, was, was+1)
-	}
-	return d
-}
-
-// awaitOffspring gives new tabs a moment to get their address, and small downloads one to finish.
-func (t *Tab) awaitOffspring(ctx context.Context) {
-	const moment = time.Second
-	// These waits only improve the report, so their errors change nothing.
-	for _, popup := range read(t, func() []*Tab { return t.journal.popups }) {
-		_, _ = popup.waitUpTo(ctx, moment, func() bool { return popup.main.commits > 0 })
-	}
-	_, _ = t.waitUpTo(ctx, moment, func() bool {
-		return !slices.ContainsFunc(t.journal.downloads, func(d *download) bool { return d.State == effect.Downloading })
-	})
 }

@@ -63,7 +63,7 @@ func (t *Tab) Snapshot(ctx context.Context, view View) (page snapshot.Page, earl
 	page = snapshot.Page{Title: root.Title, URL: root.URL, Screen: root.Screen, Screens: root.Screens}
 	t.mu.Lock()
 	f := root.world.frame
-	page.Status = t.traffic.document(f.loader).Status
+	page.Status = t.work.Document(f.loader).Status
 	if f.failure != "" {
 		page.URL, page.Warnings = f.url, []string{"this is the browser's error page: " + f.failure}
 	}
@@ -87,10 +87,19 @@ func (t *Tab) Snapshot(ctx context.Context, view View) (page snapshot.Page, earl
 	// The snapshot itself shows where the tab is and what is in it, but for the text that it leaves out.
 	late := &t.untold.difference
 	late.Added = slices.DeleteFunc(late.Added, func(line snapshot.Line) bool {
-		return !view.Interactive || line.Role != "text" || slices.ContainsFunc(page.Lines, func(shown snapshot.Line) bool { return shown.Text == line.Text })
+		return !view.Interactive || line.Role != "text" || shows(page, line.Text)
 	})
+	late.Passed = slices.DeleteFunc(late.Passed, func(text string) bool { return shows(page, text) })
 	late.Moved, late.Unsent, t.untold.Navigation = nil, 0, nil
-	return page, t.takeUntold(), nil
+	return page, t.takeUntold(false), nil
+}
+
+// shows reports whether the words stand in a line that every kind of snapshot prints.
+func shows(page snapshot.Page, words string) bool {
+	return slices.ContainsFunc(page.Lines, func(line snapshot.Line) bool {
+		printed := line.Flags&(snapshot.Control|snapshot.Message) != 0 || line.Role == "heading"
+		return printed && slices.Contains([]string{line.Name, line.Text}, words) || slices.Contains(strings.Split(line.Row, " · "), words)
+	})
 }
 
 func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, depth int) (*frameView, error) {

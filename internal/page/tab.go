@@ -8,6 +8,7 @@ import (
 
 	"skeg/internal/cdp"
 	"skeg/internal/fault"
+	"skeg/internal/work"
 )
 
 // Host is what a tab needs from its browser.
@@ -60,10 +61,12 @@ type Tab struct {
 	busy       bool
 	idleFrom   time.Time
 	refs       refTable
-	traffic    traffic
-	dialogs    dialogState
-	journal    journal
-	person     person
+	work       work.Ledger
+	// watcher is the script in the frame of the running action's target.
+	watcher *world
+	dialogs dialogState
+	journal journal
+	person  person
 	// downloads are the latest that this tab has started.
 	downloads []*download
 	// chooser is the file chooser that the running action has opened.
@@ -80,7 +83,7 @@ func Attach(session *cdp.Session, targetID, id, url string, host Host) *Tab {
 	t := &Tab{
 		ID: id, TargetID: targetID, session: session, host: host,
 		turn: make(chan struct{}, 1), changed: make(chan struct{}),
-		sessions: map[string]*cdp.Session{}, traffic: newTraffic(), refs: newRefTable(&Counter{}),
+		sessions: map[string]*cdp.Session{}, work: work.NewLedger(), refs: newRefTable(&Counter{}),
 	}
 	t.main = &frame{id: targetID, session: session, url: url, stage: loaded}
 	t.frames = map[string]*frame{targetID: t.main}

@@ -55,7 +55,23 @@ func (t *Tab) HTML(ctx context.Context, target Target) (string, error) {
 
 // Value is what a field holds. A password is masked.
 func (t *Tab) Value(ctx context.Context, target Target) (string, error) {
-	text, _, err := valueOf[string](ctx, t, target, "value", "", "is not a field, so it has no value; skeg get text gives its text")
+	var text string
+	err := t.persist(ctx, target.Wait, func() error {
+		el, f, err := t.resolveControl(ctx, target.Selector, "text")
+		if el.readWhole(ctx, f, ""); err != nil {
+			return err
+		}
+		has := true
+		if f != nil && f.Cut {
+			return fault.New(fault.WrongElement, "%s draws only the lines in view, and does not give the rest", el.Label()).
+				WithNext("skeg focus it, skeg press ControlOrMeta+a, and skeg clipboard copy")
+		} else if f != nil && f.Whole {
+			text = f.Value
+		} else if text, has, err = value[string](ctx, el, "value", ""); err == nil && !has {
+			err = fault.New(fault.WrongElement, "%s is not a field, so it has no value; skeg get text gives its text", el.Label())
+		}
+		return err
+	})
 	return text, err
 }
 

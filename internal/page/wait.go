@@ -114,8 +114,8 @@ func (t *Tab) WaitForLoad(ctx context.Context, state string, wait time.Duration)
 		var count int
 		var quietFor time.Duration
 		held, err := t.waitUpTo(ctx, time.Until(deadline), func() bool {
-			count, quietFor = t.traffic.count, time.Since(t.traffic.quietAt)
-			return !t.main.navigating && t.main.stage >= wanted && (state != "networkidle" || len(t.traffic.inFlight) == 0)
+			count, quietFor = t.work.Count, time.Since(t.work.QuietAt)
+			return !t.main.navigating && t.main.stage >= wanted && (state != "networkidle" || t.work.IsIdle())
 		})
 		if err == nil && (!held || time.Now().After(deadline)) {
 			return fault.New(fault.Timeout, "the page has not reached %s after %s", state, wait)
@@ -123,7 +123,7 @@ func (t *Tab) WaitForLoad(ctx context.Context, state string, wait time.Duration)
 		if err != nil || state != "networkidle" {
 			return err
 		}
-		if stirred, err := t.waitUpTo(ctx, networkIdle-quietFor, func() bool { return t.traffic.count != count }); !stirred {
+		if stirred, err := t.waitUpTo(ctx, networkIdle-quietFor, func() bool { return t.work.Count != count }); !stirred {
 			return err
 		}
 	}

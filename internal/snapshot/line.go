@@ -36,6 +36,9 @@ type Line struct {
 	Row   string `json:"w"`
 	URL   string `json:"u"`
 	Frame string `json:"f"`
+	// FormerID and FormerRef are those that its element had before it came to stand for something else.
+	FormerID  int `json:"p"`
+	FormerRef int `json:"-"`
 	// Ref is the number that the tab has given the element, or 0.
 	Ref int `json:"-"`
 }
@@ -97,7 +100,7 @@ func (l Line) format(s style) string {
 	if l.Hint != "" {
 		out.WriteString(" (" + Plain(l.Hint) + ")")
 	}
-	if l.Row != "" && s.rows {
+	if l.Row != "" && l.Row != l.Text && s.rows {
 		out.WriteString(" (row: " + Plain(l.Row) + ")")
 	}
 	return out.String()

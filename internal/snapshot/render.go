@@ -56,6 +56,7 @@ type row struct {
 	line  Line
 	depth int
 	text  string
+	nth   int
 }
 
 // Render writes the page as a snapshot.
@@ -178,7 +179,7 @@ func list(tree []*node, options Options) []row {
 			if len(n.children) > 0 && n.Text == "" && !options.Interactive {
 				text += ":"
 			}
-			rows = append(rows, row{n.Line, depth, text})
+			rows = append(rows, row{n.Line, depth, text, s.nth})
 			add(n.children, depth+1)
 		}
 	}
@@ -193,7 +194,10 @@ func grep(rows []row, wanted string) []row {
 	var path []int
 	for i, r := range rows {
 		path = append(path[:r.depth], i)
-		if !strings.Contains(strings.ToLower(r.text), wanted) {
+		// skeg's own numbers match only when they are asked for whole.
+		words := strings.Replace(strings.Replace(r.text, fmt.Sprintf(" [ref=%s]", RefName(r.line.Ref)), "", 1), fmt.Sprintf(" [nth=%d]", r.nth), "", 1)
+		isRef := r.line.Ref > 0 && strings.TrimPrefix(strings.Trim(wanted, "@[]"), `ref\=`) == RefName(r.line.Ref)
+		if !isRef && !strings.Contains(strings.ToLower(words), wanted) {
 			continue
 		}
 		for _, ancestor := range path {
@@ -252,7 +256,7 @@ func splitLong(rows []row, budget int) []row {
 				r.line.Ref = 0
 				piece = strings.Repeat("  ", min(r.depth, maxIndent)) + "- text: " + piece
 			}
-			split = append(split, row{r.line, r.depth, piece})
+			split = append(split, row{r.line, r.depth, piece, r.nth})
 		}
 	}
 	return split

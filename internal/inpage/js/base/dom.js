@@ -106,12 +106,19 @@ function elementAt(x, y) {
 function isShown(el) {
   if (!el.checkVisibility({ visibilityProperty: true })) {
     if (getComputedStyle(el).display !== 'contents') return false;
-  } else if (hasArea(el.getBoundingClientRect())) {
+  } else if (hasArea(el.getBoundingClientRect()) || isStroke(el)) {
     return true;
   } else if (getComputedStyle(el).overflow !== 'visible') {
     return false;
   }
   return childrenOf(el).some((child) => (child instanceof Element ? isShown(child) : hasArea(textBox(child))));
+}
+
+/** A level or upright line is drawn, though its box has no area. @param {Element} el */
+function isStroke(el) {
+  if (!(el instanceof SVGGeometryElement)) return false;
+  const { width, height } = el.getBoundingClientRect();
+  return width + height > 0 && getComputedStyle(el).stroke !== 'none';
 }
 
 /** @param {Node} node */
@@ -147,21 +154,6 @@ function screenShare(box) {
   const screen = viewportBox();
   const seen = overlap(box, screen);
   return (seen.width * seen.height) / (screen.width * screen.height || 1);
-}
-
-/** Collapses ASCII white space, as layout does. @param {string} text */
-function collapse(text) {
-  return text.replace(/[\t\n\f\r ]{2,}|[\t\n\f\r]/g, ' ');
-}
-
-/** @param {string} text */
-function tidy(text) {
-  return collapse(text).trim();
-}
-
-/** @param {string} text @param {number} limit */
-function shorten(text, limit) {
-  return text.length > limit ? `${text.slice(0, limit - 1).trimEnd()}…` : text;
 }
 
 /** The text that a person sees in the element, shadow roots included. @param {Element} el @returns {string} */

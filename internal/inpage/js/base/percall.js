@@ -7,6 +7,8 @@ const perCall = {
   decorated: null,
   /** @type {Map<Element, DOMRect>} */
   boxes: new Map(),
+  /** @type {Map<Node, (string | null)[]>} */
+  active: new Map(),
   /** @type {Set<Element> | null} */
   editors: null,
 };
@@ -15,6 +17,7 @@ function forgetPerCall() {
   perCall.labels.clear();
   perCall.decorated = perCall.editors = null;
   perCall.boxes.clear();
+  perCall.active.clear();
 }
 
 /** The element's box as of the last refresh or the start of the call, so never for use after scrolling or waiting.

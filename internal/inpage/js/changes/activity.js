@@ -13,6 +13,10 @@ const activity = {
   endedAt: Number.NEGATIVE_INFINITY,
   /** True from a trusted input event until the next task. */
   inInput: false,
+  /** Whether the page has set a timer in answer to a key, as a debounced search does. */
+  timed: false,
+  /** When the action last changed an inline style, as a script that animates does. */
+  styledAt: 0,
   /** How many changes there have been that were no ticker's. */
   stirs: 0,
   /** @type {WeakMap<Node, Pulse>} */
@@ -35,19 +39,41 @@ const activity = {
   lastMessage: new WeakMap(),
 };
 
+let ownTimers = 0;
+
+/** Every timer of ours goes through here, so that the page's can be counted.
+ * @param {(value?: any) => void} then @param {number} [ms] */
+function later(then, ms) {
+  ownTimers++;
+  return setTimeout(then, ms);
+}
+
+/** Chrome numbers the timers of all a frame's worlds from one counter. */
+function countPageTimers() {
+  return later(() => {}) - ownTimers;
+}
+
 function watchInput() {
   /** @param {Event} event */
   const mark = (event) => {
-    if (!event.isTrusted || !activity.acting || activity.inInput) return;
+    if (!event.isTrusted || !activity.acting) return;
+    traces.released ||= event.type !== 'pointerdown';
+    if (activity.inInput) return;
     activity.inInput = true;
+    const timers = event instanceof MouseEvent ? Number.NaN : countPageTimers();
     const over = () => {
       activity.inInput = false;
+      activity.timed ||= timers >= 0 && countPageTimers() > timers;
     };
     scheduler.postTask(over, { priority: 'user-blocking' }); // ahead of any timer that is due
   };
-  for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop'])
-    addEventListener(type, mark, true);
+  for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop', 'wheel'])
+    addEventListener(type, mark, { capture: true, passive: true });
   for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, noteRestyle, true);
+  addEventListener('scroll', traceScroll, { capture: true, passive: true });
+  /** @param {Event} event */
+  const edit = (event) => event.isTrusted && noteEdit(focusedElement() ?? document.body);
+  addEventListener('beforeinput', edit, true);
 }
 
 /** @param {Event} event */
@@ -71,14 +97,19 @@ function noteActivity(el, record) {
     for (const node of record.removedNodes) activity.discarded.add(node);
     return;
   }
-  if (pulse.inAction <= TICKER_CHANGES) activity.stirs++;
+  const animates = activity.acting && record.attributeName === 'style' && !pulse.idle;
+  if (animates && !activity.inInput) activity.styledAt = pulse.at;
+  else if (animates && /height|width|opacity|transform/.test(el.getAttribute('style') ?? ''))
+    activity.styledAt = pulse.at;
+  if (pulse.inAction <= TICKER_CHANGES || animates) activity.stirs++;
+  if (activity.acting) trace(el, record);
   const root = activity.acting && shadowsSeen && (shadowOf(el) ?? rootOf(el));
   if (root instanceof ShadowRoot && activity.roots.size < 100) activity.roots.add(root);
   wake();
   const added = [...record.addedNodes].filter((node) => node instanceof Element);
   for (const fresh of added.length ? added : [el]) {
     if (activity.unchecked.size >= 30) break;
-    if (!activity.unchecked.size) setTimeout(checkForMessages, 30);
+    if (!activity.unchecked.size) later(checkForMessages, 30);
     activity.unchecked.add(fresh);
   }
 }
@@ -143,9 +174,10 @@ function checkForMessages() {
   activity.unchecked.clear();
 }
 
-/** Whether the markup calls the element, or the box just around it, a message. @param {Element} el */
+/** Whether the markup calls the element, or a small box just around it, a message. @param {Element} el */
 function isNotice(el) {
-  return [el, el.parentElement].some(
+  const outer = el.parentElement?.parentElement;
+  return [el, el.parentElement, outer && outer.childElementCount < 4 && outer !== document.body ? outer : null].some(
     (e) => e && NOTICE_WORDS.test(`${e.getAttribute('class')} ${e.getAttribute('id')}`),
   );
 }

@@ -1,13 +1,12 @@
 // The page's side of an effect: waiting for what an action started, and the lines that it changed.
 
-const MAX_DIFF_LINES = 400;
 const SETTLE_CAP_MS = 700;
 const MOVING_PROPERTY =
   /^(opacity|transform|translate|scale|visibility|display|(max)?(height|width)|top|left|right|bottom|margin|inset|grid|clip)/i;
+const SUGGESTING = 'input[role=combobox],[role=combobox] input,[aria-autocomplete=list],[aria-autocomplete=both]';
+/** These words can only make an action wait longer. */
 const WORKING =
   /^(loading|saving|sending|processing|searching|submitting|please wait|working|uploading|signing in)\b.{0,20}$/i;
-
-/** @typedef {{lines: Line[], ids: (number | undefined)[]}} Baseline */
 
 const report = {
   /** The model as the caller last heard of it. @type {Baseline | null} */
@@ -19,135 +18,16 @@ const report = {
   /** @type {Set<Animation>} */
   animations: new Set(),
   scrolledTo: 0,
+  wasDisabled: false,
   /** The messages that have come and gone during the running action. @type {string[]} */
   passed: [],
 };
-
-/** @returns {Baseline} */
-function baseline() {
-  return { lines: model.lines, ids: model.lines.map((line) => line.identity?.id) };
-}
-
-/** @param {Line} line @param {number | undefined} id */
-function signature(line, id) {
-  return `${id} ${line.role} ${line.name}\n${line.text}\n${line.states.filter((state) => state !== 'transparent')}`;
-}
-
-/** What differs between an earlier model and the present one. @param {Baseline} old */
-function difference(old) {
-  const { lines } = model;
-  const same = (/** @type {number} */ i, /** @type {number} */ j) => {
-    const [was, is, id] = [old.lines[i], lines[j], old.ids[i]];
-    if (id !== is.identity?.id) return false;
-    return (
-      was === is ||
-      (was.role === is.role && was.name === is.name && was.text === is.text && was.states === is.states) ||
-      signature(was, id) === signature(is, id)
-    );
-  };
-  let [start, oldEnd, end] = [0, old.lines.length, lines.length];
-  while (start < oldEnd && start < end && same(start, start)) start++;
-  while (oldEnd > start && end > start && same(oldEnd - 1, end - 1)) [oldEnd, end] = [oldEnd - 1, end - 1];
-  const says = (/** @type {{line: Line}} */ { line }) =>
-    line.name || line.text || line.wantsRef || /dialog|alert|status|menu|tooltip|progressbar/.test(line.role);
-  const was = old.lines
-    .slice(start, oldEnd)
-    .map((line, i) => ({ line, id: old.ids[start + i] }))
-    .filter(says);
-  const is = lines
-    .slice(start, end)
-    .map((line) => ({ line, id: line.identity?.id }))
-    .filter(says);
-  const [removed, stayed] = partition(was, is);
-  const [added, remain] = partition(is, was);
-  const firstMoved = remain.findIndex(
-    ({ line, id }, i) => signature(line, id) !== signature(stayed[i].line, stayed[i].id),
-  );
-  return { added, removed, moved: firstMoved < 0 ? [] : remain.slice(firstMoved) };
-}
-
-/** @typedef {{line: Line, id: number | undefined}} Entry */
-
-/** Splits entries into those that the others lack and those that they have.
- * @param {Entry[]} entries @param {Entry[]} others */
-function partition(entries, others) {
-  const spare = tally(others.map(({ line, id }) => signature(line, id)));
-  /** @type {[Entry[], Entry[]]} */
-  const parts = [[], []];
-  for (const entry of entries) {
-    const key = signature(entry.line, entry.id);
-    const count = spare.get(key) ?? 0;
-    spare.set(key, count - 1);
-    parts[count > 0 ? 1 : 0].push(entry);
-  }
-  return parts;
-}
-
-/** Whether a line is a message, which is sent however many other lines have changed. @param {Line} line @param {Line} previous */
-function isTelling(line, previous) {
-  return (
-    LIVE_ROLES.has(line.role) || line.role.endsWith('dialog') || (line.role === 'text' && LIVE_ROLES.has(previous.role))
-  );
-}
-
-/** A line that is reported alone needs more than one in its place: a cell its row, and text its urgency.
- * @param {Line} line */
-function wireChange(line) {
-  const el = anchorOf(line);
-  const wire = wireLine(
-    line,
-    line.role === 'text' && el && (el.closest(LIVE_SELECTOR) || isNotice(el)) ? IS_MESSAGE : 0,
-  );
-  const lead = CELL_ROLES.has(line.role) ? el?.parentElement?.firstElementChild : null;
-  if (lead && lead !== el) wire.w ??= shorten(tidy(lead.textContent ?? ''), 40);
-  return wire;
-}
-
-/** The difference without tickers, ready for Go. @param {Baseline | null} old */
-function changesSince(old) {
-  const { added, removed, moved } = old ? difference(old) : { added: [], removed: [], moved: [] };
-  const shape = (/** @type {Entry} */ { line }) =>
-    `${line.role} ${skeleton(steady(line.name))} ${skeleton(steady(line.text))} ${line.states}`;
-  const formerly = Map.groupBy(removed, shape);
-  /** @type {Set<Entry>} */
-  const dropped = new Set([...added, ...removed].filter(({ line }) => isNoise(line)));
-  let unsure = 0;
-  for (const entry of added) {
-    const previous = formerly.get(shape(entry))?.shift();
-    if (!previous) continue;
-    const verdict = dropped.has(entry) ? 'ticker' : judgeRecount(entry.line);
-    if (verdict === 'ticker') dropped.add(entry).add(previous);
-    else dropped.delete(previous);
-    if (verdict === 'unsure') unsure += 2;
-  }
-  const [fresh, gone] = [added, removed].map((entries) => entries.filter((entry) => !dropped.has(entry)));
-  const order = moved.filter(({ line }) => !isNoise(line));
-  const send = (/** @type {Entry[]} */ entries) =>
-    entries
-      .filter(({ line }, i) => i < MAX_DIFF_LINES || isTelling(line, entries[i - 1].line))
-      .slice(0, 2 * MAX_DIFF_LINES)
-      .map(({ line, id }) => ({ ...wireChange(line), i: id }));
-  return {
-    added: send(fresh),
-    removed: send(gone),
-    moved: send(order.slice(0, 12)),
-    unsent: Math.max(0, fresh.length - MAX_DIFF_LINES) + Math.max(0, gone.length - MAX_DIFF_LINES),
-    sure: fresh.length + gone.length + order.length > unsure,
-    working: fresh.some(
-      ({ line }) =>
-        WORKING.test(line.name || line.text) ||
-        line.states.includes('busy') ||
-        (line.role === 'progressbar' && !line.text),
-    ),
-    passed: takePassedMessages(),
-  };
-}
 
 /** What has happened since the caller last heard, after which it counts as told. */
 function takeLateChanges() {
   const changes = changesSince(report.told);
   report.told = baseline();
-  return changes;
+  return { ...changes, fresh: undefined, gone: undefined };
 }
 
 /** Starts an action. @param {{id?: number, edits?: boolean}} target */
@@ -161,9 +41,11 @@ function begin({ id, edits = false }) {
     animations: new Set(document.getAnimations()),
     scrolledTo: scrollY,
     passed: [],
+    wasDisabled: lastAction.el !== null && isDisabled(lastAction.el),
   });
-  activity.acting = true;
-  return { late };
+  Object.assign(activity, { acting: true, timed: false });
+  startTraces();
+  return { late, canvases: canvasesInView() };
 }
 
 /** Begins only if a pointer can reach the target. @param {{id: number, edits: boolean, anyState: boolean}} target */
@@ -184,7 +66,7 @@ function revealingAnimations() {
       !target ||
       effect.pseudoElement ||
       target === lastAction.el ||
-      !(target.textContent?.trim() || target.querySelector('slot'))
+      !(target.textContent?.trim() || target.querySelector('slot') || screenShare(target.getBoundingClientRect()) > 0.5)
     )
       return false;
     if (Number(effect.getComputedTiming().endTime) > 2 * SETTLE_CAP_MS) return false;
@@ -213,7 +95,41 @@ async function quiet() {
   do {
     restartCalm();
     await nextFrame();
-  } while ((calm.stirs !== activity.stirs || revealingAnimations().length) && performance.now() < deadline);
+  } while (isStirring() && performance.now() < deadline);
+}
+
+function isStirring() {
+  // A script's animation may step less often than frames come.
+  const stepping = performance.now() - activity.styledAt < 35;
+  return calm.stirs !== activity.stirs || stepping || revealingAnimations().length > 0;
+}
+
+/** What shows that the page is working on the action, in a few words. @param {Line[]} fresh */
+function signOfWork(fresh) {
+  /** @param {Line} line */
+  const trailsOff = (line) =>
+    (line.el === lastAction.el || (line.role === 'text' && fresh.length < 4)) &&
+    /^.{2,24}(…|\.\.\.)$/.test(line.name || line.text) &&
+    !TEXT_ROLES.has(line.role);
+  const line = fresh.find(
+    (line) =>
+      (WORKING.test(line.name || line.text) &&
+        !TEXT_ROLES.has(line.role) &&
+        (!line.control || line.el === lastAction.el)) ||
+      trailsOff(line) ||
+      line.states.includes('busy') ||
+      (line.role === 'progressbar' && !line.text),
+  );
+  if (line)
+    return shorten(line.name || line.text, 40) || (line.role === 'progressbar' ? 'a progress bar' : 'a busy part');
+  /** @param {Animation} animation */
+  const spins = (animation) =>
+    !report.animations.has(animation) &&
+    animation.effect instanceof KeyframeEffect &&
+    animation.effect.getTiming().iterations === Number.POSITIVE_INFINITY &&
+    animation.effect.target?.checkVisibility(FULLY_VISIBLE) &&
+    animation.effect.getKeyframes().some((frame) => 'rotate' in frame || /rotate/.test(`${frame.transform}`));
+  return document.getAnimations().some(spins) ? 'a spinner' : '';
 }
 
 /** The action's changes so far.
@@ -225,8 +141,12 @@ async function effect({ settle, unheard, whole, read }) {
   // :hover, :focus-within and :checked restyle the target's surroundings without any mutation.
   const around = target?.parentElement;
   if (around && around.getElementsByTagName('*').length < SMALL_PAGE) markChanged(around);
+  if (settle && !whole && model.kept.length >= SMALL_PAGE) markShownAndHidden();
   refresh(Boolean(whole) || (Boolean(settle) && model.kept.length < SMALL_PAGE));
-  const changes = changesSince(report.before ?? report.told);
+  const { fresh, gone, ...changes } = changesSince(report.before ?? report.told);
+  const others = [...fresh, ...gone].filter((line) => line.el !== target);
+  const renamed = fresh.some((line) => line.el === target && gone.every((old) => old.name !== line.name));
+  const turnedOff = target?.isConnected && !report.wasDisabled && isDisabled(target);
   report.told = baseline();
   // Go keeps only the last of an action's looks.
   report.passed = [...new Set([...report.passed, ...changes.passed])].slice(-8);
@@ -243,6 +163,15 @@ async function effect({ settle, unheard, whole, read }) {
     ...changes,
     passed: report.passed,
     focus: focusTells ? wireElement(focus) : undefined,
+    blurred: whole && !focus && report.focus?.isConnected && (!target || target === report.focus),
+    working: signOfWork(fresh),
+    off: turnedOff,
+    onlyOff: turnedOff && !renamed && others.every((line) => line.control),
+    // A button that clears the field comes at once, and the answer to the text only later.
+    debounced: activity.timed && others.every((line) => line.role === 'button'),
+    suggests: Boolean(target?.matches(SUGGESTING)) && !others.some((line) => line.role !== 'button'),
+    restless: restlessElement(),
+    traces: whole ? listTraces() : undefined,
     scrolled: Math.round(scrollY - report.scrolledTo),
     suspects: model.suspects.length,
     answers: settle ? calm.answers : 0,
@@ -265,4 +194,5 @@ function end() {
   report.passed = [];
   report.animations.clear();
   activity.roots.clear();
+  startTraces();
 }

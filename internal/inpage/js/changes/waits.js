@@ -10,7 +10,7 @@ function nextChange({ ms }) {
       resolve(changed);
     };
     const waiter = () => finish(true);
-    const timer = setTimeout(finish, ms, false);
+    const timer = later(() => finish(false), ms);
     activity.waiters.add(waiter);
   });
 }
@@ -33,7 +33,7 @@ function nextFrame() {
 /** Frames that are off screen get no animation frames, hence the timer. @param {number} ms @returns {Promise<void>} */
 function frameWithin(ms) {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms);
+    const timer = later(resolve, ms);
     requestAnimationFrame(() => {
       clearTimeout(timer);
       scheduler.postTask(() => resolve());
@@ -52,7 +52,7 @@ async function afterKey({ first }) {
   const filled = el instanceof HTMLInputElement && (length === 1 || length === el.maxLength);
   const mayMoveOn = filled && (first || el !== lastTyped.el || length !== lastTyped.length);
   Object.assign(lastTyped, { el, length });
-  await new Promise((resolve) => setTimeout(resolve));
+  await new Promise((resolve) => later(resolve));
   // On a busy machine a frame can take long, and a key that comes before it is lost.
   if (mayMoveOn) await frameWithin(document.hidden ? 50 : 1000);
 }

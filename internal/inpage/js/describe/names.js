@@ -38,7 +38,7 @@ function hasLabel(el) {
 /** @param {Element} el @param {string} role @param {CSSStyleDeclaration} [style] its computed style, if at hand */
 function nameOf(el, role, style) {
   const naming = { root: el, visited: new Set(), referenced: false, hiddenToo: false };
-  const name = tidy(alternative(el, naming, role, NAMED_BY_CONTENT.has(role), style));
+  const name = tidy(withoutGlyphs(alternative(el, naming, role, NAMED_BY_CONTENT.has(role), style)));
   return name.endsWith('\u200b') ? name.slice(0, -1).trimEnd() : name; // it keeps an empty widget's height
 }
 

@@ -63,6 +63,7 @@ function pseudoText(el, pseudo) {
   const style = getComputedStyle(el, pseudo);
   const { content } = style;
   if (content === 'none' || content === 'normal' || style.display === 'none') return '';
+  if (style.visibility !== 'visible' || style.fontSize === '0px') return '';
   /** @type {string[]} */
   const tokens = content.replace(/url\("(\\.|[^"\\])*"\)/g, '').match(/"(\\.|[^"\\])*"|\//g) ?? [];
   const slash = tokens.indexOf('/'); // what follows a slash is the alternative text

@@ -1,10 +1,5 @@
 // Roles by WAI-ARIA and HTML-AAM.
 
-/** @param {string} list */
-function wordSet(list) {
-  return new Set(list.trim().split(/\s+/));
-}
-
 const CONTROL_ROLES = wordSet(`button link textbox searchbox checkbox radio switch combobox listbox option menuitem
   menuitemcheckbox menuitemradio slider spinbutton tab treeitem`);
 const CELL_ROLES = wordSet('cell gridcell columnheader rowheader');
@@ -167,5 +162,6 @@ function isLayoutTable(table) {
 
 /** Whether the element is the outermost part of a rich-text editor. @param {Element} el */
 function isEditorRoot(el) {
-  return el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
+  if (!(el instanceof HTMLElement) || !el.isContentEditable || el === document.documentElement) return false;
+  return el === document.body || !el.parentElement?.isContentEditable; // design mode makes the root editable too
 }

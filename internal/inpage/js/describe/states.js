@@ -94,7 +94,45 @@ function statesOf(el, tag) {
     const state = attribute.startsWith('aria-') && declaredState(attribute.slice(5), el.getAttribute(attribute) ?? '');
     if (state) states.add(state);
   }
+  if (el.id && !isField(el) && tag !== 'a' && isActiveDescendant(el)) states.add('active');
+  if (el.role === 'combobox') states.delete('haspopup');
   return states.size ? [...states] : NOTHING;
+}
+
+/** Whether keys would work on this element, though another has the focus. @param {Element} el */
+function isActiveDescendant(el) {
+  const root = rootOf(el);
+  const ids =
+    perCall.active.get(root) ??
+    [...root.querySelectorAll('[aria-activedescendant]')].map((owner) => owner.getAttribute('aria-activedescendant'));
+  perCall.active.set(root, ids);
+  return ids.includes(el.id);
+}
+
+const ICONS = 'svg,i,img,[class*=icon]';
+
+/** The tick that only a class or an icon shows. @param {Element} el @param {boolean} listed whether it is an item to choose
+ * @returns {string} a state, or '' */
+function tickOf(el, listed) {
+  const classes = el.getAttribute('class') ?? '';
+  if (/(^|[\s_-])(?<!not-)(checked|ticked)($|\s)/.test(classes)) return 'checked';
+  if (!listed) return '';
+  alwaysWalkAgain();
+  const icon = el.firstElementChild && el.querySelector(ICONS);
+  if (icon && isFullyVisible(icon)) {
+    /** @param {Element} other */
+    const hidesIts = (other) => {
+      const its = other.querySelector(ICONS);
+      return its ? !isFullyVisible(its) && isShown(other) : /check(?!box)|tick/i.test(icon.getAttribute('class') ?? '');
+    };
+    const item = el.parentElement?.childElementCount === 1 ? el.parentElement : el;
+    const others = [...(item.parentElement?.children ?? [])]
+      .slice(0, 12)
+      .filter((other) => other.localName === item.localName);
+    if (!el.matches(':hover:not([class])') && others.some(hidesIts)) return 'checked';
+  }
+  if (/[✓✔☑]/.test(textBefore(el) + textAfter(el))) return 'checked';
+  return /(^|[\s_-])(?<!not-)(selected|active|chosen)($|\s)/.test(classes) ? 'selected' : '';
 }
 
 const PLAIN_STATES = wordSet('checked pressed selected disabled expanded required readonly invalid current busy modal');
@@ -102,6 +140,8 @@ const PLAIN_STATES = wordSet('checked pressed selected disabled expanded require
 /** @param {string} state @param {string} value */
 function declaredState(state, value) {
   if (state === 'expanded' && value === 'false') return 'collapsed';
+  if (state === 'level' && Number(value) > 0) return `level=${Number(value)}`;
+  if (state === 'haspopup') return /^(true|menu|listbox|tree|grid|dialog)$/.test(value) ? state : '';
   if (state === 'sort' && /^(a|de)scending$/.test(value)) return `sort=${value}`;
   if (!PLAIN_STATES.has(state) || !value || value === 'false' || value === 'undefined') return '';
   return value === 'mixed' ? `${state}=mixed` : state;
@@ -128,12 +168,15 @@ function hintOf(el, role, name) {
     const format = PICKER_FORMATS.get(el.type);
     if (format) return `${el.type}: ${format}`;
   }
+  if (el.ariaValueMax !== null && /slider|spinbutton/.test(role))
+    return `${Number(el.ariaValueMin)} to ${Number(el.ariaValueMax)}`;
+  if (role === 'textbox' && isCut(el)) return ONLY_IN_VIEW;
   if (role === 'listbox' || /[\p{L}\p{N}+\-−×<>]/u.test(name)) return '';
   if (isField(el) || role === 'textbox') {
     const key = el.getAttribute('name') || el.id;
     return key && `field: ${shorten(key, 40)}`;
   }
-  const icon = name && !/\p{Co}/u.test(name) ? '' : iconOf(el);
+  const icon = name ? '' : iconOf(el);
   if (icon) return `icon: ${icon}`;
   if (!(el instanceof HTMLAnchorElement) || name) return '';
   const place = watched((link) => link.hash || link.pathname, el);

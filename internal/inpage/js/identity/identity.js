@@ -17,6 +17,12 @@ class Identity {
     /** @type {string[]} */
     this.pieces = NOTHING;
     this.loose = true;
+    /** The headings among the pieces. @type {string[]} */
+    this.titles = NOTHING;
+    /** @type {string[]} */
+    this.states = NOTHING;
+    /** When its text was last read. */
+    this.readAt = 0;
     /** @type {Element | null} */
     this.rowEl = null;
     /** @type {Kept | undefined} */
@@ -28,13 +34,10 @@ class Identity {
     /** The number of the last action that was aimed at its row. */
     this.acted = -1;
     this.recycled = false;
+    /** The node that it had, if that lives on as something else. @type {WeakRef<Element> | undefined} */
+    this.left = undefined;
     identities.set(this.id, this);
     identityOfElement.set(el, this);
-  }
-
-  /** Whether no twin's row had this text. @param {string} piece */
-  isTelling(piece) {
-    return !this.family?.rows.some((row) => row !== this.pieces && row.includes(piece));
   }
 }
 
@@ -46,16 +49,31 @@ const identities = new Map();
 const identityOfElement = new WeakMap();
 /** Identities without an element, oldest first. @type {Set<Identity>} */
 const orphans = new Set();
-/** @type {{number: number, el: Element | null, name: string, edits: boolean}} */
-const lastAction = { number: 0, el: null, name: '', edits: false };
+/** @type {{number: number, el: Element | null, identity?: Identity | null} & Deed} */
+const lastAction = { number: 0, el: null, name: '' };
+/** The fields that have been typed into since the last action began, with the values that their rows were last read with.
+ * @type {Map<Element, string>} */
+const editedFields = new Map();
+/** How many times in a row only the numbers beside a control have changed. @type {WeakMap<Element, number>} */
+const ticksBeside = new WeakMap();
 
 /** @typedef {{line: Line, row: Row | null, pieces: string[], family: Family | null}} Sighting */
 
-/** Notes the action's target: its own row may change without becoming another record. @param {Element | null} el @param {boolean} edits */
+/** Notes the action's target, whose own row may change without becoming another record.
+ * @param {Element | null} el @param {boolean} edits */
 function noteAction(el, edits) {
   const own = el && identityOfElement.get(el);
-  Object.assign(lastAction, { number: lastAction.number + 1, el, name: own?.name ?? '', edits });
+  const at = own ? model.lines.findIndex((line) => line.identity === own) : -1;
+  const flanks = (/** @type {number} */ side) => {
+    const [middle, other] = [model.lines[at + side], model.lines[at + 2 * side]];
+    return /^\d+$/.test(middle?.text ?? '') && other?.role === 'button' && el?.parentElement?.contains(other.el);
+  };
+  const steps = at >= 0 && (el?.hasAttribute('aria-pressed') || flanks(1) || flanks(-1));
+  const name = `${own?.name ?? ''} ${model.lines[at]?.hint ?? ''}`;
+  Object.assign(lastAction, { number: lastAction.number + 1, el, identity: own, name, edits, steps });
+  editedFields.clear();
   if (!el) return;
+  if (edits) noteEdit(el);
   const around = new Set();
   climb(el, (box) => !around.add(box));
   for (const identity of identities.values()) {
@@ -63,19 +81,21 @@ function noteAction(el, edits) {
   }
 }
 
+/** Called before a field's value changes. @param {Element} el */
+function noteEdit(el) {
+  if (!editedFields.has(el) && editedFields.size < 50) editedFields.set(el, shorten(shownValue(el, 'textbox'), 200));
+}
+
 /** Gives every line that wants a ref its identity: the old one where it is the same thing, else a new one.
  * @param {Line[]} lines */
 function identify(lines) {
   pass++;
   const sightings = sight(lines);
-  /** @type {Set<string> | undefined} */
+  /** @type {Family | undefined} */
   let names;
   const formerNames = () => {
-    names ??= new Set(
-      [...identities.values()]
-        .filter((i) => i.pass === pass - 1 || i.pass === pass)
-        .map((i) => `${i.role} ${steady(i.name)}`),
-    );
+    const recent = (/** @type {Identity} */ identity) => identity.pass >= pass - 1;
+    names ??= new Family([...identities.values()].filter(recent).map(({ role, name }) => [role, name]));
     return names;
   };
   /** @type {Sighting[]} */
@@ -96,6 +116,7 @@ function identify(lines) {
   }
   if (newcomers.length && orphans.size) inherit(newcomers);
   for (const sighting of sightings) remember(sighting);
+  for (const field of [...editedFields.keys()]) if (editedFields.delete(field)) noteEdit(field);
 }
 
 /** The lines that are new or whose row may have changed, each with its row.
@@ -105,7 +126,12 @@ function sight(lines) {
   const sightings = [];
   /** @type {Map<string, Line[]>} */
   const families = new Map();
+  /** @type {Line[]} */
+  const headings = [];
+  const rowStayed = (/** @type {Identity | null} */ identity) =>
+    identity !== null && identity.rowKept === (identity.rowEl ? keptOf.get(identity.rowEl) : undefined);
   for (const line of lines) {
+    if (line.role === 'heading') headings.push(line);
     if (!line.wantsRef) continue;
     if (line.identity) line.identity.pass = pass;
     // A real link is known by its address, so only other controls need a row.
@@ -114,19 +140,18 @@ function sight(lines) {
       const family = families.get(key);
       if (family) family.push(line);
       else families.set(key, [line]);
-    } else if (!line.identity) {
-      sightings.push({ line, row: null, pieces: NOTHING, family: null });
+    } else if (!rowStayed(line.identity)) {
+      const row = CELL_ROLES.has(line.role) ? rowOfCell(line) : null;
+      sightings.push({ line, row, pieces: row?.pieces ?? NOTHING, family: null });
     }
   }
   for (const twins of families.values()) {
-    const untouched = (/** @type {Line} */ { identity }) =>
-      identity?.family?.size === twins.length &&
-      identity.rowKept === (identity.rowEl ? keptOf.get(identity.rowEl) : undefined);
-    if (twins.every(untouched)) continue;
-    const rows = twins.length > 1 ? rowsOfTwins(twins) : [rowOfSingle(twins[0])];
-    if (twins.length > 1) labelTwins(twins, rows);
+    if (twins.every(({ identity }) => identity?.family?.size === twins.length && rowStayed(identity))) continue;
+    const found = twins.length > 1 ? rowsOfTwins(twins) : [rowOfSingle(twins[0])];
+    if (twins.length > 1) labelTwins(twins, found);
     else twins[0].row = '';
-    const family = new Family(rows.map((row) => steadyPieces(row.pieces)));
+    const rows = found.map((row, index) => (row.loose ? surroundingsOf(twins[index], row, lines, headings) : row));
+    const family = new Family(rows.map((row) => row.pieces.filter(saysSomething)));
     twins.forEach((line, index) => {
       sightings.push({ line, row: rows[index], pieces: family.rows[index], family });
     });
@@ -134,37 +159,76 @@ function sight(lines) {
   return sightings;
 }
 
-/** @param {string[]} pieces */
-function steadyPieces(pieces) {
-  return pieces.map(steady).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
+/** @param {string} piece */
+function saysSomething(piece) {
+  return /[\p{L}\p{N}]/u.test(piece);
 }
 
-/** @param {Identity} old @param {Sighting} sighting @param {() => Set<string>} formerNames */
-function stillSame(old, { line, row, pieces }, formerNames) {
+/** @param {Identity} old @param {Sighting} sighting @param {() => Family} formerNames */
+function stillSame(old, sighting, formerNames) {
+  const { line, row, pieces } = sighting;
   if (!old.pass || line.role === 'iframe') return true;
-  const own = old.acted === lastAction.number;
-  if (old.href !== line.href || (old.role !== line.role && !own)) return false;
-  if (!line.control)
-    return (
-      serialsOf(old.name) === serialsOf(line.name) &&
-      (line.role === 'heading' || skeleton(old.name) === skeleton(line.name))
-    );
-  if (old.name !== captionOf(line) && !sameName(old, line, own, formerNames)) return false;
+  const pressed = old.el === lastAction.el;
+  if (old.href !== line.href || (old.role !== line.role && !pressed)) return false;
+  if (!line.control) return old.name === line.name && old.pieces[0] === pieces[0];
   if (!row) return true;
+  const name = captionOf(line);
+  const renamed = () =>
+    isRenamed(old.name, name, {
+      taken: (other) => formerNames().count([line.role, other]) > 0,
+      numbered: formerNames().count([old.role, old.name], skeleton) > formerNames().count([old.role, old.name]),
+      field: TEXT_ROLES.has(line.role),
+      pressed,
+      flipped: /expanded|pressed|checked/.test(`${old.states}`) !== /expanded|pressed|checked/.test(`${line.states}`),
+      anchored: !old.loose && old.pieces.some((piece) => old.family?.names(piece)),
+      listed: Boolean(line.el?.matches(ROW_SELECTOR) || line.el?.parentElement?.matches('li,td')),
+      elapsed: (performance.now() - old.readAt) / 1000,
+    });
+  if (old.name !== name && !renamed()) return false;
   // Rows are drawn wider or narrower as twins come and go, so compare the box that was read before.
-  const resized = old.rowEl && old.rowEl !== row.el && encloses(old.rowEl, line.el);
-  const now = resized ? steadyPieces(piecesOf(/** @type {Element} */ (old.rowEl))) : pieces;
-  return sameRow(
-    old,
-    now.filter((piece) => !resized || (piece !== line.name && piece !== old.name)),
-    own,
+  const resized = old.rowEl && old.rowEl !== row.el && encloses(old.rowEl, line.el) && !(old.loose && row.loose);
+  const now = resized && !isEqual(old.pieces, pieces) ? textIn(/** @type {Element} */ (old.rowEl)) : pieces;
+  const verdict = judge(old, now, sighting.family);
+  const el = /** @type {Element} */ (line.el);
+  if (verdict === 'other') ticksBeside.delete(el);
+  if (verdict === 'doubtful') ticksBeside.set(el, (ticksBeside.get(el) ?? 0) + 1);
+  // What has only gone is not forgotten, or a pane could pass from one record to the next through an empty state.
+  if (verdict === 'same' && old.loose && pieces.every((piece) => old.pieces.includes(piece)) && row.loose) {
+    sighting.pieces = old.pieces;
+    row.titles = old.titles;
+  }
+  return verdict === 'same' || verdict === 'ticked';
+}
+
+/** @param {Identity} old @param {string[]} pieces its row now @param {Family | null} twins all such rows now */
+function judge(old, pieces, twins) {
+  const { family, loose, titles } = old;
+  if (!family || isEqual(old.pieces, pieces)) return 'same';
+  // Another row has moved here, or this one has moved away.
+  const [mine, theirs] = [old.pieces, pieces].map((row) => (row.length ? family.count(row) : 0));
+  if (theirs && (twins?.count(pieces) ?? 0) <= theirs && !loose) return 'other';
+  if (mine && (twins?.count(old.pieces) ?? 0) >= mine && !loose) return 'other';
+  const edited = [...editedFields].flatMap(([field, value]) => (old.rowEl && encloses(old.rowEl, field) ? value : []));
+  const own = old.acted === lastAction.number && twins?.size === family.size;
+  return judgeRecord(
+    old.pieces.filter((piece) => !edited.includes(piece)),
+    pieces,
+    {
+      family,
+      loose,
+      titles,
+      deed: own ? lastAction : undefined,
+      ticks: old.el ? ticksBeside.get(old.el) : 0,
+      elapsed: (performance.now() - old.readAt) / 1000,
+    },
   );
 }
 
 /** @param {Identity} identity @param {boolean} recycled whether its element lives on as something else */
 function orphan(identity, recycled) {
   if (identity.el) identityOfElement.delete(identity.el);
-  Object.assign(identity, { el: null, rowEl: null, rowKept: undefined, recycled });
+  const left = recycled && identity.el ? new WeakRef(identity.el) : undefined;
+  Object.assign(identity, { el: null, rowEl: null, rowKept: undefined, recycled, left });
   if (identity.pass) orphans.add(identity);
   else identities.delete(identity.id);
   if (orphans.size <= MAX_ORPHANS) return;
@@ -176,30 +240,32 @@ function orphan(identity, recycled) {
 /** Hands an orphan to a newcomer when each is the other's only match. @param {Sighting[]} newcomers */
 function inherit(newcomers) {
   const kind = (/** @type {Line | Identity} */ thing) =>
-    `${thing.role} ${steady(thing instanceof Line ? captionOf(thing) : thing.name)} ${thing.href}`;
+    `${thing.role} ${thing instanceof Line ? captionOf(thing) : thing.name} ${thing.href}`;
   const waiting = Map.groupBy(orphans, kind);
-  for (const [key, heirs] of Map.groupBy(newcomers, ({ line }) => kind(line))) {
-    const olds = Map.groupBy(waiting.get(key) ?? [], (old) => old.pieces.join('\n'));
+  /** One of several that read alike is never followed. @param {Identity | Sighting} thing */
+  const isUnique = ({ family, pieces }) => (family?.count(pieces) ?? 1) <= 1;
+  for (const [key, arrived] of Map.groupBy(newcomers, ({ line }) => kind(line))) {
+    const heirs = arrived.filter(isUnique);
+    // A node that lives on is left only for the words that named it.
+    const candidates = (waiting.get(key) ?? []).filter(
+      (old) => isUnique(old) && (!old.recycled || old.pieces.length || !old.family || old.family.size === 1),
+    );
+    const olds = Map.groupBy(candidates, (old) => old.pieces.join('\n'));
     for (const [text, same] of Map.groupBy(heirs, ({ pieces }) => pieces.join('\n'))) {
       const exact = olds.get(text)?.filter((old, _, all) => old.pass === all[all.length - 1].pass);
       if (exact?.length === 1 && same.length === 1) adopt(exact[0], same[0].line);
     }
     const left = heirs.filter(({ line }) => !line.identity);
-    const recent = (waiting.get(key) ?? []).filter((old) => !old.el && !old.recycled && old.pass === pass - 1);
+    const recent = candidates.filter((old) => !old.el && old.family && old.pieces.length && old.pass === pass - 1);
     if (left.length * recent.length > 2500) continue;
-    const fits = left.flatMap((heir) =>
-      recent.filter((old) => mayFollow(old, heir.pieces)).map((old) => ({ old, heir })),
-    );
+    /** @param {Identity} old @param {Sighting} heir */
+    const follows = (old, { pieces, family }) =>
+      old.pieces.length === pieces.length && judge(old, pieces, family) === 'same';
+    const fits = left.flatMap((heir) => recent.filter((old) => follows(old, heir)).map((old) => ({ old, heir })));
     for (const { old, heir } of fits) {
       if (fits.filter((fit) => fit.old === old || fit.heir === heir).length === 1) adopt(old, heir.line);
     }
   }
-}
-
-/** @param {Identity} old @param {string[]} pieces */
-function mayFollow(old, pieces) {
-  const sameLead = old.pieces.length > 0 && pieces.some((piece) => skeleton(piece) === skeleton(old.pieces[0]));
-  return (!old.loose || sameLead) && sameRow(old, pieces, old.acted === lastAction.number);
 }
 
 /** @param {Identity} identity @param {Line} line */
@@ -221,6 +287,9 @@ function remember({ line, row, pieces, family }) {
   identity.pieces = pieces;
   identity.family = family;
   identity.loose = row?.loose ?? true;
+  identity.titles = row?.titles ?? NOTHING;
+  identity.states = line.states;
+  identity.readAt = model.readAt;
   identity.rowEl = row?.el ?? null;
   identity.rowKept = row?.el ? keptOf.get(row.el) : undefined;
   identity.pass = pass;
@@ -253,7 +322,8 @@ function nearestTo(old) {
   /** @param {Line} line */
   const likeness = (line) =>
     (line.name === old.name ? 2 : Number(skeleton(line.name) === skeleton(old.name))) +
-    (line.el && line.identity?.pieces.some((piece) => old.pieces.includes(piece) && old.isTelling(piece)) ? 2 : 0);
+    (line.el && line.identity?.pieces.some((piece) => old.pieces.includes(piece) && old.family?.names(piece)) ? 2 : 0) +
+    Number(line.el === old.left?.deref());
   const scored = model.lines
     .filter((line) => line.wantsRef && line.role === old.role)
     .map((line) => ({ line, score: likeness(line) }));

@@ -1,115 +1,161 @@
-// Whether a control still stands for the same record after its text has changed.
+// Whether a control still stands for the same record after the text around it has changed. In doubt, it does not.
+// Nothing here touches the DOM.
 
-const TIME_UNIT = String.raw`(?:\d+|an?|a few)\s*\p{L}+\.?`;
-const PASSING_TIME = new RegExp(
-  String.raw`(?:${TIME_UNIT},?\s*){1,2} (?:ago|left|remaining|geleden|sedan|siden|fa|temu|назад)\b|\b(?:vor|il y a|hace|há|in) \d+\s*(?:s|sec|sek|seg|m|min|h|hour|heure|hora|st|d|day|tag|jour|día)\p{L}*|just now|\d+\s*\p{sc=Han}{1,2}前|\d+:\d\d:\d\d`,
-  'giu',
-);
-const COUNT_WORD =
-  /(quantity|qty|count|total|amount|items?:|likes?|votes?|score|stock|page|of|showing|[x×:($€£¥])\s*$/i;
-const RECORD_WORD =
-  /#|\p{L}-\d|\b(order|invoice|ticket|case|request|id|no|delete|remove|approve|reject|refund|archive|pay)\b/iu;
-const STEPPER =
-  /^[+\-−–▲▼]|\b(more|less|fewer|increase|decrease|increment|decrement|add|plus|minus|like|upvote|vote)\b/i;
-
-/** The text without the parts that change by the clock. @param {string} text */
-function steady(text) {
-  return /\d|now|ago/i.test(text) ? tidy(text.replace(PASSING_TIME, '')) : text;
-}
-
-/** @param {string} text */
-function skeleton(text) {
-  return text.replace(/\d+(?:[.,:]\d+)*/g, '0').replace(/(0 \p{L}+)s\b/gu, '$1');
-}
-
-/** The numbers that name something, as in "Order 1041" or "#7", and do not count or price it. @param {string} text */
-function serialsOf(text) {
-  const serials = [...text.matchAll(/\d+(?:[.,]\d+)*/g)].filter(({ 0: digits, index }) => {
-    const before = text.slice(0, index);
-    if (/(#|\p{L}-|\bno\. ?)$/iu.test(before)) return true;
-    const measured = /^\s?([%€$£–-]|\p{Ll})/u.test(text.slice(index + digits.length, index + digits.length + 2));
-    return /^\d{3,}$/.test(digits) && !COUNT_WORD.test(before) && !/\d[–-]$/.test(before) && !(measured && !before);
-  });
-  return serials.join(' ');
-}
+/** Controls that use a record up, after which the next may differ by one. This list can only make a ref stale. */
+const USES_UP =
+  /delet|remov|approv|reject|refund|archiv|resolv|skip|next|done|close|\bpay|lösch|entfern|weiter|supprim|suivant|elimin|borrar|siguiente|exclu|verwijder|slett|usuń|удал|далее|削除|次へ|删除|刪除|삭제|حذف/iu;
+const STEP_SIGN = /(^|\s)[+\-−–＋▲▼↑↓]1?($|\s)/;
+/** How often a number must have changed beside words that stayed, before it counts as a reading such as a price. */
+const PROVEN_TICKS = 2;
 
 /** What the controls of one name looked like together when they were last walked. */
 class Family {
-  /** @param {string[][]} rows */
+  /** @param {string[][]} rows the pieces of text in each one's row */
   constructor(rows) {
     this.rows = rows;
     this.size = rows.length;
-    /** @type {Set<string> | undefined} */
-    this.keys = undefined;
-    /** @type {Map<string, number> | undefined} */
-    this.shapes = undefined;
+    /** @type {Map<unknown, Map<string, number>>} */
+    this.tallies = new Map();
   }
 
-  /** @param {string[]} pieces */
-  had(pieces) {
-    this.keys ??= new Set(this.rows.map((row) => row.join('\n')));
-    return this.keys.has(pieces.join('\n'));
+  /** How many rows read like this one. @param {string[]} pieces @param {(piece: string) => string} read */
+  count(pieces, read = String) {
+    const key = (/** @type {string[]} */ row) => row.map((piece) => read(piece)).join('\n');
+    if (!this.tallies.has(read)) this.tallies.set(read, tally(this.rows.map(key)));
+    return this.tallies.get(read)?.get(key(pieces)) ?? 0;
   }
 
-  /** Whether one row alone had this text, whatever its numbers. @param {string} piece */
-  knowsByWords(piece) {
-    this.shapes ??= tally(this.rows.flatMap((row) => [...new Set(row.map(skeleton))]));
-    return this.size > 1 && this.shapes.get(skeleton(piece)) === 1;
+  /** Whether one row alone had this text, and it could be a name. @param {string} piece */
+  names(piece) {
+    if (!this.tallies.has(null)) this.tallies.set(null, tally(this.rows.flatMap((row) => [...new Set(row)])));
+    return this.tallies.get(null)?.get(piece) === 1 && /\p{L}|^\P{Sc}?\d{3,}$/u.test(piece);
   }
 }
 
-/** @param {Identity} old @param {string[]} pieces the row's steady text now
- * @param {boolean} own whether the last action was aimed at this row, which may then have changed it */
-function sameRow(old, pieces, own) {
-  if (old.pieces.length === pieces.length && old.pieces.every((piece, index) => piece === pieces[index])) return true;
-  const before = old.pieces.slice(0, 8);
-  const lost = before.filter((piece) => !pieces.includes(piece));
-  const successor = (/** @type {string} */ piece) =>
-    pieces.find((p) => skeleton(p) === skeleton(piece) && !before.includes(p));
-  // Beside a lone control, its own click may count a number up; only one that uses a record up is suspect.
-  const counter = (/** @type {string} */ piece) => own && old.loose && !RECORD_WORD.test(`${piece} ${lastAction.name}`);
-  if (lost.some((piece) => serialsOf(piece) !== serialsOf(successor(piece) ?? piece) && !counter(piece))) return false;
-  if (old.loose) return true;
-  if (old.family?.had(pieces)) return false; // another row has moved here
-  if (own && lastAction.edits) return true;
-  if (before.some((piece) => serialsOf(piece) && pieces.includes(piece) && old.isTelling(piece))) return true;
+/**
+ * @typedef {object} Circumstances
+ * @property {Family} family as it was
+ * @property {boolean} [loose] the text is no row, only what stands near a lone control
+ * @property {string[]} [titles] the pieces that are headings, whose numbers always name something
+ * @property {Deed} [deed] the caller's last action, if it was aimed at this row
+ * @property {number} [ticks] how many times in a row only its numbers have changed
+ * @property {number} [elapsed] seconds since it was read
+ */
+/**
+ * @typedef {object} Deed
+ * @property {string} name of the control
+ * @property {boolean} [edits] it has set a value
+ * @property {boolean} [steps] the control is a toggle, or one of the two buttons around a number
+ */
+/** @typedef {{was: string, is: string | undefined}} Change */
 
-  const stepped = own && STEPPER.test(lastAction.name);
-  let [kept, gone] = [0, 0];
-  for (const piece of before) {
-    const counts =
-      stepped ||
-      !/\p{L}{4}/u.test(piece) ||
-      COUNT_WORD.test(piece.replace(/\d.*/, '')) ||
-      old.family?.knowsByWords(piece);
-    const stays = pieces.includes(piece) || (successor(piece) !== undefined && counts);
-    if (!stays) gone += piece.length;
-    else if (old.isTelling(piece)) kept += piece.replace(/[^\p{L}]/gu, '').length;
+/** The pieces that no longer stand in their order, each with the newcomer in its place. New neighbours are no change.
+ * @param {string[]} before @param {string[]} now @returns {Change[]} */
+function changesOf(before, now) {
+  const changes = [];
+  let next = 0;
+  for (const was of before) {
+    let at = now.indexOf(was, next);
+    if (at < 0) {
+      const isNew = (/** @type {string} */ piece, /** @type {number} */ i) => i >= next && !before.includes(piece);
+      at = now.findIndex((piece, i) => i >= next && skeleton(piece) === skeleton(was));
+      changes.push({ was, is: at < 0 ? now.find(isNew) : now[at] });
+    }
+    next = Math.max(next, at + 1);
   }
-  if (!lost.length) return before.length > 0 || old.family?.size === 1;
-  return gone ? own && kept >= gone : kept > 0 || stepped;
+  return changes;
 }
 
-/** @param {Identity} old @param {Line} line @param {boolean} own @param {() => Set<string>} formerNames */
-function sameName(old, line, own, formerNames) {
-  const [was, is] = [steady(old.name), steady(captionOf(line))];
-  if (was === is) return true;
-  if (serialsOf(was) && serialsOf(is) && serialsOf(was) !== serialsOf(is)) return false;
-  const anchored = !old.loose && old.pieces.length > 0;
-  if (formerNames().has(`${line.role} ${is}`) && !(own && anchored)) return false; // another's name has moved here
-  const shape = skeleton(was);
-  const numbered = () =>
-    [...formerNames()].some((key) => key !== `${old.role} ${was}` && skeleton(key) === `${old.role} ${shape}`);
-  if (shape === skeleton(is)) return !numbered() || (own && anchored);
-  if (TEXT_ROLES.has(line.role) && (is.includes(was) || was.includes(is))) return true; // a label gained or lost an error
-  return own && (old.el === lastAction.el || anchored) && !(sharesLead(was, is) && !anchored);
+/** @param {Change} change */
+function isRecount({ was, is }) {
+  return is !== undefined && skeleton(was) === skeleton(is);
+}
+
+/** @param {string} text */
+function isMeasure(text) {
+  return /\p{Sc}|\d\s?[%°]|\d[.,:]\d/u.test(text);
+}
+
+/** Whether a number has moved by one and is written as counts are, not as "Order 1041" is.
+ * @param {Change} change @param {boolean} named whether twins showed that the row's words name it */
+function isStep({ was, is = '' }, named) {
+  const now = is.match(/\d+/g) ?? [];
+  return [...was.matchAll(/\d+/g)].some(({ 0: digits, index }, i) => {
+    if (Math.abs(Number(digits) - Number(now[i])) !== 1) return false;
+    const [before, after] = [was.slice(0, index), was.slice(index + digits.length)];
+    const small = Number(digits) < 20;
+    if (/(#|\p{L}-)$/u.test(before)) return false;
+    return (
+      /[:×(]\s?$/.test(before) ||
+      (/^ \p{Ll}/u.test(after) && (small || !before)) ||
+      (small && (named || was === digits))
+    );
+  });
+}
+
+/** @param {string[]} before @param {string[]} now @param {Circumstances} circumstances
+ * @returns {'same' | 'ticked' | 'doubtful' | 'other'} a doubtful ref is stale, but its numbers may prove to be ticking */
+function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0, elapsed = 0 }) {
+  let changes = changesOf(before, now);
+  if (!changes.length) return 'same';
+  // Beside a lone control, a hint or an error comes and goes.
+  if (loose && now.every((piece) => before.includes(piece)) && now.length < before.length) return 'same';
+  if (changes.some(({ is }) => is === undefined)) return 'other';
+  const anchored = before.some((piece) => family.names(piece) && !changes.some(({ was }) => was === piece));
+  const counted = (/** @type {Change} */ change) => isRecount(change) && !titles.includes(change.was);
+
+  if (deed && (anchored || family.count(before, skeleton) === 1)) {
+    const stepped =
+      !USES_UP.test(deed.name) &&
+      (deed.steps ||
+        STEP_SIGN.test(deed.name) ||
+        changes.some((change) => counted(change) && isStep(change, family.size > 1)));
+    if (stepped || (deed.edits && (anchored || loose))) changes = changes.filter((change) => !counted(change));
+  }
+  if (changes.length && (anchored || family.count(before, steady) === 1))
+    changes = changes.filter(({ was, is = '' }) => !passedByClock(was, is, elapsed));
+  if (!changes.length) return 'same';
+
+  const alone = family.size === 1;
+  const reading = (/** @type {Change} */ change) => counted(change) && (alone ? isMeasure(change.was) : anchored);
+  if (deed || !changes.every(reading)) return 'other';
+  return ticks >= PROVEN_TICKS ? 'ticked' : 'doubtful';
+}
+
+/**
+ * @typedef {object} Renaming
+ * @property {(name: string) => boolean} taken whether another control had this name
+ * @property {boolean} numbered whether another had the same words around other numbers
+ * @property {boolean} [field] it takes text, and its label may gain or lose an error
+ * @property {boolean} [pressed] the caller's last action was aimed at it
+ * @property {boolean} [flipped] its state has changed with its name
+ * @property {boolean} [anchored] its row names its record, and has stayed
+ * @property {boolean} [listed] it is one of a list's items
+ * @property {number} [elapsed]
+ */
+
+/** Whether a control with another name is the same control. @param {string} was @param {string} is @param {Renaming} how */
+function isRenamed(was, is, { taken, numbered, field, pressed, flipped, anchored, listed, elapsed = 0 }) {
+  if (pressed && anchored) return true;
+  if (taken(is)) return false;
+  if (isRecount({ was, is })) {
+    const badge = /\(\d\d?\)$/.test(was) && !USES_UP.test(was);
+    const stepped = pressed && !USES_UP.test(was) && (flipped || isStep({ was, is }, false));
+    return (!numbered && Boolean(badge || stepped)) || (!numbered && passedByClock(was, is, elapsed));
+  }
+  const [short, long] = [was, is].sort((a, b) => a.length - b.length);
+  if (field && long.startsWith(short) && /^[^\p{L}\p{N}]\D*$/u.test(long.slice(short.length))) return true;
+  if (pressed && (flipped || (!listed && !sharesWords(was, is)))) return true;
+  return passedByClock(was, is, elapsed);
 }
 
 /** "Delete Alder" and "Delete Birch" do one thing to two records; "Play" and "Pause" are one switch.
  * @param {string} was @param {string} is */
-function sharesLead(was, is) {
-  const [a, b] = [was.split(' '), is.split(' ')];
-  return (
-    a.length > 1 && b.length > 1 && a[0] === b[0] && /^(delete|remove|edit|open|view|select|archive|buy)$/i.test(a[0])
-  );
+function sharesWords(was, is) {
+  const wordsIn = (/** @type {string} */ text) =>
+    [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment(text.toLowerCase())].flatMap((part) =>
+      part.isWordLike ? part.segment : [],
+    );
+  const [a, b] = [wordsIn(was), wordsIn(is)];
+  return a.length > 1 && b.length > 1 && a.some((word) => b.includes(word));
 }

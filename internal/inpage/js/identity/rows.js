@@ -8,39 +8,64 @@ const MAX_PIECES = 24;
  * @property {Element | null} el
  * @property {string[]} pieces its runs of text, in order
  * @property {boolean} loose not a record at all, only whatever stands near a lone control
+ * @property {string[]} [titles] the headings among the pieces of a loose one
  */
 
-/** @type {WeakMap<Kept, string[]>} */
-const knownPieces = new WeakMap();
+/** What floats in, announces or offers choices is never a record's name. */
+const NEIGHBOUR_ROLES = wordSet('toolbar tooltip menu listbox status alert log timer progressbar');
+const LANDMARKS = 'header,nav,footer,aside,dialog,[role=banner],[role=navigation],[role=contentinfo],[role$=dialog]';
 
-/** @param {Element} el */
-function piecesOf(el) {
+/** @typedef {{pieces: string[], values: string[]}} Words a box's text and link names, and what its fields hold */
+
+/** @type {WeakMap<Kept, Words>} */
+const knownWords = new WeakMap();
+
+/** @param {Element} el @returns {Words} */
+function wordsAround(el) {
   const rope = keptOf.get(el)?.rope;
-  return rope === undefined ? NOTHING : whileKept(knownPieces, el, () => piecesIn(fold(rope, false, false)));
+  if (rope === undefined) return { pieces: NOTHING, values: NOTHING };
+  return whileKept(knownWords, el, () => gatherWords(fold(rope, false, false)));
 }
 
-/** Text and link names; failing those, what the row's fields hold. @param {Line[]} lines */
+/** A box's text; failing that, what its fields hold. @param {Element} el */
+function piecesOf(el) {
+  const { pieces, values } = wordsAround(el);
+  return pieces.length ? pieces : values;
+}
+
+/** @param {Element} el */
+function textIn(el) {
+  const { pieces, values } = wordsAround(el);
+  return [...pieces, ...values];
+}
+
+/** @param {Line[]} lines */
 function piecesIn(lines) {
-  /** @type {string[]} */
-  const pieces = [];
-  /** @type {string[]} */
-  const values = [];
+  const { pieces, values } = gatherWords(lines);
+  return pieces.length ? pieces : values;
+}
+
+/** @param {Line[]} lines @returns {Words} */
+function gatherWords(lines) {
+  /** @type {Words} */
+  const { pieces, values } = { pieces: [], values: [] };
   /** @param {Line[]} level */
   const gather = (level) => {
     for (const line of level) {
       if (pieces.length >= MAX_PIECES) return;
+      if (NEIGHBOUR_ROLES.has(line.role) && lines.length + level.length > 2) continue;
       if (!line.control) {
-        if (line.name || line.text) pieces.push(line.name || line.text);
+        if (line.name || line.text) pieces.push(shorten(line.name || line.text, 200));
       } else if (TEXT_ROLES.has(line.role)) {
-        if (line.text && values.length < MAX_PIECES) values.push(line.text);
+        if (line.text && values.length < MAX_PIECES) values.push(shorten(line.text, 200));
       } else if (line.name && line.role !== 'button' && !line.children.length && !isScripted(line)) {
-        pieces.push(line.name);
+        pieces.push(shorten(line.name, 200));
       }
       gather(line.children);
     }
   };
   gather(lines);
-  return (pieces.length ? pieces : values).map((piece) => shorten(piece, 200));
+  return { pieces, values };
 }
 
 /** Whether a link's address says nothing about what it does. @param {Line} line */
@@ -74,12 +99,22 @@ function rowsOfTwins(twins) {
     if (!flatRows.has(up)) flatRows.set(up, splitBetween(up, new Set(twins)));
     return { el: up, pieces: flatRows.get(up)?.get(twin) ?? NOTHING, loose: false };
   });
+  // Where every row has the same labels, only what its fields hold can name it.
+  const counts = tally(rows.flatMap(({ pieces }) => [...new Set(pieces)]));
+  for (const row of rows) {
+    const unnamed = row.pieces.length && row.pieces.every((piece) => counts.get(piece) === rows.length);
+    if (unnamed && !shared.has(row.el)) row.pieces = textIn(row.el);
+  }
   // Twins in unlike parts of the page, such as a header and a footer, are no records: each goes by what is near it.
-  const build = (/** @type {Element} */ el) => `${el.localName}.${el.classList[0]}`;
+  const build = (/** @type {Element} */ el) =>
+    `${el.localName}.${el.classList[0]} ${el.getElementsByTagName('button').length}`;
   const builds = tally(rows.map(({ el }) => build(el)));
-  const isRecord = (/** @type {Element} */ el) =>
-    builds.get(build(el)) !== 1 || el.matches(ROW_SELECTOR) || piecesOf(el).length < 8;
-  return rows.map((row, index) => (isRecord(row.el) ? row : rowOfSingle(twins[index])));
+  return rows.map((row, index) => {
+    if (builds.get(build(row.el)) !== 1 || row.el.matches(ROW_SELECTOR)) return row;
+    const near = rowOfSingle(twins[index]);
+    const titled = near.el !== row.el && near.el?.querySelector('h1,h2,h3,h4,h5,h6,[role=heading]');
+    return piecesOf(row.el).length < 8 && !(titled && encloses(row.el, near.el)) ? row : near;
+  });
 }
 
 /** Rows with no box of their own, as in a CSS grid: the text between one twin and the next.
@@ -117,6 +152,69 @@ function rowOfSingle(line) {
   return { el, pieces: el ? others(el) : NOTHING, loose: !strict };
 }
 
+/** A cell is clicked for its row's sake, so it goes with the first words there. @param {Line} line @returns {Row} */
+function rowOfCell(line) {
+  const el = line.el?.parentElement ?? null;
+  return { el, pieces: el ? piecesOf(el).slice(0, 1) : NOTHING, loose: false };
+}
+
+/** What could name the thing that a lone control acts on: the heading over it, and the words that lead up to it
+ * or stand beside it. Text between a form's fields is hints and errors.
+ * @param {Line} line @param {Row} near @param {Line[]} lines @param {Line[]} headings @returns {Row} */
+function surroundingsOf(line, near, lines, headings) {
+  const el = /** @type {Element} */ (line.el);
+  const part = el.closest(LANDMARKS);
+  const box = part && !encloses(part, near.el) ? part : near.el;
+  const inside = (/** @type {Line | undefined} */ other) => other && box && encloses(box, anchorOf(other));
+  /** @param {Line} other */
+  const isWords = (other) => {
+    const own = anchorOf(other);
+    const said = other.role === 'text' || CELL_ROLES.has(other.role);
+    return said && own && !own.closest(`${LIVE_SELECTOR},[role=toolbar],[role=tooltip]`) && !isNotice(own);
+  };
+  /** @type {Line[]} */
+  let found = [];
+  for (let i = line.index - 1; i >= line.index - 12 && inside(lines[i]) && lines[i].role !== 'heading'; i--) {
+    if (TEXT_ROLES.has(lines[i].role)) found = [];
+    else if (isWords(lines[i])) found.unshift(lines[i]);
+  }
+  const next = lines[line.index + 1];
+  if (!found.length && next?.source && inside(next) && isWords(next) && line.box) {
+    const { top, bottom } = textBox(next.source);
+    if (top < line.box.bottom && bottom > line.box.top) found.push(next);
+  }
+  const { title, section } = titleOver(line, part, headings);
+  const below = title
+    ? undefined
+    : lines.slice(line.index, line.index + 6).find((l) => l.role === 'heading' && inside(l));
+  const titles = [title?.name ?? below?.name ?? []].flat();
+  const words = found.map((other) => shorten(other.name || other.text, 200));
+  return { el: section && encloses(section, box) ? section : box, pieces: [...titles, ...words], titles, loose: true };
+}
+
+/** The last heading before a control that heads a box around it. @param {Line} line
+ * @param {Element | null} part the landmark that it is in @param {Line[]} headings */
+function titleOver(line, part, headings) {
+  let [low, high] = [0, headings.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (headings[middle].index < line.index) low = middle + 1;
+    else high = middle;
+  }
+  for (const title of headings.slice(Math.max(0, low - 6), low).reverse()) {
+    const parent = title.el?.parentElement;
+    // A heading often has a header of its own around it, which no box of the same kind follows.
+    const wrapped =
+      parent &&
+      !parent.previousElementSibling &&
+      parent.className + parent.localName !==
+        `${parent.nextElementSibling?.className}${parent.nextElementSibling?.localName}`;
+    const section = [parent, wrapped ? parent.parentElement : null].find((box) => box && encloses(box, line.el));
+    if (section && (!part || part.contains(title.el))) return { title, section };
+  }
+  return {};
+}
+
 /** Gives each twin the words that set its row apart. @param {Line[]} twins @param {Row[]} rows */
 function labelTwins(twins, rows) {
   const counts = tally(rows.flatMap((row) => [...new Set(row.pieces)]));
@@ -129,14 +227,8 @@ function labelTwins(twins, rows) {
     const extra =
       unique === 0 ? telling.slice(1, 4).filter((piece) => piece.length <= 16) : telling.slice(Math.max(unique, 1));
     const chosen = [...telling.slice(0, 1), ...extra.slice(0, 1)];
+    if (!chosen.length && !captionOf(twin) && twin.role === 'combobox' && !isField(/** @type {Element} */ (twin.el)))
+      chosen.push(twin.text);
     twin.row = chosen.map((piece) => shorten(piece, chosen.length > 1 ? 36 : 56)).join(' · ');
   });
-}
-
-/** @param {string[]} items */
-function tally(items) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
 }

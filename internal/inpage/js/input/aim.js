@@ -3,7 +3,7 @@
 /** @typedef {{x: number, y: number}} Point */
 /**
  * @typedef {object} Obstacle
- * @property {'gone' | 'hidden' | 'disabled' | 'covered' | 'moving' | 'readonly' | 'unfit' | 'unfocused'} problem
+ * @property {'gone' | 'hidden' | 'disabled' | 'covered' | 'moving' | 'crowded' | 'unfocused' | 'refocused'} problem
  * @property {WireLine} [by] what covers it
  * @property {WireLine} [exit] a control that would take the cover away
  * @property {boolean} [firm] whether waiting is unlikely to help
@@ -13,7 +13,8 @@
 function surfacesOf(el) {
   const editor = editorAround(el);
   if (editor || !isField(el)) return [editor ?? el];
-  return [el, ...labelsOf(el).filter(isShown)];
+  const face = isClippedAway(el) && faceOf(el);
+  return [...new Set([el, ...labelsOf(el).filter(isShown), ...(face ? [face] : [])])];
 }
 
 /** The boxes in which the element is drawn: several for wrapped text, its children's when it has no size.
@@ -67,22 +68,63 @@ function pointsOn(el) {
     .slice(0, 6)
     .map((box) => overlap(box, viewportBox()))
     .filter(hasArea);
-  return SPREAD.flatMap(([across, down]) =>
+  const spread = SPREAD.flatMap(([across, down]) =>
     boxes.map((box) => ({ x: box.x + box.width * across, y: box.y + box.height * down })),
   );
+  return el instanceof SVGElement ? [...spread.slice(0, 1), ...pointsAlong(el), ...spread.slice(1)] : spread;
+}
+
+/** A stroke leaves most of its box empty. @param {SVGElement} el @returns {Point[]} */
+function pointsAlong(el) {
+  const shapes = [el, ...el.querySelectorAll('path,line,polyline')].filter((shape) => isStroke(shape)).slice(0, 3);
+  return /** @type {SVGGeometryElement[]} */ (el.localName === 'svg' ? [] : shapes)
+    .flatMap((shape) =>
+      [0.5, 0.3, 0.7, 0.1, 0.9].map((part) =>
+        new DOMPoint(...pointAt(shape, part)).matrixTransform(shape.getScreenCTM() ?? undefined),
+      ),
+    )
+    .filter(({ x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight)
+    .map(({ x, y }) => ({ x, y }));
+}
+
+/** @param {SVGGeometryElement} shape @param {number} part */
+function pointAt(shape, part) {
+  const { x, y } = shape.getPointAtLength(shape.getTotalLength() * part);
+  return [x, y];
+}
+
+/** The middles of the element's first words, and then a fine grid: where to look when the usual points are taken.
+ * @param {Element} el @returns {Point[]} */
+function finerPointsOn(el) {
+  const texts = document.createTreeWalker(el, NodeFilter.SHOW_TEXT);
+  const points = [];
+  for (let text = texts.nextNode(); text && points.length < 4; text = texts.nextNode()) {
+    const box = overlap(textBox(text), viewportBox());
+    if (hasArea(box)) points.push({ x: box.x + box.width / 2, y: box.y + Math.min(box.height / 2, 8) });
+  }
+  const { x, y, width, height } = overlap(boxesOf(el)[0] ?? new DOMRect(), viewportBox());
+  for (let i = 0; i < 49 && width && height; i++)
+    points.push({ x: x + 1 + ((width - 2) * (i % 7)) / 6, y: y + 1 + ((height - 2) * Math.floor(i / 7)) / 6 });
+  return points;
 }
 
 const PRESSABLE =
-  'a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=menuitem]';
+  'a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role^=menuitem],[role=option],[role=tab],[role=treeitem],[role=treeitem] [role=group]';
 
 /** Whether a press on `hit` works one of the surfaces, and not some other control inside it.
  * @param {Element[]} surfaces @param {Element | null} hit */
 function reaches(surfaces, hit) {
-  const found = climb(hit, (el) => surfaces.includes(el) || el.matches(PRESSABLE));
+  const found = climb(hit, (el) => surfaces.includes(el) || el.matches(PRESSABLE) || isOwnControl(el, surfaces[0]));
   if (found && surfaces.includes(found)) return true;
   // Text or an icon that takes no pointer events stands for the control around it.
   const [el] = surfaces;
   return found !== null && !el.matches(PRESSABLE) && encloses(found, el) && encloses(/** @type {Element} */ (hit), el);
+}
+
+/** Whether an element inside the target has a line as a control of its own. @param {Element} el @param {Element} target */
+function isOwnControl(el, target) {
+  const identity = identityOfElement.get(el);
+  return identity?.pass === pass && identity.family !== null && el !== target && encloses(target, el);
 }
 
 /** Whether `hit` is part of the field's own widget, such as a floating label or a drawn tick box.
@@ -96,16 +138,29 @@ function isDecoration(el, hit) {
   return Math.max(whole.height, over.height) <= Math.max(own.height * 2, 64);
 }
 
-/** @param {Element} el @param {Element[]} surfaces @returns {Point | undefined} */
+/** @param {Element} el @param {Element[]} surfaces @returns {(Point & {crowded?: boolean}) | undefined}
+ * crowded is set if the point is on one of several controls that fill the element */
 function reachablePoint(el, surfaces) {
+  /** @type {{point: Point, hit: Element | null}[]} */
   const tried = [];
-  for (const point of surfaces.flatMap(pointsOn)) {
+  /** @param {Point} point */
+  const lands = (point) => {
     const hit = elementAt(point.x, point.y);
-    if (reaches(surfaces, hit)) return point;
     tried.push({ point, hit });
-  }
-  // A box that its own link or button fills, or a field under its own decoration.
-  return tried.find(({ hit }) => encloses(el, hit) || isDecoration(el, hit))?.point;
+    return reaches(surfaces, hit);
+  };
+  const found = surfaces.flatMap(pointsOn).find(lands);
+  if (found) return found;
+  const decorated = tried.find(({ hit }) => isDecoration(el, hit));
+  if (decorated) return decorated.point;
+  const shaped = el instanceof HTMLAreaElement;
+  const finer = (shaped || tried.some(({ hit }) => encloses(el, hit))) && finerPointsOn(el).find(lands);
+  if (finer) return finer;
+  // A box that its own link or button fills.
+  const inside = tried.filter(({ hit }) => encloses(el, hit));
+  const takers = Map.groupBy(inside, ({ hit }) => climb(hit, (box) => box.matches(PRESSABLE) || isOwnControl(box, el)));
+  const [most] = [...takers.values()].sort((a, b) => b.length - a.length);
+  return most && { ...most[0].point, crowded: most.length < inside.length * 0.7 };
 }
 
 /** @param {Element} el @param {ScrollLogicalPosition} block */
@@ -134,17 +189,19 @@ async function isMoving(el) {
   return Math.abs(after.x - before.x) + Math.abs(after.y - before.y) + Math.abs(after.height - before.height) > 0.5;
 }
 
-/** @param {{id: number, anyState?: boolean}} target anyState allows a disabled element
- * @returns {Promise<Point | Obstacle>} */
-async function aim({ id, anyState }) {
+/** @param {{id: number, anyState?: boolean, press?: boolean}} target anyState allows a disabled element; press
+ * wants a place that no other control takes @returns {Promise<(Point & {scripted?: boolean}) | Obstacle>} */
+async function aim({ id, anyState, press }) {
   const el = elementOf(id);
   if (!el) return { problem: 'gone' };
+  if (press && isOffscreenSwitch(el)) return { x: 0, y: 0, scripted: true };
   const surfaces = surfacesOf(el).filter((surface) => surface instanceof HTMLAreaElement || isShown(surface));
   if (!surfaces.length) return { problem: 'hidden' };
   if (!anyState && isDisabled(el)) return { problem: 'disabled' };
   if (await isMoving(surfaces[0])) return { problem: 'moving' };
   let point = reachablePoint(el, surfaces);
-  const face = surfaces.find((surface) => surface.getBoundingClientRect().width > 2) ?? surfaces[0];
+  const face =
+    surfaces.find((surface) => surface.getBoundingClientRect().width > 2 && !isClippedAway(surface)) ?? surfaces[0];
   // Scrolling would shift the content of a collapsed box, but never show it.
   if (!point && isClippedAway(face)) return { problem: 'hidden' };
   for (const block of /** @type {const} */ (['center', 'end', 'start'])) {
@@ -152,6 +209,7 @@ async function aim({ id, anyState }) {
     bringIntoView(face, block);
     point = reachablePoint(el, surfaces);
   }
+  if (point?.crowded && press) return { problem: 'crowded' };
   if (point) return point;
   bringIntoView(face, 'center');
   const [middle] = pointsOn(face);
@@ -222,4 +280,9 @@ function aimThrough({ frame, point, unchecked }) {
 function describeAt({ x, y }) {
   const hit = elementAt(x, y);
   return hit && wireElement(climb(hit, (el) => el.matches(PRESSABLE) || listeners.has(el)) ?? hit);
+}
+
+/** For the one kind of button that no pointer can reach. @param {{id: number}} target */
+function clickByScript({ id }) {
+  /** @type {HTMLElement | null} */ (elementOf(id))?.click();
 }

@@ -26,8 +26,14 @@ function takesText(el) {
   return el instanceof HTMLTextAreaElement || isEditorRoot(el) || ('editContext' in el && el.editContext !== null);
 }
 
+/** @param {Element} el */
+function isDrawnSlider(el) {
+  return !takesText(el) && /^(slider|spinbutton)$/.test(roleOf(el));
+}
+
 const FITS = {
   text: takesText,
+  value: (/** @type {Element} */ el) => takesText(el) || isDrawnSlider(el),
   check: (/** @type {Element} */ el) => checkedState(el) !== null,
   select: (/** @type {Element} */ el) => el instanceof HTMLSelectElement,
   file: isFileInput,
@@ -48,7 +54,9 @@ function readField({ id, expect }) {
   const editor = editorAround(el);
   const raw = !editor && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) ? el.value : null;
   const rich = () => (editor ? drawnText(editor) : shownText(el).replace(/[\u200b\ufeff]/g, ''));
-  const value = raw ?? (el instanceof HTMLSelectElement ? shownValue(el, '') : rich());
+  const chosen =
+    el instanceof HTMLSelectElement ? shownValue(el, '') : isDrawnSlider(el) ? (el.ariaValueNow ?? '') : null;
+  const value = raw ?? chosen ?? rich();
   const secret = isSecret(el);
   /** @param {string} text */
   const squeezed = (text) => (raw === null ? text.replace(/\s+/g, ' ').trim() : text.replace(/\r\n?/g, '\n'));
@@ -61,13 +69,49 @@ function readField({ id, expect }) {
     format: el instanceof HTMLInputElement ? PICKER_FORMATS.get(el.type) : undefined,
     singleLine: el instanceof HTMLInputElement,
     rich: raw === null,
-    drawn: editor !== null,
+    cut: isCut(el),
+    terminal: isTerminal(el),
+    sink: raw !== null && isSink(el),
+    slider: rangeOf(el),
+    formats: isEditorRoot(el) && !el.classList.contains('cm-content') ? formatsIn(el) : undefined,
+    focused: encloses(el, focusedElement()),
     checked: checkedState(el),
     radio: roleOf(el).endsWith('radio'),
     multiple: el.hasAttribute('multiple'),
     readOnly: isReadOnly(el),
-    expanded: el.getAttribute('aria-expanded') === 'true',
   };
+}
+
+/** Whether nobody can see the field, which then only passes keys on to something that is drawn. @param {Element} el */
+function isSink(el) {
+  const { opacity, color } = getComputedStyle(el);
+  const { width, height } = el.getBoundingClientRect();
+  return Number(opacity) < 0.1 || width < 4 || height < 4 || color.endsWith(', 0)') || isClippedAway(el);
+}
+
+/** The kinds of formatting in a rich editor, which plain text would replace. @param {Element} editor */
+function formatsIn(editor) {
+  const blocks = {
+    links: 'a[href]',
+    lists: 'li',
+    headings: 'h1,h2,h3,h4',
+    images: 'img[src]',
+    tables: 'table',
+    code: 'code,pre',
+    quotes: 'blockquote',
+  };
+  const found = new Set(
+    Object.entries(blocks).flatMap(([name, selector]) => (editor.querySelector(selector) ? name : [])),
+  );
+  const own = getComputedStyle(editor);
+  for (const el of [...editor.querySelectorAll('b,strong,i,em,u,s,span')].slice(0, 300)) {
+    if (!el.textContent?.trim() || el.closest('a,h1,h2,h3,h4')) continue;
+    const style = getComputedStyle(el);
+    if (Number(style.fontWeight) > Number(own.fontWeight)) found.add('bold');
+    if (style.fontStyle !== own.fontStyle) found.add('italics');
+    if (style.textDecorationLine !== 'none') found.add(style.textDecorationLine);
+  }
+  return [...found];
 }
 
 /** Focuses the element and places the selection. Nothing is typed unless this succeeds.
@@ -76,9 +120,18 @@ function focusOn({ id, caret }) {
   const el = elementOf(id);
   if (!(el instanceof HTMLElement || el instanceof SVGElement)) return { problem: 'gone' };
   const had = focusedElement() === el;
+  let reached = false;
+  const notice = () => {
+    reached = true;
+  };
+  addEventListener('focus', notice, true);
   el.focus({ preventScroll: Boolean(caret) });
-  if (!encloses(el, focusedElement()) && !(el === document.body && el.isContentEditable))
-    return { problem: 'unfocused' };
+  removeEventListener('focus', notice, true);
+  const focus = focusedElement();
+  if (!encloses(el, focus) && !(el === document.body && el.isContentEditable))
+    return reached
+      ? { problem: 'refocused', by: focus ? wireElement(focus) : { r: 'the page' } }
+      : { problem: 'unfocused' };
   if (!caret || (caret === 'end' && had) || editorAround(el)) return {};
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
     const { value } = el;
@@ -98,19 +151,14 @@ function announceChange(el) {
   el.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
-/** Sets a date, time, colour or range input, which has no text to type into.
+/** Sets a date, time or colour input, which has no text to type into.
  * @param {{id: number, value: string}} target @returns {boolean} false, with nothing changed, if the input cannot hold it */
 function setPicker({ id, value }) {
   const el = elementOf(id);
   if (!(el instanceof HTMLInputElement)) return false;
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.value = value;
-  const understood =
-    el.type === 'range'
-      ? value !== '' && Number.isFinite(Number(value))
-      : el.type === 'color'
-        ? /^#[\da-f]{6}$/i.test(value)
-        : trial.value !== '' || value === '';
+  const understood = el.type === 'color' ? /^#[\da-f]{6}$/i.test(value) : trial.value !== '' || value === '';
   if (!understood) return false;
   el.focus({ preventScroll: true });
   el.value = value;

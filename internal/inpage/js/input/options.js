@@ -1,4 +1,4 @@
-// Choosing an option, in a native select or in a list that the page draws.
+// Choosing options in a native select.
 
 /** The one of several labelled things that is meant: by value, by label, then by a part of one label alone.
  * @template T @param {T[]} things @param {string} wanted
@@ -18,8 +18,8 @@ function pick(things, wanted, labelOf, keyOf) {
   return exact ?? (partial.length === 1 ? partial[0] : undefined);
 }
 
-/** @param {{id: number, values: string[], apply: boolean}} target */
-function chooseNative({ id, values, apply }) {
+/** @param {{id: number, values: string[], mode: 'only' | 'add' | 'remove', apply: boolean}} target */
+function chooseNative({ id, values, mode, apply }) {
   const el = elementOf(id);
   if (!(el instanceof HTMLSelectElement)) return { missing: values[0], options: [] };
   const options = [...el.options];
@@ -37,48 +37,20 @@ function chooseNative({ id, values, apply }) {
   const missing = values.find((_, index) => !chosen[index]);
   const disabled = chosen.find((option) => option?.matches(':disabled'))?.label;
   if (missing !== undefined || disabled !== undefined) return { missing, disabled, options: labels };
+  /** @param {HTMLOptionElement} option */
+  const stays = (option) => (chosen.includes(option) ? mode !== 'remove' : option.selected && mode !== 'only');
+  /** @param {(option: HTMLOptionElement) => boolean} test */
+  const labelsWhere = (test) => options.filter(test).map((option) => option.label);
+  const result = {
+    chosen: labelsWhere((option) => chosen.includes(option)),
+    goal: labelsWhere(stays),
+    dropped: el.multiple ? labelsWhere((option) => option.selected && !stays(option)) : [],
+  };
   if (apply) {
     el.focus({ preventScroll: true });
-    for (const option of options) option.selected = chosen.includes(option);
+    const selected = options.map(stays);
+    for (const [index, option] of options.entries()) option.selected = selected[index];
     announceChange(el);
   }
-  return { chosen: options.filter((option) => chosen.includes(option)).map((option) => option.label) };
-}
-
-/** Looks among the options that a custom dropdown shows.
- * @param {{id: number, value: string, scroll?: boolean}} target scroll moves a long list on when the option is not drawn */
-function findOption({ id, value, scroll }) {
-  refresh(model.kept.length < SMALL_PAGE);
-  const el = elementOf(id);
-  const lists = el ? [el, ...referenced(el, 'aria-controls'), ...referenced(el, 'aria-owns')] : [];
-  const before = new Set(report.before?.ids);
-  const choices = model.lines.filter(
-    (line) => line.control && line.el !== el && !(line.el instanceof HTMLOptionElement),
-  );
-  const declared = choices.filter((line) => /^(option|menuitem.*|treeitem|radio)$/.test(line.role));
-  const appeared = (/** @type {Line} */ line) => !before.has(line.identity?.id) && !TEXT_ROLES.has(line.role);
-  const owned = declared.filter((line) => lists.some((list) => encloses(list, line.el)));
-  const options = [owned, declared.filter(appeared), choices.filter(appeared)].find((group) => group.length) ?? [];
-  const valueKey = (/** @type {Line} */ line) => line.el?.getAttribute('data-value') ?? line.el?.getAttribute('value');
-  const match = pick(options, value, (line) => line.name, valueKey);
-  const pane = !match && scroll && options[0]?.el ? listAround(options[0].el) : null;
-  const from = pane?.scrollTop;
-  pane?.scrollBy({ top: pane.clientHeight * 0.9, behavior: 'instant' });
-  const focus = focusedElement();
-  return {
-    match: match && wireLine(match),
-    options: options.map((line) => line.name).filter(Boolean),
-    scrolled: pane?.scrollTop !== from,
-    searchable: focus !== null && takesText(focus) && !isReadOnly(focus),
-  };
-}
-
-/** The box that scrolls the options. A virtual list may hide its overflow and draw its own bar. @param {Element} option */
-function listAround(option) {
-  /** @param {Element} box */
-  const holdsMore = (box) =>
-    box !== document.documentElement &&
-    box.scrollHeight > box.clientHeight + 4 &&
-    /auto|scroll|hidden/.test(getComputedStyle(box).overflowY);
-  return climb(parentOf(option), holdsMore);
+  return result;
 }

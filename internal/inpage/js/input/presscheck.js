@@ -50,6 +50,7 @@ function armPressCheck({ id, point }) {
   refresh(false); // the element may have been given another record since it was found
   const el = elementOf(id);
   if (!el || !isStillAt(el, point) || isDisabled(el)) return false;
+  if (!traces.released) startTraces(); // what the pointer's arrival has lit up is no result of the press
   Object.assign(pressCheck, { el, state: 'waiting', slipped: false });
   for (const type of PRESS_EVENTS) addEventListener(type, judgePress, true);
   return true;

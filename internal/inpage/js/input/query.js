@@ -123,11 +123,14 @@ function byRole(scope, step) {
   const inScope = named.filter((line) => !(scope instanceof Element) || encloses(scope, line.el));
   if (!step.row || !inScope.length) return inScope.flatMap((line) => line.el ?? []);
   const rows = inScope.length > 1 ? rowsOfTwins(inScope) : [rowOfSingle(inScope[0])];
-  const wanted = step.row.split(' · ').map(steady);
+  const wanted = step.row.split(' · ');
   /** @param {string} piece @param {string} want */
-  const fits = (piece, want) => (want.endsWith('…') ? piece.startsWith(want.slice(0, -1)) : piece === want);
+  const fits = (piece, want) =>
+    want.endsWith('…')
+      ? piece.startsWith(want.slice(0, -1))
+      : piece === want || (/\d/.test(want + piece) && readTime(want) !== null && steady(piece) === steady(want));
   /** @param {string[]} pieces */
-  const hasAll = (pieces) => wanted.every((want) => pieces.some((piece) => fits(steady(piece), want)));
+  const hasAll = (pieces) => wanted.every((want) => pieces.some((piece) => fits(piece, want)));
   // The only row left has no twin to mark its edge, so it may also be a little wider than what stands nearest.
   const wider = (/** @type {Row} */ { el }) =>
     inScope.length === 1 &&
@@ -135,7 +138,7 @@ function byRole(scope, step) {
       (box) => box && piecesOf(box).length < 12 && hasAll(piecesOf(box)),
     );
   return inScope
-    .filter((_, index) => hasAll(rows[index].pieces) || wider(rows[index]))
+    .filter((line, index) => hasAll([...rows[index].pieces, line.name ? '' : line.text]) || wider(rows[index]))
     .flatMap((line) => line.el ?? []);
 }
 

@@ -30,6 +30,9 @@ const CLOSE =
   wholeLabel(`(?:close|dismiss)(?: (?:this |the )?(?:dialog|modal|popup|pop up|window|banner|message|overlay|notice))?|x|×|✕|✖|╳|xmark|times|cross
   no thanks?(?: you)?|not now|maybe later|later|skip|schlie(?:ß|ss)en|nein danke|später|fermer|non merci|plus tard|cerrar|no gracias|ahora no
   chiudi|no grazie|fechar|sluiten|lukk|stäng|luk|sulje|zamknij|zavřít|kapat|закрыть|閉じる|关闭|關閉|닫기`);
+const CANCEL = wholeLabel(
+  'cancel|abbrechen|annuler|cancelar|annulla|annuleren|avbryt|annuller|peruuta|anuluj|zrušit|iptal|отмена|скасувати|キャンセル|取消|취소|إلغاء',
+);
 
 /** @param {Element} box */
 function isAboutConsent(box) {
@@ -55,7 +58,10 @@ function bestExit(controls, consent) {
         ['close', CLOSE],
         ['accept', ACCEPT],
       ]
-    : [['close', CLOSE]];
+    : [
+        ['close', CLOSE],
+        ['close', CANCEL],
+      ];
   for (const [choice, pattern] of kinds) {
     const line = buttons.find((button) => labels(button).some((label) => pattern.test(label)));
     if (line) return { line, choice };

@@ -17,9 +17,12 @@ function glance() {
   };
   const named =
     'dialog[open],[role$=dialog],[aria-modal=true],[id*=cookie i],[class*=cookie i],[id*=consent i],[class*=consent i]';
-  const alerts = shown('[role=alert]').map((el) =>
-    el instanceof HTMLElement ? el.innerText.trim().slice(0, 200) : '',
-  );
+  const words = (/** @type {Element | null} */ el) => (el instanceof HTMLElement ? el.innerText.trim() : '');
+  const notices = ['error', 'invalid', 'danger', 'warning', 'alert', 'flash', 'toast', 'success']
+    .map((word) => `[class*=${word}]`)
+    .join();
+  const size = document.getElementsByTagName('*').length;
+  const content = 'a[href],button,input,select,textarea,iframe,canvas,video,embed,object,[contenteditable]';
   return JSON.stringify({
     title: document.title,
     layered:
@@ -28,6 +31,10 @@ function glance() {
         [0.5, 0.98],
         [0.1, 0.93],
       ].some(pinnedAt) || shown(named).some((el) => floats(el, /fixed|absolute|sticky/)),
-    alerts: alerts.filter(Boolean).slice(0, 2),
+    noticed: shown(`[role=alert],[role=status],[aria-invalid=true],${notices}`).some(
+      (el) => el.ariaInvalid || (words(el) && words(el).length < 600),
+    ),
+    bare: size < 1500 && document.scripts.length > 0 && words(document.body).length < 40 && !shown(content).length,
+    small: size < 3000,
   });
 }

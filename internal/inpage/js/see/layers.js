@@ -37,7 +37,9 @@ function findModal() {
   const outside = onScreen.filter((line) => !parts.some((part) => encloses(part, line.el)));
   if (outside.slice(0, 12).some((line) => line.el && isOnTop(line.el))) return null;
   const hidesSomething = () =>
-    model.lines.some((line) => line.wantsRef && !parts.some((part) => encloses(part, line.el)));
+    model.lines.some(
+      ({ el, wantsRef }) => el && wantsRef && !parts.some((part) => encloses(part, el)) && !isOffscreenSwitch(el),
+    );
   const scrollsAway = cover && getComputedStyle(cover).position !== 'fixed' && !outside.length;
   if (!parts.length || scrollsAway || !hidesSomething()) return null;
   const declared = model.lines.findLast(

@@ -19,7 +19,11 @@ const READERS = {
   html: (el) => (el.querySelector('input[type=password][value]') ? withoutPasswords(el).innerHTML : el.innerHTML),
   /** @param {Element} el */
   value: (el) => {
-    const field = controlMeant(el, (e) => isField(e) || isEditorRoot(e));
+    const field = controlMeant(el, (e) => isField(e) || takesText(e));
+    const editor = field && editorAround(field);
+    if (editor) return drawnText(editor);
+    if (field?.classList.contains('cm-content'))
+      return [...field.querySelectorAll('.cm-line')].map((row) => row.textContent).join('\n');
     if (field && isField(field)) return isSecret(field) && field.value ? MASK : field.value;
     const role = roleOf(field ?? el);
     return field || TEXT_ROLES.has(role) || role === 'slider'

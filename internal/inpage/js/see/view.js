@@ -19,6 +19,7 @@ const IS_COVERED = 16;
  * @property {string} [h] hint
  * @property {string} [w] row
  * @property {string} [u] address
+ * @property {number} [p] the identity that its element had before
  * @property {string} [f] the id of the frame that it shows
  */
 
@@ -86,7 +87,11 @@ function snapshot(options) {
     if (quotedUntil < 0 && /^(alert|status|log|dialog|alertdialog|tooltip)$/.test(line.role)) quotedUntil = line.depth;
     const isText = line.role === 'text';
     const message =
-      isText && (quotedUntil >= 0 || (layer && encloses(layer, anchorOf(line))) || isMessage(lines, index));
+      isText &&
+      (quotedUntil >= 0 ||
+        (layer && encloses(layer, anchorOf(line))) ||
+        isNews(lines, index) ||
+        isContext(lines, index));
     if (isText && options.interactive && !message) return;
     const flags = (message ? IS_MESSAGE : 0) | (isBehind(line) ? IS_BEHIND : 0) | (covered.has(line) ? IS_COVERED : 0);
     const sent = wireLine(line, flags | (isOnScreen(line) ? IS_ON_SCREEN : 0));
@@ -121,6 +126,7 @@ function pageFacts() {
 function linesWithin(scope) {
   const kept = keptOf.get(scope);
   const drawn = kept && (isShown(scope) || faceOf(scope));
+  model.regrouped.add(scope); // flattening gives the model's own lines other depths, which the next refresh puts right
   return drawn ? flatten(fold(kept.rope, false, false)) : [];
 }
 
@@ -132,30 +138,6 @@ function behindTest(modal) {
   const isUsable = (el) =>
     el !== null && (usable.has(el) || (shadowsSeen && climb(el, (box) => usable.has(box)) !== null));
   return (line) => !isUsable(anchorOf(line)) || line.inert;
-}
-
-/** Whether a text line is an error, a notice, a total, a stepper's count, or the only label of the field after it.
- * @param {Line[]} lines @param {number} index */
-function isMessage(lines, index) {
-  const { text, source } = lines[index];
-  const el = source?.parentElement;
-  if (!el || text.length > 300) return false;
-  if (isNotice(el)) return true;
-  const isInput = (/** @type {Line | undefined} */ line) => line?.control && line.role !== 'link';
-  const next = lines[index + 1];
-  if (text.length < 40 && /\d/.test(text)) {
-    const stepped = /^\d+$/.test(text) && lines[index - 1]?.role === 'button' && next?.role === 'button';
-    if (stepped || /\btotal\b/i.test(text)) return true;
-  }
-  if (isInput(next) && !next.name && !next.row && next.role !== 'button') return true;
-  const field = [-1, 1, -2, 2, -3].map((step) => lines[index + step]).find(isInput);
-  if (!field?.el) return false;
-  const tied = ['aria-describedby', 'aria-errormessage'].flatMap((attribute) =>
-    referenced(/** @type {Element} */ (field.el), attribute),
-  );
-  if (field.states.includes('invalid') && tied.some((message) => message.contains(el))) return true;
-  const [red, green, blue] = (getComputedStyle(el).color.match(/[\d.]+/g) ?? []).map(Number);
-  return text.length > 2 && red > 140 && red > 1.7 * green && red > 1.5 * blue;
 }
 
 /** Links of one name that lead to different places need their rows too. @param {Line[]} lines */

@@ -26,9 +26,10 @@ function adoptListeners({ added, removed }, nodes) {
 /** Whether a listener on this element serves its children, as on a list or a board.
  * @param {Element} el @param {string} tag @param {number} context */
 function delegates(el, tag, context) {
-  if (tag === 'tbody' && context & DELEGATED) return true;
+  if (context & DELEGATED && (tag === 'tbody' || el.role === 'rowgroup')) return true;
   if (listeners.get(el) !== 'clickable' || tag === 'body' || tag === 'html' || tag === 'tr') return false;
-  if (/^(ul|ol|menu|table|tbody)$/.test(tag)) return true;
+  if (/^(ul|ol|menu|table|tbody)$/.test(tag) || /^(grid|treegrid|table|rowgroup|list|menu)$/.test(el.role ?? ''))
+    return true;
   const [first, second, third] = el.children;
   if (!second || first.localName !== second.localName || first.classList[0] !== second.classList[0]) return false;
   const keyed = (/** @type {Element} */ child) => child.getAttributeNames().some((name) => /^data-(?!v-)/.test(name));
@@ -53,12 +54,24 @@ function useOf(el, tag, cursor, context, inner) {
     return { state: 'draggable', sure: true };
   if (cursor) return { state: 'clickable', sure: true };
   if (heard) return { state: heard, sure: heard === 'clickable' && (tag === 'tr' || tag === 'li') };
-  const tabStop = Number.parseInt(el.getAttribute('tabindex') ?? '', 10) >= 0;
+  const tabIndex = Number.parseInt(el.getAttribute('tabindex') ?? '', 10);
+  const tabStop = tabIndex >= 0 || (tabIndex === -1 && !CELL_ROLES.has(roleOf(el)) && watched(roves, el));
   const own =
     tabStop &&
     !/^(pre|main|section|table|h\d)$/.test(tag) &&
     !/panel|region|dialog/.test(el.getAttribute('role') ?? '');
   return own || context & DELEGATED ? { state: 'clickable', sure: false } : null;
+}
+
+/** Whether the element takes turns at being a list's one tab stop. @param {Element} el */
+function roves(el) {
+  let [list, path] = [el.parentElement, el.localName];
+  for (let level = 0; list && level < 3; level++, path = `${list.localName}>${path}`, list = list.parentElement) {
+    if (list.childElementCount < 2 || list === document.body) continue;
+    const selector = `:scope>${CSS.escape(path).replaceAll('\\>', '>')}`;
+    if (list.querySelector(`${selector}[tabindex="0"]`)) return true;
+  }
+  return false;
 }
 
 /** @param {Element} el */
@@ -70,7 +83,7 @@ function letsPointerThrough(el) {
 function isPressableBox(el) {
   const box = boxOf(el);
   const backdrop = box.width * box.height > innerWidth * innerHeight * 0.6 && window === top;
-  return hasArea(box) && !backdrop && !canScroll(el, getComputedStyle(el), 'y');
+  return (hasArea(box) || isStroke(el)) && !backdrop && !canScroll(el, getComputedStyle(el), 'y');
 }
 
 /** @param {Element} el @param {string} role @param {Use} use @param {RopeList} rope @param {number} context */
@@ -90,13 +103,9 @@ function clickableLine(el, role, use, rope, context) {
   line.name = declared || (whole ? words : shorten(words, 60));
   line.hint = hintOf(el, role, line.name);
   line.states = [...line.states, use.state, ...(context & FADED ? ['transparent'] : [])];
-  if (role === 'heading') line.states.unshift(`level=${Number(el.localName[1]) || 2}`);
-  if (
-    /(^|[\s_-])(selected|active|checked)($|\s)/.test(el.getAttribute('class') ?? '') &&
-    !line.states.includes('selected')
-  ) {
-    line.states.push('selected');
-  }
+  if (role === 'heading' && !el.ariaLevel) line.states.unshift(`level=${Number(el.localName[1]) || 2}`);
+  const marked = /(^|[\s_-])(?<!not-)(selected|active)($|\s)/.test(el.getAttribute('class') ?? '');
+  if (marked && !line.states.includes('selected') && !el.hasAttribute('aria-selected')) line.states.push('selected');
   if (!whole || role === 'row') line.children = children;
   else if (!line.name.includes(words)) line.text = words;
   return line;

@@ -18,6 +18,10 @@ class Kept {
     this.unsteady = false;
     /** Whether it is a positioned box, which may cover others. */
     this.floats = false;
+    /** @type {boolean | undefined} */
+    this.visible = undefined;
+    /** Whether it has no room, or lies out of sight, so that its size or place could show it. */
+    this.putAway = false;
     /** The model that it was last part of. Nothing keeps a kept walk current once it has dropped out. */
     this.edition = 0;
   }

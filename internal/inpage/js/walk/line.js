@@ -22,6 +22,8 @@ class Line {
     this.wantsRef = false;
     this.inert = false;
     this.depth = 0;
+    /** Its place among all the lines. */
+    this.index = 0;
     /** Where a text line starts. @type {Text | null} */
     this.source = null;
     /** What a person sees of a control or a frame. @type {Element | null} */
@@ -63,6 +65,7 @@ function fold(rope, preformatted, prose) {
               .replace(/ ?\n\s*/g, '\n')
               .trim()
           : tidy(run);
+      if (!prose) line.text = withoutGlyphs(line.text).trim();
       lines.push(line);
     }
     run = '';
@@ -81,7 +84,7 @@ function fold(rope, preformatted, prose) {
     } else {
       const { data } = item;
       run += data;
-      if (!source && /[^\s\u200b]/.test(data)) source = item;
+      if (!source && /[^\s\u200b\p{Co}]/u.test(data)) source = item;
     }
   };
   add(rope);
@@ -94,7 +97,7 @@ function fold(rope, preformatted, prose) {
 function flatten(lines, flat = [], depth = 0) {
   for (const line of lines) {
     line.depth = depth;
-    flat.push(line);
+    line.index = flat.push(line) - 1;
     if (line.children.length) flatten(line.children, flat, depth + 1);
   }
   return flat;

@@ -27,19 +27,26 @@ const PROSE_MARKS = new Map(
 /** @param {Element} el @param {Look} look @param {number} inherited @param {Walk} walk @returns {Rope} */
 function describeElement(el, look, inherited, walk) {
   const { tag } = look;
-  const link = tag === 'a' && look.drawn && !walk.prose && !(inherited & FADED) && plainLink(el, look.style, inherited);
+  const link =
+    tag === 'a' &&
+    look.drawn &&
+    !walk.prose &&
+    !(inherited & (FADED | DISABLED | IN_LIST)) &&
+    plainLink(el, look.style, inherited);
   if (link) return link;
   const bare = !el.hasAttributes();
   let context = inherited;
   let role = bare ? nativeRole(el, tag) : roleOf(el, tag);
   if (!bare) {
     if (el.hasAttribute('inert')) context |= INERT;
+    if (el.getAttribute('aria-disabled') === 'true') context |= DISABLED;
     if (role === 'generic' && /^(polite|assertive)$/.test(el.getAttribute('aria-live') ?? '')) role = 'status';
   }
   if (!CONTROL_ROLES.has(role) && (tag === 'body' || el.hasAttribute('contenteditable')) && watched(isEditorRoot, el))
     role = 'textbox';
   suspectHost(el, tag, walk);
   if (CONTROL_ROLES.has(role)) return controlLine(el, role, look, context, walk);
+  if (role === 'menu') context |= IN_LIST;
 
   switch (tag) {
     case 'iframe':
@@ -67,6 +74,7 @@ function describeElement(el, look, inherited, walk) {
   const speaks = look.drawn && !(tag === 'details' && !el.hasAttribute('open'));
   const rope = opaque ? [] : walkChildren(el, inner, speaks, walk);
   if (tag === 'img' && look.drawn && el.hasAttribute('usemap')) rope.push(areaLines(el, context));
+  if (tag === 'svg' && look.drawn && !walk.prose && isSurface(el, context)) return surfaceLine(el, rope, context);
   if (!walk.prose && isEditor(el)) return editorLines(el, rope, context);
   if (tag === 'label' || tag === 'dialog') alwaysWalkAgain();
   if (tag === 'label' && !walk.prose && labelsAControl(/** @type {HTMLLabelElement} */ (el))) {
@@ -87,7 +95,8 @@ function structureLine(el, role, look, rope, context, walk) {
   if (!line.name && ONLY_WHEN_NAMED.has(role) && !look.scrolls) return rope;
   line.children = fold(rope, Boolean(context & PREFORMATTED), walk.prose);
   line.inert = Boolean(context & INERT);
-  if (el.hasAttribute('role') || CELL_ROLES.has(role)) line.states = statesOf(el, look.tag);
+  if (el.hasAttribute('role') || CELL_ROLES.has(role) || (role === 'row' && el.hasAttributes()))
+    line.states = statesOf(el, look.tag);
   if (role === 'heading') line.states = [`level=${Number(el.getAttribute('aria-level') ?? look.tag[1]) || 2}`];
   if (look.tag === 'dialog' && el.matches(':modal')) line.states = ['modal'];
   if (role === 'progressbar' || role === 'meter') line.text = shownValue(el, role);
@@ -135,7 +144,7 @@ function plainLink(el, style, context) {
   line.control = line.wantsRef = true;
   line.inert = Boolean(context & INERT);
   line.face = el;
-  line.name = tidy(transformed(data, style));
+  line.name = tidy(withoutGlyphs(transformed(data, style)));
   line.href = href;
   return line;
 }
@@ -156,7 +165,7 @@ function proseLine(line, el, tag) {
  * @returns {Rope} */
 function controlLine(el, role, look, context, walk) {
   const { tag } = look;
-  const inner = context & ~DELEGATED;
+  const inner = (context & ~DELEGATED) | (role === 'listbox' ? IN_LIST : 0);
   if (!look.drawn || !watched(takesRoom, el)) {
     return standInLine(el, context, walk) ?? (isField(el) ? '' : walkChildren(el, inner, false, walk));
   }
@@ -173,12 +182,17 @@ function controlLine(el, role, look, context, walk) {
     el.firstElementChild && el.querySelector('article,figure,aside,[aria-hidden=true]:not(svg,i,:empty)');
   if (!complex && !relabelled && !partlyNamed && !walk.prose && !watched(shadowOf, el) && role !== 'listbox')
     return line;
-  const children = fold(walkChildren(el, inner | IN_CONTROL, true, walk), Boolean(context & PREFORMATTED), walk.prose);
+  const children = fold(
+    walkChildren(el, role === 'listbox' ? inner : inner | IN_CONTROL, true, walk),
+    Boolean(context & PREFORMATTED),
+    walk.prose,
+  );
   if (walk.prose || role === 'listbox') {
     line.children = children;
     return line;
   }
-  const echoes = (/** @type {Line} */ child) => child.role === 'generic' && child.name === line.name;
+  const echoes = (/** @type {Line} */ child) =>
+    child.role === 'generic' && (child.name === line.name || isAllOf(/** @type {Element} */ (child.el), el));
   line.children = children.filter((child) => holdsControl([child]) && !echoes(child));
   // The visible words, where the name says something else.
   const words = line.text
@@ -195,6 +209,20 @@ function controlLine(el, role, look, context, walk) {
   return line;
 }
 
+/** Whether a part holds all that its control shows, so that pressing it is pressing the control.
+ * @param {Element} part @param {Element} control */
+function isAllOf(part, control) {
+  /** @param {Node} node */
+  const shows = (node) =>
+    node instanceof Element
+      ? isShown(node) && Boolean(shownText(node).trim() || node.matches(ICONS) || node.querySelector(ICONS))
+      : node.nodeType === Node.TEXT_NODE && node.textContent?.trim();
+  for (let el = part, up = parentOf(el); up && el !== control; el = up, up = parentOf(el)) {
+    if (childrenOf(up).some((other) => other !== el && shows(other))) return false;
+  }
+  return true;
+}
+
 /** @param {Element} el */
 function takesRoom(el) {
   return hasArea(boxOf(el)) || isShown(el);
@@ -209,6 +237,11 @@ function newControl(el, role, face, context, style) {
   line.face = face;
   line.name = nameOf(el, role, style);
   line.states = statesOf(el, el.localName);
+  if (context & DISABLED && !line.states.includes('disabled')) line.states = [...line.states, 'disabled'];
+  const declares = isField(el) || el instanceof HTMLOptionElement || el.hasAttribute('aria-checked');
+  const tick = !declares && tickOf(el, Boolean(context & IN_LIST) || role === 'option');
+  if (tick && !line.states.includes(tick) && (tick === 'checked' || !el.hasAttribute('aria-selected')))
+    line.states = [...line.states, tick];
   line.hint = hintOf(el, role, line.name);
   if (role === 'link') line.href = el.getAttribute('href') ?? '';
   else line.text = shownValue(el, role);
@@ -219,35 +252,6 @@ function newControl(el, role, face, context, style) {
     line.children = [message];
   }
   return line;
-}
-
-/** An undrawn input that a person still uses: through its label, or as a code editor's key sink.
- * @param {Element} el @param {number} context @param {Walk} walk */
-function standInLine(el, context, walk) {
-  const face = watched(faceOf, el);
-  return face && !walk.prose ? newControl(el, roleOf(el), face, context) : null;
-}
-
-/** What a person sees in place of an input that the page has hidden. @param {Element} el */
-function faceOf(el) {
-  if (!(el instanceof HTMLInputElement)) return editorAround(el);
-  const seen = (/** @type {Element} */ face) => isShown(face) && !isClippedAway(face);
-  // A slider's input lies hidden in its drawn thumb.
-  const thumb = el.type === 'range' && isLaidOut(el) && el.parentElement;
-  if (thumb && thumb.childElementCount < 3 && seen(thumb)) return thumb;
-  if (!/^(checkbox|radio|file)$/.test(el.type)) return null;
-  return labelsOf(el).find(seen) ?? null;
-}
-
-/** @param {Element} el */
-function isClippedAway(el) {
-  /** @param {Element} box */
-  const hides = (box) => {
-    const style = getComputedStyle(box);
-    if (style.opacity === '0' && style.pointerEvents === 'none') return true;
-    return style.overflowY !== 'visible' && !/^(inline|contents)$/.test(style.display) && box.clientHeight < 2;
-  };
-  return climb(el, (box) => box !== document.body && box !== document.documentElement && hides(box)) !== null;
 }
 
 /** @param {HTMLLabelElement} label */
@@ -261,42 +265,4 @@ function saysMoreThanName(label, line) {
   const control = /** @type {Element} */ (/** @type {HTMLLabelElement} */ (label).control);
   const words = wordsOf([line], 4000).toLowerCase();
   return words.length > 1 && !nameOf(control, 'textbox').toLowerCase().includes(words);
-}
-
-/** @param {Element} el @param {string} role @param {number} context */
-function embedLine(el, role, context) {
-  if (watched(isSpeck, el)) return '';
-  const line = new Line(role, el);
-  line.name = nameOf(el, role);
-  line.face = el;
-  line.wantsRef = true;
-  line.control = role !== 'iframe';
-  line.inert = Boolean(context & INERT);
-  if (el instanceof HTMLMediaElement) line.states = [watched((media) => media.paused, el) ? 'paused' : 'playing'];
-  if (watched(isEmptyFrame, el)) line.states = ['empty'];
-  return line;
-}
-
-/** @param {Element} el */
-function isSpeck(el) {
-  const { width, height } = boxOf(el);
-  return width < 4 || height < 4;
-}
-
-/** Pages keep blank frames for adverts, and starting the script in each would cost more than the walk.
- * @param {Element} el */
-function isEmptyFrame(el) {
-  const inner = el instanceof HTMLIFrameElement ? el.contentDocument : null;
-  if (inner?.URL !== 'about:blank' || !inner.body) return false;
-  const { body } = inner;
-  return !body.firstChild && !body.nextSibling && !body.shadowRoot && !body.isContentEditable;
-}
-
-/** @param {Element} image @param {number} context */
-function areaLines(image, context) {
-  alwaysWalkAgain();
-  const name = image.getAttribute('usemap')?.slice(1);
-  const map = [...rootOf(image).querySelectorAll('map')].find((m) => m.name === name || m.id === name);
-  const areas = [...(map?.querySelectorAll('area[href]') ?? [])];
-  return areas.map((area) => newControl(area, 'link', image, context));
 }

@@ -10,6 +10,7 @@ const model = {
   /** In document order. @type {Kept[]} */
   kept: [],
   edition: 0,
+  readAt: 0,
   /** Positioned boxes, which may cover others. @type {Element[]} */
   floating: [],
   /** @type {Element[]} */
@@ -30,7 +31,13 @@ function watchRoot(root) {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
   shadowsSeen ||= root !== document;
-  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  observer.observe(root, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    attributeOldValue: true,
+    characterData: true,
+  });
 }
 
 /** @param {Element} el */
@@ -51,6 +58,7 @@ function noteMutations(records) {
     if (model.allChanged) continue;
     if (record.type === 'attributes') {
       markRestyled(el, record.attributeName ?? '');
+      if (record.attributeName === 'aria-activedescendant') markActive(el, record.oldValue);
     } else {
       (shadowOf(el) ? model.changed : model.regrouped).add(el);
       for (const node of record.addedNodes) if (node instanceof Element) markChanged(node);
@@ -75,6 +83,23 @@ function markRestyled(el, attribute) {
   let sibling = el.nextElementSibling;
   for (let i = 0; sibling && i < 3; i++, sibling = sibling.nextElementSibling) markChanged(sibling);
   for (const controlled of referenced(el, 'aria-controls')) markChanged(controlled);
+}
+
+/** @param {Element} owner @param {string | null} former */
+function markActive(owner, former) {
+  for (const id of [former, owner.getAttribute('aria-activedescendant')]) {
+    const el = id && rootOf(owner).getElementById(id);
+    if (el) markChanged(el);
+  }
+}
+
+/** Finds what style rules alone have shown or hidden anywhere, at a fraction of a whole refresh's cost. */
+function markShownAndHidden() {
+  forgetPerCall();
+  for (const kept of model.kept) {
+    const flipped = kept.visible !== undefined && kept.visible !== isFullyVisible(kept.el);
+    if (flipped || (kept.putAway && !kept.holds())) model.regrouped.add(kept.el);
+  }
 }
 
 /** A field's value and checkedness change without any mutation, and so does a frame's content. */
@@ -111,7 +136,7 @@ function refresh(whole) {
   const top = keptOf.get(root);
   model.kept = top ? enrol(top, ++model.edition) : [];
   model.floating = model.kept.filter(({ floats }) => floats).map(({ el }) => el);
-  Object.assign(model, { changed: new Set(), regrouped: new Set(), allChanged: false });
+  Object.assign(model, { changed: new Set(), regrouped: new Set(), allChanged: false, readAt: performance.now() });
   identify(model.lines);
 }
 

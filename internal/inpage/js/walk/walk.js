@@ -12,6 +12,8 @@ const PREFORMATTED = 128;
 const LAYOUT_TABLE = 256;
 const DELEGATED = 512; // the parent listens on behalf of its children
 const LIVE = 1024; // inside a live region, whose text counts even when only screen readers get it
+const DISABLED = 2048; // an ancestor is aria-disabled
+const IN_LIST = 4096; // inside a listbox or a menu
 
 const UNDRAWN = wordSet('script style noscript template head meta link title datalist source track param wbr');
 const SHADOW_HOSTS = wordSet(
@@ -66,7 +68,9 @@ function inspect(el, inherited, walk) {
   const display = watched(STYLE.display, style);
   let context = inherited;
   let drawn = true;
-  if (display === 'none' || !watched(isFullyVisible, el)) {
+  const visible = display !== 'none' && watched(isFullyVisible, el);
+  if (keeping) keeping.visible = visible;
+  if (!visible) {
     if (!display) suspect(el.parentElement, -1, walk); // outside the flat tree: a shadow root leaves it unslotted
     const laidOut = display === 'contents' || (display !== 'none' && watched(isLaidOut, el));
     if (!laidOut) return standInLine(el, context, walk) ?? '';
@@ -86,6 +90,7 @@ function inspect(el, inherited, walk) {
       else scrolls = watched(isPane, el);
     }
   }
+  if (keeping) keeping.putAway = Boolean(context & ~inherited & CLIPPED);
   const rope = describeElement(el, { tag, style, drawn: drawn && !(context & CLIPPED), scrolls }, context, walk);
   if (inline || context & PREFORMATTED) return rope;
   return display.startsWith('inline') ? [' ', rope, ' '] : [null, rope, null];
@@ -150,6 +155,8 @@ function walkChildren(el, context, drawn, walk) {
   if (root) watchRoot(root);
   const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : NOTHING;
   if (assigned !== NOTHING) alwaysWalkAgain();
+  /** @type {boolean | undefined} */
+  let sized;
   const speaks = (drawn || (context & LIVE && context & CLIPPED)) && !(context & MUTED);
   /** @type {RopeList} */
   const rope = [];
@@ -159,7 +166,11 @@ function walkChildren(el, context, drawn, walk) {
   for (; child; child = assigned.length ? assigned[++index] : child.nextSibling) {
     const type = child.nodeType;
     if (type === Node.ELEMENT_NODE) rope.push(walkElement(/** @type {Element} */ (child), context, walk));
-    else if (type === Node.TEXT_NODE && speaks) rope.push(/** @type {Text} */ (child));
+    if (type !== Node.TEXT_NODE || !speaks) continue;
+    const text = /** @type {Text} */ (child);
+    if (sized === undefined && text.data.trim())
+      sized = Boolean(context & LIVE) || getComputedStyle(el).fontSize !== '0px';
+    if (sized !== false) rope.push(text);
   }
   return rope;
 }

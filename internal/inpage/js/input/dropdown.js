@@ -1,0 +1,251 @@
+// A dropdown that the page draws: which list is its own, what that offers, and what the control says is chosen.
+
+const OPTION_ROLES = /^(option|menuitem.*|treeitem|radio)$/;
+const LISTS = '[role=listbox],[role=menu],[role=tree],[role=grid]';
+/** How far a list with no role may lie from the control that has opened it, in pixels. */
+const BESIDE = 48;
+
+/** The elements that had lines before the list was asked to open. @type {WeakSet<Element>} */
+let beforeOpening = new WeakSet();
+
+/** @typedef {{line: Line, label: string, tick: '' | 'checked' | 'selected'}} Choice */
+
+/** The lines inside a box, at any depth. @param {Element} box */
+function linesInside(box) {
+  /** @param {Line[]} lines @returns {Line[]} */
+  const all = (lines) => lines.flatMap((line) => [line, ...all(line.children)]);
+  return keptOf.get(box)?.edition === model.edition ? all(fold(keptOf.get(box)?.rope ?? '', false, false)) : [];
+}
+
+/** What can be chosen among some lines: options by their role, else a grid's rows, else whatever can be pressed.
+ * @param {Line[]} lines @param {Element} control @returns {Choice[]} */
+function choicesAmong(lines, control) {
+  const usable = lines.filter((line) => line.el && line.el !== control && !(line.el instanceof HTMLOptionElement));
+  const isRow = (/** @type {Line} */ line) =>
+    line.role === 'row' && line.children.some((cell) => cell.role !== 'columnheader');
+  const pressable = (/** @type {Line} */ line) => line.control && !TEXT_ROLES.has(line.role) && line.role !== 'listbox';
+  const tests = [(/** @type {Line} */ line) => OPTION_ROLES.test(line.role), isRow, pressable];
+  const items = tests.map((test) => usable.filter(test)).find((group) => group.length) ?? [];
+  return items.map((line) => {
+    const states = [line, ...line.children].flatMap((part) =>
+      part === line || part.role === 'checkbox' ? part.states : [],
+    );
+    const boxed = line.el?.querySelector('input[type=checkbox]:checked');
+    const tick = boxed || states.includes('checked') ? 'checked' : states.includes('selected') ? 'selected' : '';
+    const label =
+      (line.role === 'row' ? line.children.map((cell) => wordsOf([cell], 200)).find(Boolean) : captionOf(line)) ||
+      line.text;
+    return { line, label, tick };
+  });
+}
+
+/** @param {DOMRect} a @param {DOMRect} b */
+function isBeside(a, b) {
+  return touches(new DOMRect(a.x - BESIDE, a.y - BESIDE, a.width + 2 * BESIDE, a.height + 2 * BESIDE), b);
+}
+
+/** The list that the control owns, or else the layer that has opened for it. Nothing else that has appeared counts.
+ * @param {Element} control @returns {{box: Element, choices: Choice[]} | null} */
+function listOf(control) {
+  const owners = [
+    control,
+    control.parentElement?.closest('[role=combobox]'),
+    control.querySelector('[aria-controls],[aria-owns]'),
+  ];
+  const owned = owners.flatMap((owner) =>
+    owner ? [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')] : [],
+  );
+  const inner = control.matches(`${LISTS},[role=radiogroup]`) ? control : control.querySelector(LISTS);
+  for (const box of [...owned, ...(inner ? [inner] : [])]) {
+    const choices = choicesAmong(linesInside(box), control);
+    if (choices.length) return { box, choices };
+  }
+  const place = widgetOf(control).getBoundingClientRect();
+  const expanded = owners.some((owner) => owner?.ariaExpanded === 'true');
+  const fresh = model.lines.filter(
+    ({ el, role, control: pressable }) =>
+      el &&
+      (pressable || role === 'row') &&
+      !encloses(el, control) &&
+      (!beforeOpening.has(el) || (expanded && role === 'option')),
+  );
+  for (const [box, lines] of Map.groupBy(fresh.slice(0, 2000), (line) =>
+    layerOf(/** @type {Element} */ (line.el), control),
+  )) {
+    const declared =
+      box && (box.matches(`${LISTS},${DIALOG_SELECTOR}`) || lines.some((line) => line.role === 'option'));
+    if (!box || !(declared || isBeside(place, box.getBoundingClientRect())) || box.closest(LIVE_SELECTOR)) continue;
+    const choices = choicesAmong(lines, control);
+    if (choices.length) return { box, choices };
+  }
+  return null;
+}
+
+/** The list or floating box that an element came with, or else the widest box around it that holds nothing older.
+ * @param {Element} el @param {Element} control */
+function layerOf(el, control) {
+  let widest = null;
+  for (let box = parentOf(el); box && !encloses(box, control); box = parentOf(box)) {
+    if (box.matches(LISTS)) return box;
+    if (keptOf.get(box)?.floats) widest = box;
+    else
+      widest ??=
+        linesInside(box).every((line) => !line.control || !line.el || !beforeOpening.has(line.el)) &&
+        box.childElementCount > 1
+          ? box
+          : null;
+  }
+  return widest;
+}
+
+/** The box that a person takes for the control: a search field is often only a small part of it. @param {Element} control */
+function widgetOf(control) {
+  let widget = control;
+  for (let steps = 0, up = parentOf(widget); up && steps < 4; steps++, up = parentOf(up)) {
+    const others = [...up.querySelectorAll('input:not([type=hidden]),[role=combobox],label,h1,h2,h3')].some(
+      (other) => !encloses(other, control) && !encloses(control, other) && isShown(other) && !other.closest(LISTS),
+    );
+    if (others || up.matches('body,main,form,dialog,td,li') || up.clientHeight > 160) break;
+    widget = up;
+  }
+  return widget;
+}
+
+/** The chosen values that a control shows as pills, each with the part that takes it out.
+ * @param {Element} widget @param {Element} control @param {Element | undefined} list */
+function chipsIn(widget, control, list) {
+  const ground = getComputedStyle(widget).backgroundColor;
+  /** @type {{label: string, remover: Element}[]} */
+  const chips = [];
+  /** @param {Element} el */
+  const search = (el) => {
+    if (el === list || !isShown(el)) return;
+    const style = getComputedStyle(el);
+    const pill =
+      (!style.backgroundColor.endsWith(', 0)') && style.backgroundColor !== ground) || style.borderTopWidth !== '0px';
+    const remover = [...el.querySelectorAll(`button,[role=button],a,${ICONS},span`)].findLast(
+      (part) =>
+        /^[×✕✖xX]?$/.test(tidy(shownText(part))) && isShown(part) && (part.localName !== 'span' || shownText(part)),
+    );
+    const label = tidy(shownText(el).replace(/\s*[×✕✖]\s*/g, ' '));
+    const named = remover?.closest('button,[role=button]');
+    const removes = named && named !== el && el.contains(named);
+    const whole = el !== widget && !encloses(el, control) && !(list && el.contains(list));
+    const before = chips.length;
+    for (const child of childrenOf(el)) if (child instanceof Element) search(child);
+    if (chips.length === before && whole && remover && label && (pill || removes) && label.length < 120)
+      chips.push({ label, remover: removes ? named : remover });
+  };
+  search(widget);
+  return chips;
+}
+
+/** How a drawn dropdown stands, and which of its options and pills the values mean.
+ * @param {{values: string[], opening?: boolean, scroll?: boolean}} request opening takes what is there now for the page's own;
+ * scroll moves a long list on when the first value is not drawn */
+function readDropdown({ values, opening, scroll }) {
+  if (model.kept.length >= SMALL_PAGE) markShownAndHidden();
+  refresh(model.kept.length < SMALL_PAGE);
+  const control = lastAction.identity?.el?.isConnected ? lastAction.identity.el : lastAction.el;
+  if (!control?.isConnected) return { gone: true };
+  if (opening) beforeOpening = new WeakSet(model.lines.flatMap((line) => line.el ?? []));
+  const [list, widget] = [listOf(control), widgetOf(control)];
+  const choices = list?.choices ?? [];
+  const chips = control === list?.box ? [] : chipsIn(widget, control, list?.box);
+  /** @param {Choice} choice */
+  const wire = ({ line, label, tick }) => {
+    const cell = line.role === 'row' ? line.children.find((child) => child.identity) : undefined;
+    return {
+      label,
+      tick,
+      line: line.identity ? wireLine(line) : wireElement(/** @type {Element} */ ((cell ?? line).el)),
+    };
+  };
+  const keyOf = (/** @type {Choice} */ { line }) =>
+    line.el?.getAttribute('data-value') ?? line.el?.getAttribute('value');
+  const matches = values.map((value) => pick(choices, value, (choice) => choice.label, keyOf));
+  const pane = !matches[0] && scroll && list ? listAround(/** @type {Element} */ (choices[0].line.el), list.box) : null;
+  const from = pane?.scrollTop;
+  pane?.scrollBy({ top: pane.clientHeight * 0.9, behavior: 'instant' });
+  // Where some are ticked, "selected" is only the highlight.
+  const boxes =
+    list?.box.querySelector('input[type=checkbox],[aria-checked]') || choices.some(({ tick }) => tick === 'checked');
+  const focus = focusedElement();
+  const searchBox = focus && takesText(focus) && !isReadOnly(focus) ? focus : null;
+  const layer = list && layerOf(list.box, control);
+  const own =
+    searchBox &&
+    (encloses(widget, searchBox) || !beforeOpening.has(searchBox) || (layer && encloses(layer, searchBox)));
+  const outside = linesInside(widget).filter((line) => !list || !encloses(list.box, anchorOf(line)));
+  return {
+    control: wireElement(control),
+    open: list !== null,
+    expanded: control.closest('[aria-expanded]')?.ariaExpanded === 'true',
+    fixed: control === list?.box,
+    multiple:
+      Boolean(boxes && !list?.box.querySelector('[role$=radio]')) ||
+      Boolean(list?.box.matches('[aria-multiselectable=true],:has([aria-multiselectable=true])')),
+    stateful:
+      Boolean(list?.box.querySelector('[aria-selected],[aria-checked],input:checked')) ||
+      choices.some(({ tick }) => tick),
+    options: choices
+      .slice(0, 500)
+      .map(({ label }) => label)
+      .filter(Boolean),
+    matches: matches.map((match) => match && wire(match)),
+    ticked: choices.filter(({ tick }) => (boxes ? tick === 'checked' : tick)).map(wire),
+    chips: chips.map(({ label, remover }) => ({ label, line: wireElement(remover) })),
+    chipMatches: values.map(
+      (value) =>
+        pick(
+          chips,
+          value,
+          (chip) => chip.label,
+          () => null,
+        )?.label,
+    ),
+    shown: outside
+      .flatMap((line) => (line.el === control && isField(control) ? line.text : [line.name, line.text]))
+      .filter(Boolean),
+    scrolled: pane?.scrollTop !== from,
+    search: own ? wireElement(searchBox) : undefined,
+    // Escape would close the dialog too.
+    inDialog: control.closest(`${DIALOG_SELECTOR},:popover-open`) !== null && !(list && encloses(list.box, focus)),
+  };
+}
+
+/** The box that scrolls the options. A virtual list may hide its overflow and draw its own bar.
+ * @param {Element} option @param {Element} list */
+function listAround(option, list) {
+  /** @param {Element} box */
+  const holdsMore = (box) =>
+    box.scrollHeight > box.clientHeight + 4 && /auto|scroll|hidden/.test(getComputedStyle(box).overflowY);
+  const pane = climb(parentOf(option), holdsMore);
+  return pane && pane !== document.documentElement && (pane === list || !encloses(pane, lastAction.el)) ? pane : null;
+}
+
+/** A place near the control where a press works nothing, as a person finds to close a list. @returns {Point | null} */
+function blankSpot() {
+  const control = lastAction.el;
+  if (!control) return null;
+  const { left, right, top, bottom } = widgetOf(control).getBoundingClientRect();
+  const dialog = control.closest(DIALOG_SELECTOR);
+  const middle = (top + bottom) / 2;
+  const spots = [
+    { x: right + 6, y: middle },
+    { x: left - 4, y: middle },
+    { x: left + 4, y: top - 4 },
+  ];
+  /** @param {Element} box */
+  const works = (box) => box.matches(`${PRESSABLE},label`) || isOwnControl(box, document.documentElement);
+  return (
+    spots.find(({ x, y }) => {
+      const hit = elementAt(x, y);
+      return hit && encloses(hit, control) && (!dialog || dialog.contains(hit)) && !climb(hit, works);
+    }) ?? null
+  );
+}
+
+function dropFocus() {
+  /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+}

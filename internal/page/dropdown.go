@@ -1,0 +1,404 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"skeg/internal/cdp"
+	"skeg/internal/effect"
+	"skeg/internal/fault"
+	"skeg/internal/snapshot"
+	"skeg/internal/work"
+)
+
+// dropdown does with a drawn list what a person does: open it, search or scroll it, press options, and close it.
+type dropdown struct {
+	*action
+	values []string
+	mode   Mode
+	// chosen are the labels that the values mean, and dropped those that were taken out.
+	chosen, dropped []string
+	// now is the last reading, and listed the last in which the list was open. stale says that something was pressed since.
+	now, listed listing
+	stale       bool
+	// held is what was selected at the start, as far as it could be seen.
+	held     []string
+	leftOpen bool
+}
+
+// listing is how a drawn dropdown stands. A Fixed list is always open, and a Stateful one shows what is selected.
+type listing struct {
+	Gone        bool           `json:"gone"`
+	Control     snapshot.Line  `json:"control"`
+	Open        bool           `json:"open"`
+	Expanded    bool           `json:"expanded"`
+	Fixed       bool           `json:"fixed"`
+	Multiple    bool           `json:"multiple"`
+	Stateful    bool           `json:"stateful"`
+	Options     []string       `json:"options"`
+	Matches     []*option      `json:"matches"`
+	Ticked      []option       `json:"ticked"`
+	Chips       []option       `json:"chips"`
+	ChipMatches []string       `json:"chipMatches"`
+	Shown       []string       `json:"shown"`
+	Scrolled    bool           `json:"scrolled"`
+	Search      *snapshot.Line `json:"search"`
+	InDialog    bool           `json:"inDialog"`
+}
+
+// option is an item of the list, or a pill and the part that removes it.
+type option struct {
+	Label string        `json:"label"`
+	Line  snapshot.Line `json:"line"`
+}
+
+func labelsOf(options []option) (labels []string) {
+	for _, o := range options {
+		labels = append(labels, o.Label)
+	}
+	return labels
+}
+
+// shows reports whether the closed control displays a label, alone or in a list of them.
+func (l listing) shows(label string) bool {
+	return slices.ContainsFunc(l.Shown, func(text string) bool {
+		return slices.ContainsFunc(append(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",:;\n", r) }), text),
+			func(part string) bool {
+				return lettersOf(label) != "" && strings.EqualFold(lettersOf(part), lettersOf(label))
+			})
+	})
+}
+
+type listQuery struct {
+	Values  []string `json:"values"`
+	Opening bool     `json:"opening"`
+	Scroll  bool     `json:"scroll"`
+}
+
+func (d *dropdown) read(ctx context.Context, query listQuery) (err error) {
+	w := d.target.world
+	if _, err := w.learn(ctx, 0); err != nil {
+		return err
+	}
+	if d.now, err = ask[listing](ctx, w, "readDropdown", query); d.now.Open {
+		d.listed, d.stale = d.now, false
+	}
+	return err
+}
+
+// settleAndRead lets the list appear, go or redraw first.
+func (d *dropdown) settleAndRead(ctx context.Context, values ...string) error {
+	if err := d.target.world.do(ctx, "quiet", nil); err != nil {
+		return err
+	}
+	return d.read(ctx, listQuery{Values: values})
+}
+
+func (d *dropdown) choose(ctx context.Context) error {
+	if d.target.Role == "link" {
+		return fault.New(fault.WrongElement, "%s is not a dropdown", d.target.Label()).WithNext("skeg click it")
+	}
+	// A choice may lead to another page, which then never answers.
+	ctx, cancel := d.whileStaying(ctx)
+	defer cancel()
+	err := d.read(ctx, listQuery{Opening: true})
+	d.held = labelsOf(d.now.Chips)
+	for _, value := range d.values {
+		if err == nil {
+			err = d.set(ctx, value)
+		}
+	}
+	if err == nil {
+		err = d.dropOthers(ctx)
+	}
+	if err == nil || fault.Is(err, fault.NoOption) {
+		err = cmp.Or(err, d.close(ctx))
+	}
+	return err
+}
+
+// pressOn presses what find gives, looking again if a search's later answer has redrawn the list.
+func (d *dropdown) pressOn(ctx context.Context, find func() *snapshot.Line, values ...string) error {
+	err := d.tab.persist(ctx, optionPatience, func() error {
+		line := find()
+		if line == nil {
+			return obstacle{Problem: "gone"}.explain(d.target, d.target.world)
+		}
+		el := element{*line, d.target.world}
+		at, err := d.tab.aim(ctx, el, aiming{})
+		if err == nil {
+			err = d.press(ctx, el, at, Press{})
+		}
+		if fault.Is(err, fault.StaleRef) {
+			return cmp.Or(d.read(ctx, listQuery{Values: values}), err)
+		}
+		return err
+	})
+	if err != nil {
+		return fault.From(err)
+	}
+	d.stale = true
+	return d.settleAndRead(ctx, values...)
+}
+
+func (d *dropdown) pressControl(ctx context.Context, values ...string) error {
+	stale := d.stale
+	err := d.pressOn(ctx, func() *snapshot.Line { return &d.now.Control }, values...)
+	d.stale = d.stale && stale // it chooses nothing
+	return err
+}
+
+func (d *dropdown) open(ctx context.Context, values ...string) error {
+	if err := d.read(ctx, listQuery{Values: values}); err != nil || d.now.Open || d.now.Expanded || d.now.Gone {
+		return err
+	}
+	return d.pressControl(ctx, values...)
+}
+
+func (d *dropdown) chip(label string) func() *snapshot.Line {
+	return func() *snapshot.Line { return lineOf(d.now.Chips, label) }
+}
+
+func lineOf(options []option, label string) *snapshot.Line {
+	if at := slices.IndexFunc(options, func(o option) bool { return o.Label == label }); at >= 0 {
+		return &options[at].Line
+	}
+	return nil
+}
+
+// set brings one option into the state that is wanted, and presses nothing if it is there.
+func (d *dropdown) set(ctx context.Context, value string) error {
+	wanted := d.mode != Remove
+	if err := d.read(ctx, listQuery{Values: []string{value}}); err != nil || d.now.Gone {
+		return cmp.Or(err, obstacle{Problem: "gone"}.explain(d.target, d.target.world))
+	}
+	// A list often leaves out what it shows as a pill.
+	if label := d.now.ChipMatches[0]; label != "" && (!wanted || strings.EqualFold(label, value)) {
+		if d.chosen = append(d.chosen, label); wanted {
+			return nil
+		}
+		return d.pressOn(ctx, d.chip(label))
+	}
+	if err := d.seek(ctx, value); err != nil {
+		return err
+	}
+	label := d.now.Matches[0].Label
+	d.chosen = append(d.chosen, label)
+	match := func() *snapshot.Line {
+		if len(d.now.Matches) == 0 || d.now.Matches[0] == nil {
+			return nil
+		}
+		return &d.now.Matches[0].Line
+	}
+	ticked := func() bool { return lineOf(d.now.Ticked, label) != nil }
+	// In a list of one choice, "selected" may only be the highlight, and a second press does no harm.
+	toggles := d.now.Multiple || len(d.values) > 1 || d.mode != Only
+	if toggles && ticked() == wanted {
+		return nil
+	}
+	wasTicked := ticked()
+	err := d.pressOn(ctx, match, value)
+	if err == nil && wasTicked && wanted && d.now.Open && match() != nil && !ticked() { // it toggles after all
+		err = d.pressOn(ctx, match, value)
+	}
+	return err
+}
+
+// seek ends with the value's option drawn.
+func (d *dropdown) seek(ctx context.Context, value string) error {
+	if err := d.open(ctx, value); err != nil {
+		return err
+	}
+	var seen []string
+	searched := false
+	for patience := time.Now().Add(optionPatience); ; {
+		if len(d.chosen) == 0 && !searched {
+			d.held = unite(d.held, labelsOf(d.now.Ticked))
+		}
+		if d.now.Gone {
+			return fault.From(obstacle{Problem: "gone"}.explain(d.target, d.target.world))
+		} else if d.now.Matches[0] != nil {
+			return nil
+		}
+		known := len(seen)
+		var err error
+		switch seen = unite(seen, d.now.Options); {
+		case d.now.Search != nil && !searched:
+			searched, err = true, d.search(ctx, element{*d.now.Search, d.target.world}, value)
+			patience = time.Now().Add(work.AnswerPatience)
+		case d.now.Scrolled && len(seen) > known:
+			patience = time.Now().Add(optionPatience)
+		case time.Now().After(patience):
+			return noOption(d.target, value, seen)
+		}
+		if err == nil {
+			err = d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()})
+		}
+		if err = cmp.Or(err, d.read(ctx, listQuery{Values: []string{value}, Scroll: true})); err != nil {
+			return err
+		}
+	}
+}
+
+func unite(known, more []string) []string {
+	for _, label := range more {
+		if !slices.Contains(known, label) {
+			known = append(known, label)
+		}
+	}
+	return known
+}
+
+// search empties the field first, because a page may move the caret between keys.
+func (d *dropdown) search(ctx context.Context, box element, value string) error {
+	d.sent = true
+	f, err := box.field(ctx, "")
+	if err == nil && f != nil && f.Length > 0 { // in an empty field, Backspace would remove a pill
+		if _, err = box.focus(ctx, "all"); err == nil {
+			err = d.tab.strikeNamed(ctx, "Backspace")
+		}
+	}
+	if err == nil {
+		err = d.typeKeys(ctx, value)
+	}
+	// Each key may bring an answer that redraws the list.
+	return cmp.Or(err, box.world.do(ctx, "stillness", millis{quietWatch.Milliseconds()}))
+}
+
+// goal is what the selection is to be.
+func (d *dropdown) goal() []string {
+	switch d.mode {
+	case Add:
+		return unite(slices.Clone(d.held), d.chosen)
+	case Remove:
+		return without(d.held, d.chosen)
+	}
+	return d.chosen
+}
+
+func without(labels, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(others, label) })
+}
+
+// showsGoal reports whether the closed control displays the goal, and nothing that was to go.
+func (d *dropdown) showsGoal() bool {
+	goal := d.goal()
+	return len(goal) > 0 && !slices.ContainsFunc(goal, func(label string) bool { return !d.now.shows(label) }) &&
+		!slices.ContainsFunc(without(d.held, goal), d.now.shows)
+}
+
+// dropOthers takes out what was not asked for. A list that has closed is opened again if only it can tell what is selected.
+func (d *dropdown) dropOthers(ctx context.Context) error {
+	for {
+		if !d.now.Open && !d.now.Gone && d.stale && d.listed.Stateful && len(d.now.Chips) == 0 && !d.showsGoal() {
+			if err := d.open(ctx); err != nil {
+				return err
+			}
+		}
+		// A highlight that stays behind is no selection, so the list must show what was chosen in the same way.
+		ticked := labelsOf(d.now.Ticked)
+		if !d.now.Multiple && len(without(d.chosen, ticked)) > 0 {
+			ticked = nil
+		}
+		others := without(without(unite(ticked, labelsOf(d.now.Chips)), d.chosen), d.dropped)
+		if len(others) == 0 || d.mode != Only {
+			return nil
+		}
+		d.dropped = append(d.dropped, others[0])
+		if err := d.pressOn(ctx, func() *snapshot.Line { return cmp.Or(lineOf(d.now.Ticked, others[0]), d.chip(others[0])()) }); err != nil {
+			return err
+		}
+	}
+}
+
+// close tries a person's ways in turn, since many lists save only as they close.
+func (d *dropdown) close(ctx context.Context) error {
+	t, w := d.tab, d.target.world
+	thenRead := func(err error) error { return cmp.Or(err, d.settleAndRead(ctx)) }
+	ways := []func() error{
+		func() error {
+			if _, err := t.aim(ctx, element{d.now.Control, w}, aiming{}); err != nil || d.now.Search != nil && d.now.Search.ID == d.now.Control.ID {
+				return nil // a backdrop covers it, or a press would only move the caret
+			}
+			return d.pressControl(ctx)
+		},
+		func() error {
+			point, err := ask[*Point](ctx, w, "blankSpot", nil)
+			if err != nil || point == nil {
+				return err
+			}
+			at, err := t.carryUp(ctx, d.target, *point, false)
+			if err = cmp.Or(err, t.moveTo(ctx, at)); err != nil {
+				return err
+			}
+			cdp.Post(at.session, dispatchMouse, t.buttonEvent(at, "left", true, 1))
+			return thenRead(cdp.Do(ctx, at.session, dispatchMouse, t.buttonEvent(at, "left", false, 1)))
+		},
+		func() error {
+			if d.now.InDialog {
+				return nil
+			}
+			return thenRead(t.strikeNamed(ctx, "Escape"))
+		},
+		func() error { return thenRead(w.do(ctx, "dropFocus", nil)) },
+	}
+	for _, way := range ways {
+		if d.leftOpen = d.sent && (d.now.Open || d.now.Expanded) && !d.now.Fixed; !d.leftOpen {
+			return nil
+		}
+		if err := way(); err != nil {
+			return err
+		}
+	}
+	d.leftOpen = d.now.Open && d.now.Expanded
+	return nil
+}
+
+// readFinally runs once the page has settled, and gives a control that draws late a moment.
+func (d *dropdown) readFinally(ctx context.Context) {
+	for patience := time.Now().Add(quietWatch); d.read(ctx, listQuery{}) == nil && !d.now.Gone; {
+		if !d.stale || len(d.now.Chips) > 0 || d.showsGoal() || time.Now().After(patience) || d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()}) != nil {
+			return
+		}
+	}
+	d.now = listing{Gone: true}
+}
+
+// judge goes by the pills, else by the ticks, else by what the control displays.
+func (d *dropdown) judge(outcome *Outcome) error {
+	goal := d.goal()
+	isGoal := func(held []string) bool { return len(without(held, goal))+len(without(goal, held)) == 0 }
+	var holds []string
+	known, ticked := true, labelsOf(d.listed.Ticked)
+	switch shown := slices.DeleteFunc(unite(slices.Clone(d.listed.Options), d.held), func(label string) bool { return !d.now.shows(label) }); {
+	case len(d.now.Chips) > 0:
+		holds = labelsOf(d.now.Chips)
+	case !d.stale && (d.listed.Multiple || len(ticked) > 1 || isGoal(ticked)) && d.listed.Stateful:
+		// A list that has been searched shows only some of its ticks.
+		holds = unite(ticked, without(goal, d.listed.Options))
+	case d.showsGoal():
+		holds = goal
+	case len(shown) > 0:
+		holds = shown
+	default:
+		known = len(goal) == 0 && len(d.held) > 0 && !d.now.Gone
+	}
+	switch {
+	case !known && d.now.Gone:
+		outcome.as(effect.Sent, wentAway)
+	case !known:
+		outcome.as(effect.Sent, "the option was pressed, and the control does not show what is selected")
+	case isGoal(holds):
+		outcome.as(effect.Confirmed, "")
+	default:
+		return notTaken(*outcome, "%s holds %s, not %s", outcome.Element.Label, cmp.Or(quotedList(holds), "nothing"), cmp.Or(quotedList(goal), "nothing")).
+			WithNext("skeg snapshot -i shows how it stands")
+	}
+	if d.leftOpen {
+		outcome.Remarks = append(outcome.Remarks, "the list is still open, and some lists save only as they close")
+	}
+	return nil
+}
