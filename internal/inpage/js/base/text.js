@@ -10,9 +10,11 @@ function tidy(text) {
   return collapse(text).trim();
 }
 
-/** @param {string} text @param {number} limit */
+/** It never leaves half of a surrogate pair. @param {string} text @param {number} limit */
 function shorten(text, limit) {
-  return text.length > limit ? `${text.slice(0, limit - 1).trimEnd()}…` : text;
+  if (text.length <= limit) return text;
+  const start = text.slice(0, limit - 1).replace(/\p{Cs}$/u, '');
+  return `${start.trimEnd()}…`;
 }
 
 /** @param {string} list */
@@ -30,7 +32,7 @@ function tally(items) {
 
 /** The text with every number alike, and without the s that English adds after one. @param {string} text */
 function skeleton(text) {
-  return text.replace(/\p{Nd}+(?:[.,:]\p{Nd}+)*/gu, '0').replace(/(0 \p{L}+)s\b/gu, '$1');
+  return text.replace(/\p{Nd}+(?:[.,:\u202f]\p{Nd}+)*/gu, '0').replace(/(0 \p{L}+)s(?![\p{L}\d])/gu, '$1');
 }
 
 /** Icon fonts draw their pictures with private-use characters, which say nothing. @param {string} text */

@@ -16,10 +16,11 @@ const UNIT_SECONDS = { second: 1, minute: 60, hour: 3600, day: 86400, week: 6048
 /** Made on first use, which takes some tens of milliseconds. @type {TimePhrase[] | undefined} */
 let timePhrases;
 
-/** Sites leave out the full stops of short units. @param {string} text */
+/** Sites leave out the full stops of short units, and some write Arabic or wide digits. @param {string} text */
 function plainTime(text) {
   return text
     .toLowerCase()
+    .replace(/[٠-٩۰-۹０-９]/g, (digit) => String(digit.charCodeAt(0) % 16))
     .replace(/\.(?!\d)/g, '')
     .replace(/\s+/g, ' ');
 }
@@ -35,22 +36,23 @@ function listTimePhrases() {
   };
   const own = globalThis.document?.documentElement?.lang.match(/^[a-z]{2,3}\b/i) ?? [];
   for (const locale of new Set([...own, ...CLOCK_LOCALES.split(' ')])) {
-    for (const style of /** @type {const} */ (['long', 'short', 'narrow'])) {
-      const format = new Intl.RelativeTimeFormat(locale, { style, numeric: 'auto' });
+    for (const style of /** @type {const} */ (['long', 'short', 'narrow', undefined])) {
+      const format = new Intl.RelativeTimeFormat(locale, { style, numeric: style ? 'auto' : 'always' });
       for (const [name, unit] of Object.entries(UNIT_SECONDS)) {
-        // One count for each plural form. Where "auto" has a word for one day, 21 or 3 gives its form.
-        for (const count of [0, -1, -2, -3, -5, -11, -21, 1, 3, 5]) {
+        // One count for each plural form. Where "auto" says "yesterday", "always" says "1 day ago".
+        for (const count of style ? [0, -1, -2, -3, -5, -11, -21, 1, 3, 5] : [-1, 1]) {
           const text = plainTime(format.format(count, /** @type {Intl.RelativeTimeFormatUnit} */ (name)));
           const [before, after] = text.split(/\p{Nd}+/u);
           if (after === undefined) add({ before, after: '', unit, age: -count, counted: false });
-          else if (count) add({ before, after, unit, age: -Math.sign(count), counted: true });
+          // The narrow "-12 a" would also be found in "Room B-12 A".
+          else if (count && !/^[-−+]$/.test(before))
+            add({ before, after, unit, age: -Math.sign(count), counted: true });
         }
       }
     }
   }
   // Intl has no spelling for these, which the common date libraries write.
   for (const [name, unit] of Object.entries(UNIT_SECONDS)) {
-    add({ before: '', after: ` ${name} ago`, unit, age: 1, counted: true });
     add({ before: `${name === 'hour' ? 'an' : 'a'} ${name} ago`, after: '', unit, age: 1, counted: false });
   }
   add({ before: '', after: ' mins ago', unit: 60, age: 1, counted: true });
@@ -94,6 +96,7 @@ function steady(text) {
 function passedByClock(was, is, elapsed) {
   const [a, b] = [readTime(was), readTime(is)];
   if (!a || !b || a.rest !== b.rest || b.age < a.age) return false;
-  const step = Math.max(a.unit, 60);
-  return b.age - a.age <= elapsed + 5 * step || (b.age === b.unit && b.unit <= 60 * step);
+  const oldest = a.age + elapsed + Math.max(a.unit, 300);
+  // Date libraries round up to the next unit early: "44 minutes ago" is followed by "an hour ago".
+  return oldest >= (b.age === b.unit ? b.age * 0.75 : b.age);
 }
