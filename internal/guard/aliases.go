@@ -29,3 +29,14 @@ func spell(entries []string) (spelled []string) {
 	}
 	return spelled
 }
+
+// retired maps the hidden commands of 0.1.0, which its policies could name, to the routes that ran them.
+// Only a route with the command that it stands for can be allowed by name: a route alone would allow more than before.
+func retired(name string) []string {
+	return strings.FieldsFunc(map[string]string{
+		"route-map": "/recon snapshot", "route-digest": "/read read", "route-records": "/extract extract", "route-holds": "/wait-for wait",
+		"route-pick": "/click,/hover,/dispatch,/fill,/read,/screenshot", "route-screen": "/scroll", "route-captchas": "/captcha", "route-widget": "/captcha",
+		"route-watch": "/fill", "route-submit": "/fill", "route-submission": "/fill", "route-handlers": "/dispatch", "route-dispatch": "/dispatch",
+		"face-tabs": "/tabs,/captcha,face-find-tab,face-start", "face-blank": "/recon", "face-discard": "/recon", "face-front": "/focus,/navigate", "face-dialogs": "/eval",
+	}[name], func(r rune) bool { return r == ',' })
+}

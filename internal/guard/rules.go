@@ -130,7 +130,7 @@ func (a Action) among(entries []string) string {
 }
 
 func (a Action) named(entry string) bool {
-	return entry != "" && (strings.HasPrefix(a.Command+" ", entry+" ") || strings.HasPrefix(a.Wraps+" ", entry+" "))
+	return entry != "" && (strings.HasPrefix(a.Command+" ", entry+" ") || strings.HasPrefix(a.Wraps+" ", entry+" ") || entry == a.Command+" "+a.Wraps)
 }
 
 // denied names what the policy holds against the action, or is "".
@@ -138,7 +138,8 @@ func (p Policy) denied(a Action) string {
 	if entry := a.among(p.Deny); entry != "" || p.Default == "allow" || (p.Default == "" && len(p.Allow) == 0) {
 		return entry
 	}
-	permitted := slices.Concat(p.Allow, p.Confirm)
+	// The name of a route allows nothing, because it stands for several commands.
+	permitted := slices.DeleteFunc(slices.Concat(p.Allow, p.Confirm), func(entry string) bool { return entry == a.Command && strings.HasPrefix(entry, "/") })
 	for i, kind := range a.Kinds {
 		// Naming a command allows its own kind, which is the first, and not what its arguments add.
 		byName := i == 0 && slices.ContainsFunc(permitted, func(entry string) bool { return a.named(entry) && !slices.Contains(Kinds, entry) })

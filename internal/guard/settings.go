@@ -87,8 +87,13 @@ func (p *Policy) check(commands []string) error {
 	}
 	p.Allow, p.Deny, p.Confirm = spell(p.Allow), spell(p.Deny), spell(p.Confirm)
 	for _, entry := range slices.Concat(p.Deny, p.Confirm) {
-		if !slices.Contains(Kinds, entry) && !slices.ContainsFunc(commands, func(name string) bool { return Action{Command: name}.named(entry) }) {
+		if !slices.Contains(Kinds, entry) && len(retired(entry)) == 0 && !slices.ContainsFunc(commands, func(name string) bool { return Action{Command: name}.named(entry) }) {
 			return fmt.Errorf("%q is neither a command nor one of %s", entry, strings.Join(Kinds, ", "))
+		}
+	}
+	for _, list := range []*[]string{&p.Allow, &p.Deny, &p.Confirm} {
+		for _, entry := range *list {
+			*list = append(*list, retired(entry)...)
 		}
 	}
 	return nil
