@@ -63,13 +63,21 @@ linters:
              skeg/internal/version, skeg/internal/cdp, skeg/internal/snapshot, skeg/internal/effect]
           deny:
             - { pkg: skeg, desc: a foundation imports only leaves, cdp, snapshot and effect }
+        work:
+          list-mode: lax
+          files:
+            - "**/internal/work/**"
+          allow: [skeg/internal/address, skeg/internal/snapshot, skeg/internal/effect]
+          deny:
+            - { pkg: skeg, desc: "work is a pure leaf: events in, verdicts out" }
         page:
           list-mode: lax
           files:
             - "**/internal/page/**"
           allow:
             [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect]
+             skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
+             skeg/internal/work]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         browser:

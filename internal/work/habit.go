@@ -1,6 +1,9 @@
 package work
 
 import (
+	"fmt"
+	"hash/crc32"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -11,7 +14,8 @@ import (
 
 const (
 	maxHabits = 500
-	// maxValues bounds the values that are kept for one place in a message, and maxCompared the bytes of its body.
+	// maxValues bounds the values that are kept for one place in a message, and maxCompared the bytes of its body
+	// that are read. The rest counts as one value.
 	maxValues   = 8
 	maxCompared = 300
 	// A burst of requests as a page loads is no rhythm.
@@ -33,13 +37,9 @@ type message struct {
 
 // messageOf counts the body, because one GraphQL address serves polls and clicks alike.
 func messageOf(place string, query url.Values, body string) message {
-	body = body[:min(len(body), maxCompared)]
-	m := message{values: number().FindAllString(body, -1)}
-	names := make([]string, 0, len(query))
-	for name := range query {
-		names = append(names, name)
-	}
-	slices.Sort(names)
+	body, rest := body[:min(len(body), maxCompared)], body[min(len(body), maxCompared):]
+	m := message{values: append(number().FindAllString(body, -1), fmt.Sprint(crc32.ChecksumIEEE([]byte(rest))))}
+	names := slices.Sorted(maps.Keys(query))
 	for i, name := range names {
 		if names[i] = number().ReplaceAllString(name, "0"); names[i] != name { // as in /feed?1718
 			m.values = append(m.values, name)

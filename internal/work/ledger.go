@@ -66,6 +66,7 @@ type Ledger struct {
 }
 
 type account struct {
+	mark int
 	// reads went well, and are worth a line only when nothing else is.
 	reads []effect.Request
 	// answeredAt is when a request last ended, and flowedAt when a stream last gave something.
@@ -82,7 +83,7 @@ func NewLedger() Ledger {
 
 // BeginAction returns the mark after which what is sent is the action's.
 func (l *Ledger) BeginAction() (mark int) {
-	l.acting, l.own = true, account{}
+	l.acting, l.own = true, account{mark: l.Count}
 	l.actions++
 	for _, s := range l.sockets {
 		s.used, s.awaiting = false, false
@@ -99,10 +100,10 @@ type Start struct {
 	Page, FramePage                            string
 }
 
-// Started takes a request, or the next step of a redirect.
+// Started takes a request, or the next step of a redirect. Unless it loads a document, that stays the request that the page made.
 func (l *Ledger) Started(s Start, now time.Time) {
 	to, err := url.Parse(s.URL)
-	if err != nil || to.Host == "" || len(l.inFlight) >= maxInFlight {
+	if err != nil || to.Host == "" || len(l.inFlight) >= maxInFlight || (l.inFlight[s.ID] != nil && s.Kind != "Document") {
 		return
 	}
 	l.Count++
@@ -181,15 +182,15 @@ func (l *Ledger) tell(r *Request) {
 	switch failed := r.Failed(); {
 	case r.Kind == "Document" && r.Frame == "", !r.awaited() && !r.Background: // the tab's own page is told as a navigation
 	case failed && (r.Background || !r.SameSite && !r.prompted):
-		if how := r.Request.String(); isData && r.habit.told != how {
-			r.habit.told, r.Background = how, true
+		if r.Background = true; isData && r.habit.told != r.String() {
+			r.habit.told = r.String()
 			l.addNews(r.Request)
 		}
 	case r.Background:
 		r.habit.told = ""
 	case failed, r.Method != "GET" && r.SameSite && r.Status > 0:
 		l.addNews(r.Request)
-	case r.prompted && l.acting && r.Status > 0 && len(l.own.reads) < 3:
+	case r.Number > l.own.mark && l.acting && r.Status > 0 && len(l.own.reads) < 3:
 		l.own.reads = append(l.own.reads, r.Request)
 	}
 }

@@ -3,6 +3,8 @@ package work
 import (
 	"slices"
 	"time"
+
+	"skeg/internal/snapshot"
 )
 
 // How long an action waits.
@@ -64,6 +66,9 @@ func (l *Ledger) Pending(mark int, now time.Time) []string {
 		if pending = append(pending, r.Request.String()); r.Status > 0 {
 			pending[len(pending)-1] += ", and its body is still coming"
 		}
+	}
+	if len(open) > len(pending) {
+		pending = append(pending, snapshot.Count(len(open)-len(pending), "more request"))
 	}
 	if l.awaitsFrame() {
 		pending = append(pending, "an answer on the WebSocket")

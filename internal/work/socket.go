@@ -43,11 +43,13 @@ func (l *Ledger) FrameSent(id, payload string, now time.Time) {
 // FrameReceived takes a frame that has come. Unless it is a feed's, it answers the action that has used its socket.
 func (l *Ledger) FrameReceived(id, payload string, now time.Time) {
 	s := l.socketOf(id)
-	if l.isHabit(messageOf("from "+id, nil, payload), now) || !s.used || !l.acting {
+	if l.isHabit(messageOf("from "+id, nil, payload), now) || !s.used {
 		return
 	}
-	s.awaiting, l.own.heardAt = false, now
-	l.Answers++
+	if s.awaiting = false; l.acting {
+		l.own.heardAt = now
+		l.Answers++
+	}
 }
 
 // SocketClosed takes the end of a WebSocket. One that leaves a frame unanswered has failed.
