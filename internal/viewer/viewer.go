@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"skeg/internal/actionlog"
 	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
@@ -106,6 +105,8 @@ type entry struct {
 	Ms        float64      `json:"ms"`
 	Effect    []string     `json:"effect"`
 	Error     *fault.Error `json:"error"`
+	// HandsOver is set for a command that gives the tab to a person.
+	HandsOver bool `json:"handsOver"`
 }
 
 func (s *Server) serveViewer(w http.ResponseWriter, r *http.Request) {
@@ -196,8 +197,12 @@ func (c *viewerClient) sendTabs() {
 func (c *viewerClient) sendTimeline() {
 	var entries []entry
 	for _, r := range c.server.RecordsAfter(c.seq) {
-		if c.seq = r.Seq; isWorthShowing(r) {
-			entries = append(entries, entry{r.Time, r.Face, r.Tab, r.TabID, r.Command, Arguments(r), r.Ms, r.Lines(), r.Error})
+		var spec command.Spec // there is none for what a person did
+		if cmd := command.Find(r.Command); cmd != nil {
+			spec = cmd.Spec
+		}
+		if c.seq = r.Seq; r.Error != nil || (r.TabID != "" && !spec.Routine) {
+			entries = append(entries, entry{r.Time, r.Face, r.Tab, r.TabID, r.Command, Arguments(r), r.Ms, r.Lines(), r.Error, spec.Flow.Has(command.HandsOver)})
 		}
 	}
 	if len(entries) > 0 {
@@ -206,12 +211,6 @@ func (c *viewerClient) sendTimeline() {
 			Entries []entry `json:"entries"`
 		}{"timeline", entries})
 	}
-}
-
-// isWorthShowing leaves out the questions that faces ask for their own sake.
-func isWorthShowing(r actionlog.Record) bool {
-	cmd := command.Find(r.Command) // nil for what a person did
-	return r.Error != nil || (r.TabID != "" && (cmd == nil || !cmd.Routine))
 }
 
 // watchOnly makes the screencasts those that are wanted, at these widths.

@@ -9,6 +9,7 @@
  * @property {string} command
  * @property {string} arguments
  * @property {number} ms
+ * @property {boolean} handsOver
  * @property {string[] | null} effect
  * @property {{code: string, message: string} | null} error
  */
@@ -59,7 +60,7 @@ function entryItem(entry) {
   const byPerson = entry.face === 'viewer';
   item.dataset.tab = entry.tabId;
   if (entry.error) item.className = 'failed';
-  else if (byPerson || entry.command === 'handoff') item.className = 'person';
+  else if (byPerson || entry.handsOver) item.className = 'person';
   else if (!entry.effect?.length) item.className = 'quiet';
   part('b', item).textContent = byPerson ? `A person ${entry.command}` : entry.command;
   part('.what span', item).textContent = entry.arguments;
