@@ -23,16 +23,9 @@ type StorageOrder struct {
 	Set     []Item `json:"set,omitzero"`
 }
 
-// askScope asks the script of the scope's frame, and asks again if the document was being replaced.
-func askScope[R any](ctx context.Context, t *Tab, method string, argument any) (answer R, err error) {
-	err = t.persist(ctx, time.Second, func() error {
-		w, err := t.scopeWorld(ctx)
-		if err == nil {
-			answer, err = ask[R](ctx, w, method, argument)
-		}
-		return err
-	})
-	return answer, err
+// askScope asks the script of the scope's frame.
+func askScope[R any](ctx context.Context, t *Tab, method string, argument any) (R, error) {
+	return InScope(ctx, t, time.Second, func(w *Script) (R, error) { return ask[R](ctx, w, method, argument) })
 }
 
 // Storage lists or changes the web storage of the scope's frame.
