@@ -56,6 +56,25 @@ func TestLogKeepsNoPassword(t *testing.T) {
 	testkit.Lacks(t, string(file), "4111 1111", "7391 x", "filled-pw", "typed-pw", `"~"`, "astray-pw", "url-pw", strings.Repeat("long", 100))
 }
 
+func TestLogKnowsPrivateFieldsInAnyLanguage(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	s.Open(`<input id=karte aria-label=Kartennummer><input id=code aria-label=確認コード autocomplete=one-time-code>
+		<input id=cvc type=number aria-label=Prüfziffer autocomplete="billing cc-csc"><input id=order aria-label=Bestellung>
+		<button onclick="karte.value = '5555 5555 ' + '5555 4444'; cvc.value = 86000 + 421">Einsetzen</button>
+		<input id=stubborn aria-label=Ort style=color:navy value=Bergen oninput="value = 'Bergen'; code.value = 'zq' + 'x-77'">`)
+	s.OK("fill", "#karte", "4242 4242 4242 4242")
+	s.OK("fill", "#code", "kw-314")
+	s.OK("keyboard", "type", "jv-159")
+	s.OK("fill", "#order", "4242 4242 4242 4243")
+	testkit.Contains(t, s.OK("click", "button"), "5555 4444", "86421")
+	testkit.Contains(t, s.Fails(fault.NotApplied, "fill", "#stubborn", "Oslo").Error, "zqx-77")
+
+	log := s.OK("log", "--json")
+	testkit.Contains(t, log, "4242 4243", "the page refused the text")
+	testkit.Lacks(t, log, "4242 4242 4242 4242", "kw-314", "jv-159", "5555 4444", `"86421`, "zqx-77")
+}
+
 func TestAFullDiskForTheLogFailsNoCommand(t *testing.T) {
 	t.Parallel()
 	if _, err := os.Stat("/dev/full"); err != nil {

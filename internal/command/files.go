@@ -71,8 +71,8 @@ func download(ctx context.Context, c *Call, target page.Target, args downloadArg
 	file, err := saveDownload(ctx, c, args.Path)
 	if outcome.Effect.Downloads, outcome.Effect.QuietMs = nil, 0; err != nil {
 		failure := fault.From(err)
-		failure.Message, failure.Acted = outcome.Effect.Under("clicked "+outcome.Element.Label+", but "+failure.Message), true
-		return downloadResult{}, failure
+		failure.Message = "clicked " + outcome.Element.Label + ", but " + failure.Message
+		return downloadResult{}, outcome.Effect.Explain(failure)
 	}
 	return downloadResult{file.Path, file.Name, report(outcome, "Saved "+snapshot.Quote(file.Name)+" to "+file.Path)}, nil
 }

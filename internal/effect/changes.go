@@ -36,6 +36,8 @@ type Item struct {
 	// Was is the name before, if that has changed.
 	Was  string `json:"was,omitempty"`
 	Gone bool   `json:"gone,omitempty"`
+	// Private keeps the value out of the log.
+	Private bool `json:"-"`
 }
 
 // What matters most is reported first when not everything fits.
@@ -64,7 +66,7 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 	}
 	addLine := func(into *[]string, line snapshot.Line, former string, rank int) *Item {
 		add(into, line.Brief()+former, rank)
-		item := &Item{into == &c.Added, line.Role, snapshot.Shorten(line.Name, 100), snapshot.Shorten(line.Text, 200), line.Is(snapshot.Control), "", into == &c.Removed}
+		item := &Item{into == &c.Added, line.Role, snapshot.Shorten(line.Name, 100), snapshot.Shorten(line.Text, 200), line.Is(snapshot.Control), "", into == &c.Removed, line.Is(snapshot.Private)}
 		entries[len(entries)-1].item = item
 		return item
 	}
@@ -126,7 +128,10 @@ func orderOf(moved []snapshot.Line) []string {
 	if len(labels) < 2 {
 		return nil
 	}
-	return labels[:min(len(labels), 8)]
+	if most := 8; len(labels) > most {
+		return append(labels[:most], "…")
+	}
+	return labels
 }
 
 // fromChange drops the start of a long text, where the first change would otherwise be cut off.

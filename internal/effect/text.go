@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
 
@@ -76,6 +77,12 @@ func (e Effect) Lines() []string {
 // Under writes the effect indented below a first line.
 func (e Effect) Under(headline string) string {
 	return strings.Join(append([]string{headline}, e.Lines()...), "\n  ")
+}
+
+// Explain writes the effect below a failure's message: what the page did in answer to the input often says why.
+func (e Effect) Explain(failure *fault.Error) *fault.Error {
+	failure.Message, failure.Quotes, failure.Acted = e.Under(failure.Message), e, true
+	return failure
 }
 
 func prefixed(prefix string, texts []string) []string {

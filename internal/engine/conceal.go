@@ -8,9 +8,11 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"skeg/internal/actionlog"
 	"skeg/internal/command"
+	"skeg/internal/effect"
 	"skeg/internal/page"
 	"skeg/internal/selector"
 	"skeg/internal/snapshot"
@@ -20,17 +22,13 @@ const (
 	// maxLoggedArgument and maxLoggedText bound a record, in bytes and in characters.
 	maxLoggedArgument = 8 << 10
 	maxLoggedText     = 2000
-
-	privateNames = `\b(?:pass(?:word|code|phrase)|pin|cv[cv]2?|otp|secret|token|api key|card number|iban|` +
-		`(?:security|verification|one-time|authentication|recovery|access) code)\b`
 )
 
 var (
-	// privateField spots fields that show what is typed, though it is as private as a password.
-	privateField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + privateNames) })
-	// privateValue finds the value of such a field where an error's message quotes the page.
-	privateValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(textbox "[^"]*` + privateNames + `[^"]*"(?: \[[^\]]*\])*: )"(?:[^"\\]|\\.)*"`)
+	// privateName spots fields that show what is typed, and do not say that it is private. It can only add to those that do.
+	privateName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:pass(?:word|code|phrase)|pin|cv[cv]2?|otp|secret|token|api key|card number|iban|` +
+			`(?:security|verification|one-time|authentication|recovery|access) code)\b`)
 	})
 	// privateInURL finds a password before the host, and parameters that carry one.
 	privateInURL = sync.OnceValue(func() *regexp.Regexp {
@@ -43,7 +41,7 @@ func typedPrivately(ctx context.Context, cmd *command.Bound, call *command.Call,
 	switch {
 	case facts.Element == nil || !slices.ContainsFunc(cmd.Params(), cmd.Types):
 		return false
-	case privateField().MatchString(facts.Element.Name):
+	case facts.Element.Private || privateName().MatchString(facts.Element.Name):
 		return true
 	case facts.Readable:
 		return false
@@ -76,7 +74,7 @@ func (r *recording) conceal() {
 		switch isURL := param.Name == "url" || param.Is == command.IsAddress; {
 		case given == nil:
 			continue
-		case param.Is == command.IsPrivate || (r.private && r.cmd.Types(param)):
+		case param.Is == command.IsPrivate || (r.cmd.Types(param) && (r.private || isCardNumber(text))):
 			if quoted := snapshot.Quote(text); len(text) > 2 {
 				hidden = append(hidden, text, actionlog.Mask, quoted[1:len(quoted)-1], actionlog.Mask)
 			}
@@ -98,9 +96,14 @@ func (r *recording) conceal() {
 // concealIn takes pairs of a private text and its mask.
 func (r *recording) concealIn(hidden []string) {
 	var values []string
-	for _, events := range r.Effect.WithEarlier() {
+	var quoted effect.Effect
+	if r.Error != nil {
+		quoted, _ = r.Error.Quotes.(effect.Effect)
+		r.Error.Quotes = nil
+	}
+	for _, events := range append(r.Effect.WithEarlier(), quoted.WithEarlier()...) {
 		for _, item := range events.Items {
-			if item.Role == "textbox" && item.Text != "" && privateField().MatchString(item.Name) {
+			if item.Text != "" && (item.Private || (item.Control && isCardNumber(item.Text)) || (item.Role == "textbox" && privateName().MatchString(item.Name))) {
 				values, hidden = append(values, item.Text), append(hidden, snapshot.Quote(item.Text), actionlog.Mask)
 			}
 		}
@@ -114,8 +117,22 @@ func (r *recording) concealIn(hidden []string) {
 	}
 	r.URL, r.To, r.Effect.Effect = clean(r.URL), clean(r.To), r.Effect.Map(clean)
 	if r.Error != nil {
-		r.Error.Message = clean(privateValue().ReplaceAllString(r.Error.Message, "${1}"+actionlog.Mask))
+		r.Error.Message = clean(r.Error.Message)
 	}
+}
+
+// isCardNumber goes by the length, the issuers' first digits, which no time stamp has, and Luhn's check.
+func isCardNumber(text string) bool {
+	digits := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '-' || unicode.IsSpace(r) }), "")
+	if len(digits) < 13 || len(digits) > 19 || digits[0] < '2' || digits[0] > '6' || strings.Trim(digits, "0123456789") != "" {
+		return false
+	}
+	sum := 0
+	for i, digit := range digits {
+		n := int(digit-'0') << ((len(digits) - 1 - i) % 2)
+		sum += n/10 + n%10
+	}
+	return sum%10 == 0
 }
 
 func concealURLs(text string) string {

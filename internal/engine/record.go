@@ -84,7 +84,7 @@ func (e *Engine) finish(r *recording, err error) {
 	r.Ms = float64(time.Since(r.Time).Microseconds()) / 1000
 	if err != nil {
 		failure := fault.From(err)
-		r.Error = &fault.Error{Code: failure.Code, Message: failure.Message, Acted: failure.Acted}
+		r.Error = &fault.Error{Code: failure.Code, Message: failure.Message, Acted: failure.Acted, Quotes: failure.Quotes}
 	}
 	r.conceal()
 	e.write(r.Record)

@@ -18,8 +18,10 @@ type Error struct {
 	// Notes tell what else the call did, such as restarting the browser.
 	Notes []string `json:"notes,omitempty"`
 	// Data is what the call has to show all the same.
-	Data  json.RawMessage `json:"data,omitempty"`
-	cause error
+	Data json.RawMessage `json:"data,omitempty"`
+	// Quotes is the effect that the message ends with, as data, by which the log finds what is private in it.
+	Quotes any `json:"-"`
+	cause  error
 }
 
 // New makes an error whose next step is the code's usual one. The format may wrap a cause with %w.

@@ -40,6 +40,8 @@ type Element struct {
 	Row string `json:"row,omitempty"`
 	// Label is all of that as one phrase.
 	Label string `json:"-"`
+	// Private keeps what is typed into it out of the log.
+	Private bool `json:"-"`
 }
 
 func (el element) public() Element {
@@ -47,7 +49,7 @@ func (el element) public() Element {
 		return Element{}
 	}
 	el.world.number(&el.Line)
-	return Element{Ref: snapshot.RefName(el.Ref), Role: el.Role, Name: el.Name, Row: el.Row, Label: el.Line.Label()}
+	return Element{Ref: snapshot.RefName(el.Ref), Role: el.Role, Name: el.Name, Row: el.Row, Label: el.Line.Label(), Private: el.Is(snapshot.Private)}
 }
 
 // hindrance is a failure that may pass. The attempt is repeated until the wait or its own patience runs out.

@@ -25,9 +25,7 @@ func (o *Outcome) as(read effect.ReadBack, remark string) {
 // notTaken is the failure of an action whose input was sent. What the page did in answer often says why.
 func notTaken(outcome Outcome, format string, args ...any) *fault.Error {
 	outcome.Effect.QuietMs = 0
-	err := fault.New(fault.NotApplied, "%s", outcome.Effect.Under(fmt.Sprintf(format, args...)))
-	err.Acted = true
-	return err
+	return outcome.Effect.Explain(fault.New(fault.NotApplied, format, args...))
 }
 
 const (

@@ -20,6 +20,8 @@ const (
 	OnScreen
 	Behind
 	Covered
+	// Private is for a field whose autocomplete asks for a card or a one-time code.
+	Private
 )
 
 // Line is one node of a page, in document order.

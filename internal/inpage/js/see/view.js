@@ -6,6 +6,7 @@ const IS_MESSAGE = 2;
 const IS_ON_SCREEN = 4;
 const IS_BEHIND = 8;
 const IS_COVERED = 16;
+const IS_PRIVATE = 32;
 
 /**
  * @typedef {object} WireLine
@@ -23,6 +24,11 @@ const IS_COVERED = 16;
  * @property {string} [f] the id of the frame that it shows
  */
 
+/** A field that shows its value, which the log must not keep. @param {Element | null} el */
+function privacyOf(el) {
+  return /cc-number|cc-csc|one-time-code/i.test(el?.getAttribute('autocomplete') ?? '') ? IS_PRIVATE : 0;
+}
+
 /** @param {Line} line @returns {WireLine} */
 function wireLine(line, flags = 0) {
   return {
@@ -32,7 +38,7 @@ function wireLine(line, flags = 0) {
     t: line.text || undefined,
     s: line.states.length ? line.states : undefined,
     i: line.identity?.id,
-    k: flags | (line.control ? IS_CONTROL : 0) || undefined,
+    k: flags | (line.control ? IS_CONTROL : 0) | (line.text ? privacyOf(line.el) : 0) || undefined,
     h: line.hint || undefined,
     w: line.row || undefined,
     f: line.role === 'iframe' && line.el ? frameIds.get(line.el) : undefined,
@@ -42,10 +48,10 @@ function wireLine(line, flags = 0) {
 /** Describes any element, whether or not it has a line. @param {Element} el @returns {WireLine} */
 function wireElement(el) {
   const identity = identityFor(el);
-  const f = frameIds.get(el);
+  const [f, k] = [frameIds.get(el), privacyOf(el) || undefined];
   if (identity.pass === pass && pass) {
     const hint = identity.name ? '' : hintOf(el, identity.role, '');
-    return { r: identity.role, n: identity.name, w: identity.label, h: hint, i: identity.id, f };
+    return { r: identity.role, n: identity.name, w: identity.label, h: hint, i: identity.id, f, k };
   }
   const role = roleOf(el);
   const plain = role === 'generic' || role === 'none';
@@ -55,6 +61,7 @@ function wireElement(el) {
     n: shorten((plain ? '' : nameOf(el, role)) || words, 60),
     i: identity.id,
     f,
+    k,
   };
 }
 
