@@ -62,7 +62,7 @@ func TestLogKnowsPrivateFieldsInAnyLanguage(t *testing.T) {
 	s.Open(`<input id=karte aria-label=Kartennummer><input id=code aria-label=確認コード autocomplete=one-time-code>
 		<input id=cvc type=number aria-label=Prüfziffer autocomplete="billing cc-csc"><input id=order aria-label=Bestellung>
 		<button onclick="karte.value = '5555 5555 ' + '5555 4444'; cvc.value = 86000 + 421">Einsetzen</button>
-		<input id=stubborn aria-label=Ort style=color:navy value=Bergen oninput="value = 'Bergen'; code.value = 'zq' + 'x-77'">`)
+		<input id=stubborn aria-label=Ort value=Bergen oninput="value = 'Bergen'; code.value = 'zq' + 'x-77'">`)
 	s.OK("fill", "#karte", "4242 4242 4242 4242")
 	s.OK("fill", "#code", "kw-314")
 	s.OK("keyboard", "type", "jv-159")
