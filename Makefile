@@ -57,9 +57,9 @@ fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
 unit: test-programs $(NODE_TOOLS) ## Run the Go tests, in a real browser, under the race detector
 	GORACE=atexit_sleep_ms=0 go test -race -count=1 -p 2 -parallel 3 -timeout 30m ./...
 
-soak: browser ## Check that nothing grows over 10,000 commands, or COMMANDS=N, and replay a flow 20 times
+soak: browser ## Check that nothing grows over 10,000 commands, or COMMANDS=N, replay a flow 20 times, and try refs on 400 lists
 	go test -count=1 -timeout 60m -v ./e2e/soak -commands $(or $(COMMANDS),10000)
-	go test -count=1 ./e2e -run FlowOutlastsRedesigns -replays 20
+	go test -count=1 -timeout 60m ./e2e -run "FlowOutlastsRedesigns|NoRefActsOnAnotherRecord" -replays 20 -lists 400
 
 contracts: browser build ## Run the gauntlet and the compatibility checks in ../shared
 	@scripts/contracts.sh $(ONLY)

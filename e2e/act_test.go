@@ -144,7 +144,7 @@ func TestFields(t *testing.T) {
 			$! fill '#n' abc
 			$! type '#n' xyz
 			$! fill '#s' secret
-			+ would not take the focus
+			+ nothing was typed
 			$ get value '#o'
 			+ kept`},
 		{name: "pickers", html: `<input id=d type=date value=2030-01-02><input id=t type=time><input id=r type=range step=10 onchange="note(value)"><input id=c type=color>`, script: `
@@ -194,7 +194,7 @@ func TestFields(t *testing.T) {
 			$ fill .monaco-editor 'if (a) {⏎  b⏎}'
 			+ "if (a) {\n  b\n}"
 			$ fill .monaco-editor 'one⏎two⏎three⏎four'
-			+ draws only the end`},
+			+ sent, not confirmed: the editor draws only a part`},
 		{name: "a code editor inside a shadow root", html: `<div><template shadowrootmode=open><div class=CodeMirror style="position:relative;height:60px">
 			<textarea aria-label=Code style="position:absolute;width:1px;height:1px"></textarea><pre class=CodeMirror-code><div class=CodeMirror-line>x = 1</div></pre></div></template></div>`, script: `
 			$ snapshot

@@ -34,9 +34,22 @@ func TestEffects(t *testing.T) {
 			$ eval 'window.from = n'
 			$ wait --fn 'n > from + 5'
 			$ click '#idle'
-			~ Idle.*\n  no change within 400 ms\n$
+			~ Idle.*\n(  earlier, changed: button.*\n)*  no change within 400 ms\n$
 			$ click '#late'
 			~ Late.*\n  new: paragraph: Done|Late.*\n  new: text: Done\n$`},
+		{name: "a running counter does not hide the record beside it", html: `<p><span id=o>Order 41</span> waits <b id=c>0 s</b></p><button>Serve</button>
+			<script>let n = 0; setInterval(() => { c.innerText = ++n + ' s' }, 40)</script>`, script: `
+			$ snapshot -i
+			$ eval 'window.from = n'
+			$ wait --fn 'n > from + 8'
+			$ snapshot -i
+			~ ref=(?P<serve>e\d+)
+			$ eval 'window.from = n'
+			$ wait --fn 'n > from + 2'
+			$ hover @{serve}
+			$ eval 'o.innerText = "Order 42"'
+			$! hover @{serve}
+			+ stale`},
 		{name: "a toast that came and went", html: `<button>Idle</button><script>function toast() { const t = document.createElement('div'); t.className = 'toast'; t.innerText = 'Upload failed'; document.body.append(t); setTimeout(() => { t.remove(); window.over = true }, 500) }</script>`, script: `
 			$ snapshot -i
 			$ eval 'toast()'
@@ -163,12 +176,17 @@ func TestDismiss(t *testing.T) {
 func TestAnAnswerThatThePageNeverReadsIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)
-	site := s.Open(`<button onclick="fetch('/unread', {keepalive: true}); innerText = 'Sent'">Send</button>`)
-	site.Handle("/unread", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Cache-Control", "no-store")
-		fmt.Fprint(w, "ignored")
-	})
-	testkit.Lacks(t, s.OK("click", "button"), "pending")
+	site := s.Open(`<button onclick="fetch('/unread' + innerText.length); innerText += '!'">S</button>`)
+	for path, chunked := range map[string]bool{"/unread1": false, "/unread2": true} {
+		site.Handle(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Cache-Control", "no-store")
+			w.Header().Set("Content-Type", "application/json")
+			if fmt.Fprint(w, `{"ok":true}`); chunked {
+				testkit.Must(t, http.NewResponseController(w).Flush())
+			}
+		})
+	}
+	testkit.Lacks(t, s.OK("click", "button")+s.OK("click", "button"), "pending")
 }
 
 func TestOpenTellsWhatTheServerDid(t *testing.T) {

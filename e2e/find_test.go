@@ -108,7 +108,7 @@ func TestPushstateTellsTheRouterAndAsksNoServer(t *testing.T) {
 func TestDiffAndDeltaShowOnlyChanges(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)
-	s.Open(`<h1>Before</h1><p>Prose</p><script>for (let i = 0; i < 30; i++) document.write('<button>Row ' + i + '</button>')</script>`)
+	s.Open(`<header><h1>Before</h1></header><header></header><p>Prose</p><script>for (let i = 0; i < 30; i++) document.write('<button>Row ' + i + '</button>')</script>`)
 	s.Write("saved.txt", "\ufeff"+strings.ReplaceAll(s.OK("snapshot")+"\n", "\n", "\r\n"))
 	s.Want("No changes", "diff", "snapshot", "-b", "saved.txt")
 	s.OK("snapshot", "-i")

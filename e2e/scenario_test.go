@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -18,6 +19,7 @@ import (
 type scenario struct {
 	name, html string
 	pages      testkit.Pages
+	handlers   map[string]http.HandlerFunc
 	script     string
 }
 
@@ -28,6 +30,9 @@ func play(t *testing.T, scenarios []scenario) {
 			s := shared.For(t)
 			site := testkit.Serve(t, sc.pages)
 			site.Page("/start", sc.html)
+			for pattern, handler := range sc.handlers {
+				site.Handle(pattern, handler)
+			}
 			sc.run(t, s, site, s.OK("open", site.URL+"/start"))
 		})
 	}

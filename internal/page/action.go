@@ -126,9 +126,9 @@ func (t *Tab) surveyedWorlds() []*world {
 // value is about to change. With a zero target, the action is aimed at the scope's frame.
 func (a *action) begin(ctx context.Context, target element, edits bool) error {
 	t := a.tab
-	a.aimAt(target)
-	if !a.startedAt.IsZero() {
-		return nil // a second attempt at the same action
+	same := a.target.world == target.world && a.target.ID == target.ID
+	if a.aimAt(target); !a.startedAt.IsZero() && (same || a.sent) {
+		return nil // a second attempt at the same element
 	}
 	own := target.world
 	main, err := t.worldOf(ctx, t.main)

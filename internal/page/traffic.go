@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"time"
 
 	"github.com/chromedp/cdproto/network"
@@ -31,6 +32,7 @@ type networkEvent struct {
 	} `json:"response"`
 	// Read counts the bytes that the page has taken, which is none for those that have only arrived.
 	Read      int    `json:"dataLength"`
+	Arrived   int    `json:"encodedDataLength"`
 	ErrorText string `json:"errorText"`
 	Canceled  bool   `json:"canceled"`
 }
@@ -58,10 +60,10 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 		}
 	})
 	cdp.On(session, "Network.dataReceived", func(e networkEvent) {
-		if read(t, func() bool { return t.work.Received(e.ID, e.Read > 0, time.Now()) }) {
+		if read(t, func() bool { return t.work.Received(e.ID, e.Read, e.Arrived, time.Now()) }) {
 			time.AfterFunc(work.UnreadAfter, func() {
 				defer fault.Recover(nil)
-				t.enter(func(now time.Time) { t.work.EndUnread(e.ID, now) })
+				t.endUnread(session, e.ID)
 			})
 		}
 	})
@@ -76,6 +78,18 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 	on("webSocketFrameSent", func(e networkEvent, now time.Time) { t.work.FrameSent(e.ID, e.Response.Payload, now) })
 	on("webSocketFrameReceived", func(e networkEvent, now time.Time) { t.work.FrameReceived(e.ID, e.Response.Payload, now) })
 	on("webSocketClosed", func(e networkEvent, _ time.Time) { t.work.SocketClosed(e.ID) })
+}
+
+func (t *Tab) endUnread(session *cdp.Session, id string) {
+	var needsBody bool
+	if t.enter(func(now time.Time) { needsBody = t.work.EndUnread(id, now) }); !needsBody {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), work.AnswerPatience)
+	defer cancel()
+	if sofar, err := cdp.Call(ctx, session, network.StreamResourceContent, network.StreamResourceContentParams{RequestID: network.RequestID(id)}); err == nil {
+		t.enter(func(now time.Time) { t.work.EndIfWhole(id, sofar.BufferedData, now) })
+	}
 }
 
 func enableNetwork(session *cdp.Session) {

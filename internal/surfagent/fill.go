@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skeg/internal/command"
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 )
 
@@ -21,12 +22,13 @@ type fillField struct {
 }
 
 type filledField struct {
-	Selector string     `json:"selector"`
-	Success  bool       `json:"success"`
-	Error    string     `json:"error,omitempty"`
-	Code     fault.Code `json:"code,omitempty"`
-	Ref      string     `json:"ref,omitempty"`
-	Effect   any        `json:"effect,omitempty"`
+	Selector string          `json:"selector"`
+	Success  bool            `json:"success"`
+	Error    string          `json:"error,omitempty"`
+	Code     fault.Code      `json:"code,omitempty"`
+	Ref      string          `json:"ref,omitempty"`
+	Effect   any             `json:"effect,omitempty"`
+	Outcome  effect.ReadBack `json:"outcome,omitempty"`
 }
 
 func (b fillBody) does() []string {
@@ -104,7 +106,7 @@ func (j *job) fillOne(result *filledField, value string) error {
 	if err := j.run(name, args, &done); err != nil {
 		return err
 	}
-	result.Effect = done.Effect
+	result.Effect, result.Outcome = done.Effect, done.Outcome
 	switch {
 	case done.TruncatedAt > 0:
 		result.Error = fmt.Sprintf("Truncated to maxlength=%d", done.TruncatedAt)

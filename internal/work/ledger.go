@@ -3,8 +3,11 @@
 package work
 
 import (
+	"bytes"
+	"encoding/json"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,6 +41,9 @@ type Request struct {
 	stream bool
 	// read is set once the page has taken any of the body.
 	read bool
+	// due is how many bytes of a body of stated length have yet to arrive, and is negative if no length was stated.
+	due  int
+	json bool
 }
 
 // awaited reports whether the answer can change the page.
@@ -128,6 +134,10 @@ func (l *Ledger) Started(s Start, now time.Time) {
 func (l *Ledger) Responded(id string, status int, mimeType, length string, now time.Time) {
 	if r := l.inFlight[id]; r != nil {
 		r.Status, r.stream = status, mimeType == "text/event-stream"
+		r.json, r.due = mimeType == "application/json", -1
+		if stated, err := strconv.Atoi(length); err == nil {
+			r.due = stated
+		}
 		if status == 204 || length == "0" || r.Method == "HEAD" {
 			l.Ended(id, "", now)
 		} else if r.stream {
@@ -136,22 +146,40 @@ func (l *Ledger) Responded(id string, status int, mimeType, length string, now t
 	}
 }
 
-// Received takes a part of a body, which the page has read or which has only arrived. Chrome reports no end
-// for a fetch whose body is never read, so if unread is true, call EndUnread after UnreadAfter.
-func (l *Ledger) Received(id string, read bool, now time.Time) (unread bool) {
+// Received takes a part of a body: how many bytes the page has read, and how many have arrived. Chrome reports no end
+// for a fetch whose body is not read to its end, so if unread is true, call EndUnread after UnreadAfter.
+func (l *Ledger) Received(id string, read, arrived int, now time.Time) (unread bool) {
 	r := l.inFlight[id]
 	if r == nil {
 		return false
 	}
-	if r.read = r.read || read; r.stream && r.prompted {
+	if r.read = r.read || read > 0; r.stream && r.prompted {
 		l.own.flowedAt = now
 	}
-	return !r.read && r.Kind == "Fetch"
+	if r.due > 0 {
+		r.due = max(0, r.due-arrived)
+	}
+	return r.Kind == "Fetch" && (!r.read || r.due == 0 || r.json)
 }
 
-// EndUnread ends a request of whose body the page has still taken nothing.
-func (l *Ledger) EndUnread(id string, now time.Time) {
-	if r := l.inFlight[id]; r != nil && !r.read {
+// EndUnread ends a request whose whole body has arrived, or of whose body the page has still taken nothing.
+// If only the body can tell, it asks once for EndIfWhole.
+func (l *Ledger) EndUnread(id string, now time.Time) (needsBody bool) {
+	r := l.inFlight[id]
+	if r == nil {
+		return false
+	}
+	if !r.read || r.due == 0 {
+		l.Ended(id, "", now)
+		return false
+	}
+	needsBody, r.json = r.json && r.due < 0, false
+	return needsBody
+}
+
+// EndIfWhole ends a request whose body so far is one JSON value. A line end may be followed by another.
+func (l *Ledger) EndIfWhole(id string, body []byte, now time.Time) {
+	if json.Valid(body) && !bytes.HasSuffix(body, []byte("\n")) {
 		l.Ended(id, "", now)
 	}
 }

@@ -158,15 +158,35 @@ func TestWhatIsToldOfAnAction(t *testing.T) {
 		{name: "a body that is being read", during: func(t *tab) {
 			id := t.send("GET /chat")
 			t.head(id, 200)
-			t.Received(id, true, t.now)
+			t.Received(id, 9, 9, t.now)
 			t.EndUnread(id, t.now)
 		}, pending: "GET /chat → 200, and its body is still coming"},
 		{name: "a body that is never read", during: func(t *tab) {
 			id := t.send("POST /log")
-			if t.head(id, 200); t.Received(id, false, t.now) {
+			if t.head(id, 200); t.Received(id, 0, 9, t.now) {
 				t.EndUnread(id, t.now)
 			}
 		}, news: "POST /log → 200"},
+		{name: "a body of stated length that has all arrived", during: func(t *tab) {
+			id := t.send("POST /log")
+			if t.Responded(id, 200, "text/plain", "9", t.now); t.Received(id, 9, 9, t.now) {
+				t.EndUnread(id, t.now)
+			}
+		}, news: "POST /log → 200"},
+		{name: "a body of stated length that has not", during: func(t *tab) {
+			id := t.send("GET /rows")
+			t.Responded(id, 200, "application/json", "90", t.now)
+			t.Received(id, 9, 9, t.now)
+			t.EndUnread(id, t.now)
+		}, pending: "GET /rows → 200, and its body is still coming"},
+		{name: "JSON that is whole, cut, or one line of many", during: func(t *tab) {
+			for i, body := range []string{`{"a":1}`, `{"a":`, "{}\n"} {
+				id := t.send(fmt.Sprint("GET /", i))
+				if t.head(id, 200); t.Received(id, 9, 9, t.now) && t.EndUnread(id, t.now) {
+					t.EndIfWhole(id, []byte(body), t.now)
+				}
+			}
+		}, reads: "GET /0 → 200", pending: "GET /1 → 200, and its body is still coming; GET /2 → 200, and its body is still coming"},
 		{name: "no content", during: func(t *tab) { t.head(t.send("DELETE /a"), 204) }, news: "DELETE /a → 204"},
 		{name: "a write that is redirected", during: func(t *tab) { t.answer(t.sendAs("Fetch", t.send("POST /save"), "GET /list"), 200) }, news: "POST /save → 200"},
 		{
@@ -282,7 +302,7 @@ func TestPatience(t *testing.T) {
 			id := t.sendAs("EventSource", "", "GET /events")
 			t.Responded(id, 200, "text/event-stream", "", t.now)
 			t.pass(200)
-			t.Received(id, true, t.now)
+			t.Received(id, 9, 9, t.now)
 		}, changed, 1200},
 		{"a socket's answer", func(t *tab) { t.FrameSent("ws", "save", t.now) }, changed, 2500},
 		{"what follows it", func(t *tab) { t.FrameSent("ws", "save", t.now); t.pass(100); t.FrameReceived("ws", "ok", t.now) }, changed, 700},

@@ -44,3 +44,8 @@ function withoutGlyphs(text) {
 function isEqual(a, b) {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
+
+/** Whether a computed colour paints nothing. @param {string} color */
+function isClear(color) {
+  return /^rgba\(.*, 0\)$|\/ 0\)$/.test(color);
+}

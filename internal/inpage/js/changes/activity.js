@@ -2,11 +2,12 @@
 
 const TICKER_CHANGES = 3;
 const TICKER_MEMORY_MS = 6000;
+const RUNNING_GAP_MS = 1200;
 const INLINE_TAGS = wordSet('span b i em strong time small code output');
 const LIVE_SELECTOR = '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output';
 const NOTICE_WORDS = /error|invalid|danger|warning|alert|toast|snack|flash|notif|notice|success|feedback/i;
 
-/** @typedef {{idle: number, idleAt: number, inAction: number, action: number, at: number, byInput: number}} Pulse */
+/** @typedef {{idle: number, idleAt: number, inAction: number, action: number, at: number, byInput: number, run: number, pass: number}} Pulse */
 
 const activity = {
   acting: false,
@@ -117,12 +118,14 @@ function noteActivity(el, record) {
 /** @param {WeakMap<Node, Pulse>} pulses @param {Element} el */
 function beat(pulses, el) {
   const now = performance.now();
-  const pulse = pulses.get(el) ?? { idle: 0, idleAt: 0, inAction: 0, action: 0, at: -100, byInput: -1 };
+  const pulse = pulses.get(el) ?? { idle: 0, idleAt: 0, inAction: 0, action: 0, at: -100, byInput: -1, run: 0, pass };
   pulses.set(el, pulse);
   if (pulse.action !== lastAction.number) Object.assign(pulse, { action: lastAction.number, inAction: 0 });
   if (activity.inInput) {
     pulse.byInput = lastAction.number;
   } else if (now - pulse.at > 5) {
+    const broken = now - pulse.at > RUNNING_GAP_MS || (pulse.run < TICKER_CHANGES && pulse.pass !== pass);
+    Object.assign(pulse, { run: broken ? 1 : pulse.run + 1, pass });
     if (activity.acting) pulse.inAction++;
     else Object.assign(pulse, { idle: now - pulse.idleAt > TICKER_MEMORY_MS ? 1 : pulse.idle + 1, idleAt: now });
   }
@@ -134,6 +137,13 @@ function beat(pulses, el) {
 function isTicking(pulse, changes = TICKER_CHANGES) {
   if (!pulse || pulse.byInput === lastAction.number) return false;
   return pulse.idle >= changes && performance.now() - pulse.idleAt < TICKER_MEMORY_MS;
+}
+
+/** Whether an element changes every second or faster, and has done so several times between two looks, as no record does.
+ * @param {Element | null} el */
+function isRunning(el) {
+  const pulse = el && activity.content.get(el);
+  return Boolean(pulse && pulse.run >= TICKER_CHANGES && performance.now() - pulse.at < RUNNING_GAP_MS);
 }
 
 /** Whether a line belongs to something that was changing by itself before the action. @param {Line} line */

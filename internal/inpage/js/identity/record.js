@@ -71,9 +71,11 @@ function isRecount({ was, is }) {
   return is !== undefined && skeleton(was) === skeleton(is);
 }
 
-/** @param {string} text */
-function isMeasure(text) {
-  return /\p{Sc}|\d\s?[%°]|\d[.,:]\d/u.test(text);
+/** Whether each number that has changed is written as an amount, a share or a time of day. @param {Change} change */
+function isMeasure({ was, is = '' }) {
+  const number = /(\p{Sc}\s?)?\p{Nd}+([.,:]\p{Nd}+)*(\s?[\p{Sc}%°](?!\s?\p{Nd}))?/gu;
+  const now = is.match(number) ?? [];
+  return (was.match(number) ?? []).every((old, i) => old === now[i] || /\P{Nd}/u.test(old));
 }
 
 /** Whether a number has moved by one and is written as counts are, not as "Order 1041" is.
@@ -117,7 +119,7 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
   if (!changes.length) return 'same';
 
   const alone = family.size === 1;
-  const reading = (/** @type {Change} */ change) => counted(change) && (alone ? isMeasure(change.was) : anchored);
+  const reading = (/** @type {Change} */ change) => counted(change) && (alone ? isMeasure(change) : anchored);
   if (deed || !changes.every(reading)) return 'other';
   return ticks >= PROVEN_TICKS ? 'ticked' : 'doubtful';
 }

@@ -188,8 +188,19 @@ function surroundingsOf(line, near, lines, headings) {
     ? undefined
     : lines.slice(line.index, line.index + 6).find((l) => l.role === 'heading' && inside(l));
   const titles = [title?.name ?? below?.name ?? []].flat();
-  const words = found.map((other) => shorten(other.name || other.text, 200));
+  const words = found.map((other) => shorten(stillWords(other), 200));
   return { el: section && encloses(section, box) ? section : box, pieces: [...titles, ...words], titles, loose: true };
+}
+
+/** A line's words, with a counter or a feed that runs by itself held still. @param {Line} line */
+function stillWords(line) {
+  const [text, el] = [line.name || line.text, climb(anchorOf(line), (box) => !INLINE_TAGS.has(box.localName))];
+  if (el?.localName === 'li' && isRunning(el.parentElement)) return 'a feed';
+  const counter = el && el.childElementCount < 6 && [...el.children, el].find(isRunning);
+  const own = counter ? tidy(counter.textContent ?? '') : '';
+  return skeleton(own).match(/0/g)?.length === 1 && text.endsWith(own)
+    ? text.slice(0, -own.length) + skeleton(own)
+    : text;
 }
 
 /** The last heading before a control that heads a box around it. @param {Line} line

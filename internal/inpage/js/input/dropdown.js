@@ -31,11 +31,12 @@ function choicesAmong(lines, control) {
       part === line || part.role === 'checkbox' ? part.states : [],
     );
     const boxed = line.el?.querySelector('input[type=checkbox]:checked');
+    if (line.role === 'generic' && line.el) states.push(tickOf(line.el, true)); // only now is it known to be an item
     const tick = boxed || states.includes('checked') ? 'checked' : states.includes('selected') ? 'selected' : '';
     const label =
       (line.role === 'row' ? line.children.map((cell) => wordsOf([cell], 200)).find(Boolean) : captionOf(line)) ||
       line.text;
-    return { line, label, tick };
+    return { line, label: label.replace(/^[✓✔☑☐]\s*|\s*[✓✔☑☐]$/g, ''), tick: /[✓✔☑]/.test(label) ? 'checked' : tick };
   });
 }
 
@@ -122,7 +123,7 @@ function chipsIn(widget, control, list) {
     if (el === list || !isShown(el)) return;
     const style = getComputedStyle(el);
     const pill =
-      (!style.backgroundColor.endsWith(', 0)') && style.backgroundColor !== ground) || style.borderTopWidth !== '0px';
+      (!isClear(style.backgroundColor) && style.backgroundColor !== ground) || style.borderTopWidth !== '0px';
     const remover = [...el.querySelectorAll(`button,[role=button],a,${ICONS},span`)].findLast(
       (part) =>
         /^[×✕✖xX]?$/.test(tidy(shownText(part))) && isShown(part) && (part.localName !== 'span' || shownText(part)),

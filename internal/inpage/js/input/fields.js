@@ -86,7 +86,7 @@ function readField({ id, expect }) {
 function isSink(el) {
   const { opacity, color } = getComputedStyle(el);
   const { width, height } = el.getBoundingClientRect();
-  return Number(opacity) < 0.1 || width < 4 || height < 4 || /^rgba.*, 0\)/.test(color) || isClippedAway(el);
+  return Number(opacity) < 0.1 || width < 4 || height < 4 || isClear(color) || isClippedAway(el);
 }
 
 /** The kinds of formatting in a rich editor, which plain text would replace. @param {Element} editor */

@@ -77,7 +77,7 @@ function newsOf(line, id, selectors, was) {
 
 /** @param {Line & {el: Element}} line */
 function isListed({ el, role, control, name, text, children }) {
-  if (role === 'alert' || el instanceof HTMLOptionElement) return false;
+  if (role === 'alert' || (role === 'img' && !listeners.has(el)) || el instanceof HTMLOptionElement) return false;
   if (!control && !el.matches('[role=listitem],[onclick],[tabindex]:not([tabindex="-1"])')) return false;
   return Boolean(name || text || children.length || isField(el) || el.localName === 'button');
 }

@@ -1,0 +1,115 @@
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"testing"
+
+	"github.com/coder/websocket"
+)
+
+type handlers = map[string]http.HandlerFunc
+
+// answerFrames answers "book" and ignores the rest.
+func answerFrames(w http.ResponseWriter, r *http.Request) {
+	conn, err := websocket.Accept(w, r, nil)
+	for err == nil {
+		var frame []byte
+		if _, frame, err = conn.Read(r.Context()); string(frame) == "book" {
+			err = conn.Write(r.Context(), websocket.MessageText, []byte("Booked seat 12"))
+		}
+	}
+}
+
+func neverEnds(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = io.WriteString(w, `{"rows":[`) // the page may have gone
+	_ = http.NewResponseController(w).Flush()
+	<-r.Context().Done()
+}
+
+func refuses(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }
+
+func TestNoChangeNeedsProof(t *testing.T) {
+	t.Parallel()
+	play(t, []scenario{
+		{name: "the pressed look is no change", html: `<style>.down{color:red}</style>
+			<button onpointerdown="className = 'down'" onpointerup="className = ''">Idle</button>`, script: `
+			$ click button
+			+ no change`},
+		{name: "changes without a line", html: `<style>.lit{background:gold}</style><p id=lamp>Lamp</p><p id=boat style="position:relative">Boat</p>
+			<div id=pane style="height:40px;overflow:auto"><p style="height:400px">Log</p></div>
+			<button id=light onclick="lamp.className = 'lit'">Light</button><button id=row onclick="boat.style.left = '80px'">Row</button>
+			<button id=mark onclick="getSelection().selectAllChildren(lamp)">Mark</button><button id=down onclick="pane.scrollTop = 200">Down</button>`, script: `
+			$ click #light
+			+ restyled:
+			- no change
+			$ click #row
+			+ moved:
+			$ click #down
+			+ scrolled:
+			$ click #mark
+			+ selected text: "Lamp"`},
+		{name: "a canvas", html: `<canvas id=chart aria-label=Chart></canvas><p><button id=idle>Idle</button>
+			<button id=draw onclick="chart.getContext('2d').fillRect(9, 9, 40, 40)">Draw</button>`, script: `
+			$ click #idle
+			+ no change
+			$ click #draw
+			+ picture changed: canvas "Chart"`},
+		{name: "the active descendant", html: `<ul role=listbox tabindex=0 aria-label=Port aria-activedescendant=a onkeydown="setAttribute('aria-activedescendant', 'b')">
+			<li id=a role=option>Oslo<li id=b role=option>Bodø</ul>`, script: `
+			$ focus ul
+			$ press ArrowDown
+			~ option "Bodø".*\[active\]`},
+		{name: "CSS alone shows something far away on a large page", html: `<style>aside{display:none} body:has(:checked) aside{display:block}</style>
+			<p><label><input type=radio> Gift</label></p><main id=rows></main><aside>Wrapping costs €2</aside>
+			<script>rows.innerHTML = '<p><b>Row</b> <i>of goods</i></p>'.repeat(2500)</script>`, script: `
+			$ click label
+			+ Wrapping costs €2`},
+	})
+}
+
+func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
+	t.Parallel()
+	play(t, []scenario{
+		{name: "a socket", handlers: handlers{"/live": answerFrames}, html: `<p id=out></p>
+			<button id=book onclick="live.send('book')">Book</button><button id=log onclick="live.send('log')">Log</button>
+			<script>const live = new WebSocket('/live'); live.onopen = () => note('open'); live.onmessage = ({data}) => out.append(data)</script>`, script: `
+			saw open
+			$ click #book
+			+ Booked seat 12
+			$ click #log
+			+ sent on a WebSocket
+			+ pending: an answer on the WebSocket
+			- no change`},
+		{name: "a body that has not ended", handlers: handlers{"/rows": neverEnds}, html: `<button onclick="fetch('/rows').then((r) => r.json())">Load</button>`, script: `
+			$ click button
+			+ pending: GET /rows → 200, and its body is still coming
+			- no change`},
+		{name: "a worker's request", handlers: handlers{"/save": refuses, "/worker.js": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = io.WriteString(w, `onmessage = () => fetch('/save', {method: 'PUT'}); postMessage('up')`)
+		}}, html: `<button onclick="helper.postMessage(1)">Save</button><script>const helper = new Worker('/worker.js'); helper.onmessage = () => note('up')</script>`, script: `
+			saw up
+			$ click button
+			+ PUT /save → 503`},
+		{name: "a write that looks like a poll", pages: map[string]string{"/orders/1": ""}, handlers: handlers{"/orders/2": refuses},
+			html: `<button onclick="fetch('/orders/2', {method: 'POST'})">Ship</button>
+			<script>let n = 0; setInterval(() => fetch('/orders/1', {method: 'POST'}).then(() => note('poll ' + ++n)), 100)</script>`, script: `
+			saw poll 5
+			$ click button
+			+ POST /orders/2 → 503
+			- background`},
+		{name: "a message after a page load", pages: map[string]string{"/login": `<div class="flash-error">Wrong password</div><input aria-label=Password aria-invalid=true>`},
+			html: `<form action=/login><button>Sign in</button></form>`, script: `
+			$ click button
+			+ Wrong password
+			+ invalid: textbox "Password"`},
+		{name: "an empty shell", pages: map[string]string{"/shell": `<div id=root></div><script>void 0</script>`}, html: `<p>Start</p>`, script: `
+			$ open {{URL}}/shell
+			+ still an empty shell`},
+		{name: "debounced suggestions", html: `<input role=combobox aria-label=Town oninput="setTimeout(() => hints.innerHTML = '<li role=option>Tromsø', 250)"><ul id=hints role=listbox></ul>`, script: `
+			$ fill input tro
+			+ option "Tromsø"`},
+	})
+}

@@ -1,0 +1,96 @@
+package e2e
+
+import "testing"
+
+// tagPicker keeps its ticks in a class, and saves only as it closes.
+const tagPicker = `<style>.on::before{content:"✓ "}</style>
+<div id=box><button id=opener aria-haspopup=listbox aria-expanded=false>Tags</button>
+<div id=menu hidden><div class="on">red</div><div>green</div><div>blue</div></div></div><p>Elsewhere</p>
+<script>
+const close = () => { if (menu.hidden) return; menu.hidden = true; opener_.ariaExpanded = false;
+  note('saved ' + [...menu.querySelectorAll('.on')].map((el) => el.textContent)) };
+const opener_ = document.getElementById('opener');
+opener_.onclick = () => menu.hidden ? (menu.hidden = false, opener_.ariaExpanded = true) : close();
+for (const item of menu.children) { item.style.cursor = 'pointer'; item.onclick = () => item.classList.toggle('on') }
+document.onclick = (e) => box.contains(e.target) || close();
+</script>`
+
+func TestVerbsReportWhatTheyReadBack(t *testing.T) {
+	t.Parallel()
+	play(t, []scenario{
+		{name: "the four outcomes are data", html: `<input id=plain><input id=upper oninput="value = value.toUpperCase()">
+			<input id=deaf oninput="value = ''"><canvas id=pad tabindex=0></canvas>`, script: `
+			$ fill #plain ann --json
+			+ "outcome":"confirmed"
+			$ fill #upper ann --json
+			+ "outcome":"adjusted"
+			$ type #pad ann --json
+			+ "outcome":"sent"
+			$! fill #deaf ann --json
+			+ "code":"not_applied"
+			+ "acted":true`},
+		{name: "select makes a list that saves on closing equal the request", html: tagPicker, script: `
+			$ select #opener green blue
+			+ deselected "red"
+			- not confirmed
+			saw saved green,blue`},
+		{name: "add and remove leave the rest", html: tagPicker, script: `
+			$ select #opener blue --add
+			saw saved red,blue
+			$ select #opener blue --add
+			unseen saved red,green
+			$ select #opener red --remove
+			saw saved blue`},
+		{name: "add and remove in a native list", html: `<select multiple><option selected>a<option>b<option>c</select><select id=one><option>x<option>y</select>`, script: `
+			$ select [multiple] c --add
+			$ get value [multiple]
+			+ a
+			$ select [multiple] a --remove --json
+			+ "outcome":"confirmed"
+			$ select [multiple] b
+			+ deselected "c"
+			$! select #one y --add
+			+ always holds one option`},
+		{name: "options come from the control's own list", html: `<input id=city role=combobox aria-label=City aria-controls=towns value=Bergen
+			onclick="towns.hidden = advert.hidden = false"><button id=advert hidden onclick="note('advert')">Oslo</button>
+			<ul id=towns role=listbox hidden onclick="city.value = event.target.textContent; hidden = true"><li role=option>Bergen<li role=option>Oslo</ul>`, script: `
+			$ select #city Oslo --json
+			+ "outcome":"confirmed"
+			unseen advert`},
+		{name: "a dropdown that keeps its old choice", html: `<div id=size role=combobox tabindex=0 aria-label=Size aria-controls=list onclick="list.hidden = !list.hidden">Small</div>
+			<ul id=list role=listbox hidden onclick="hidden = true"><li role=option aria-selected=true>Small<li role=option aria-selected=false>Large</ul>`, script: `
+			$! select #size Large
+			+ holds "Small", not "Large"`},
+		{name: "a native slider is released by a real key", html: `<input type=range aria-label=Heat step=5 onkeyup="note(event.isTrusted + ' ' + value)">`, script: `
+			$ fill input 85
+			saw true 85
+			$ fill input 22
+			+ it holds "20"`},
+		{name: "a drawn slider", html: `<div role=slider tabindex=0 aria-label=Seats aria-valuemin=1 aria-valuemax=9 aria-valuenow=2 style="width:90px;height:20px"
+			onkeydown="this.ariaValueNow = Math.min(6, Number(this.ariaValueNow) + ({ArrowRight: 1, ArrowLeft: -1}[event.key] ?? 0))"></div>`, script: `
+			$ snapshot -i
+			+ (1 to 9)
+			$ fill [role=slider] 5 --json
+			+ "outcome":"confirmed"
+			$ fill [role=slider] 8
+			+ it holds "6"`},
+		{name: "a field that passes its keys on is not said to refuse them", html: `<pre id=screen_>$ </pre>
+			<textarea aria-label=Console oninput="screen_.append(value); value = ''"></textarea>`, script: `
+			$ type textarea ls
+			+ sent, not confirmed
+			- refused`},
+		{name: "a rich editor", html: `<div contenteditable role=textbox aria-label=Body><p>Bring a <b>ticket</b></p></div>`, script: `
+			$ fill [role=textbox] one⏎two
+			+ formatting was dropped: bold
+			$ eval "document.querySelector('[role=textbox]').children.length"
+			+ 2`},
+		{name: "a drop that moves nothing", html: `<p id=a style="cursor:grab;user-select:none">Crate</p><p id=b>Shelf</p>`, script: `
+			$ drag #a #b --json
+			+ "outcome":"sent"`},
+		{name: "a press keeps clear of a control inside its target", html: `<div id=tab role=tab style="width:200px;text-align:center" onclick="note('tab')">
+			<button style="width:120px" onclick="note('closed'); event.stopPropagation()">Close</button></div>`, script: `
+			$ click #tab
+			saw tab
+			unseen closed`},
+	})
+}
