@@ -2,13 +2,11 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
-	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/output"
 	"skeg/internal/voice"
@@ -67,19 +65,13 @@ func chatInTurn(ctx context.Context, app *cli.App) error {
 			return fault.New(fault.Canceled, "interrupted")
 		}
 		outcome, err := browsing.Hear(ctx, person, line)
-		if err != nil {
-			status = cli.ErrReported
-			if err := app.FailPartly(outcome, err); !errors.Is(err, cli.ErrReported) {
+		printed := app.Report(command.Spec{}, told(outcome, "%s", outcome.Answer), err)
+		if err == nil && printed != nil {
+			return printed
+		} else if err != nil {
+			if status = cli.ErrReported; !errors.Is(printed, cli.ErrReported) {
 				app.PrintError(err)
 			}
-			continue
-		}
-		data, err := json.Marshal(outcome)
-		if err == nil {
-			err = app.Print(command.Spec{}, engine.Reply{Data: data, Text: outcome.Answer})
-		}
-		if err != nil {
-			return err
 		}
 	}
 }

@@ -3,25 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"skeg/internal/cli"
 	"skeg/internal/command"
 )
 
 const usualDebugPort = 9222
-
-type chromeResult struct {
-	// Port is absent if the browser was already running without one.
-	Port int `json:"port,omitempty"`
-}
-
-func (r chromeResult) Text() string {
-	if r.Port == 0 {
-		return "✓ Chrome is already running, without a debugging port"
-	}
-	return fmt.Sprintf("✓ Chrome is running, with its debugging port on %d", r.Port)
-}
 
 func chromeCommand() *cli.Local {
 	return cli.Define(command.Spec{
@@ -34,8 +21,8 @@ func chromeCommand() *cli.Local {
 			return nil, err
 		}
 		if !debugPortAnswers(ctx, *launch) {
-			return chromeResult{}, nil
+			return told(fields{}, "✓ Chrome is already running, without a debugging port"), nil
 		}
-		return chromeResult{launch.DebugPort}, nil
+		return told(fields{"port": launch.DebugPort}, "✓ Chrome is running, with its debugging port on %d", launch.DebugPort), nil
 	})
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"skeg/internal/agent"
 	"skeg/internal/cli"
 	"skeg/internal/command"
-	"skeg/internal/engine"
 	"skeg/internal/voice"
 )
 
@@ -93,7 +91,7 @@ func printEvent(app *cli.App, event voice.Event) {
 	case voice.Level:
 		return
 	case voice.State:
-		text = stateLine(text)
+		text = map[string]string{"asleep": `(asleep: say "hey browser")`, "muted": "(muted)"}[text] // the others pass too quickly to print
 	case voice.Partial:
 		if text != "" {
 			text = "  … " + text
@@ -111,18 +109,5 @@ func printEvent(app *cli.App, event voice.Event) {
 	case voice.Problem:
 		text = strings.TrimSuffix("⚠ "+text+"\n  next: "+event.Detail, "\n  next: ")
 	}
-	if data, err := json.Marshal(event); err == nil {
-		_ = app.Print(command.Spec{}, engine.Reply{Data: data, Text: text}) // the panel and the voice go on without a terminal
-	}
-}
-
-// stateLine is empty for the states that pass too quickly to print.
-func stateLine(state string) string {
-	switch state {
-	case "asleep":
-		return `(asleep: say "hey browser")`
-	case "muted":
-		return "(muted)"
-	}
-	return ""
+	_ = app.Report(command.Spec{}, told(event, "%s", text), nil) // the panel and the voice go on without a terminal
 }

@@ -12,10 +12,6 @@ type doArgs struct {
 	Task string `json:"task" arg:"TASK…" jsonschema:"what to do, in plain words"`
 }
 
-type doResult struct{ agent.Outcome }
-
-func (r doResult) Text() string { return r.Answer }
-
 func doCommand() *cli.Local {
 	return cli.Define(command.Spec{
 		Name: "do", Attended: true, Topic: command.Converse, Summary: "Have a model carry out a task in the browser, and print its answer.",
@@ -28,10 +24,7 @@ func doCommand() *cli.Local {
 			return nil, err
 		}
 		outcome, err := browsing.Do(ctx, &console{app: app}, args.Task)
-		if err != nil {
-			return nil, app.FailPartly(outcome, err)
-		}
-		return doResult{outcome}, nil
+		return told(outcome, "%s", outcome.Answer), err
 	})
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,21 +23,6 @@ import (
 type flowSaveArgs struct {
 	File  string `json:"file" arg:"FILE" jsonschema:"the file to write"`
 	Force bool   `json:"force,omitempty" flag:"force" jsonschema:"replace the file if there is one"`
-}
-
-type savedFlow struct {
-	Path      string   `json:"path"`
-	Steps     int      `json:"steps"`
-	Checks    int      `json:"checks"`
-	Variables []string `json:"variables"`
-}
-
-func (r savedFlow) Text() string {
-	run := grammar.Join([]string{"skeg", "flow", "run", r.Path})
-	for _, name := range r.Variables {
-		run += " --var " + name + "=…"
-	}
-	return fmt.Sprintf("✓ Saved %s and %s to %s\n  next: %s", snapshot.Count(r.Steps, "step"), snapshot.Count(r.Checks, "check"), r.Path, run)
 }
 
 func flowSaveCommand() *cli.Local {
@@ -68,7 +52,12 @@ func flowSaveCommand() *cli.Local {
 		for _, warning := range draft.Warnings {
 			app.Note(warning)
 		}
-		return savedFlow{args.File, draft.Steps, draft.Checks, append([]string{}, draft.Variables...)}, nil
+		run := grammar.Join([]string{"skeg", "flow", "run", args.File})
+		for _, name := range draft.Variables {
+			run += " --var " + name + "=…"
+		}
+		return told(fields{"path": args.File, "steps": draft.Steps, "checks": draft.Checks, "variables": append([]string{}, draft.Variables...)},
+			"✓ Saved %s and %s to %s\n  next: %s", snapshot.Count(draft.Steps, "step"), snapshot.Count(draft.Checks, "check"), args.File, run), nil
 	})
 }
 
@@ -79,15 +68,6 @@ type flowRunArgs struct {
 	Parallel *int     `json:"parallel,omitempty" flag:"parallel" jsonschema:"how many rows run at once, in tabs or in grid sessions; by default 1"`
 	Results  string   `json:"results,omitempty" flag:"results" jsonschema:"the file that takes each row's result, and says where to resume; by default beside the CSV"`
 	Retry    []string `json:"retry,omitempty" flag:"retry" jsonschema:"run the rows again that are failed, or unfinished; repeat it for both"`
-}
-
-type replayed struct{ flow.Outcome }
-
-func (r replayed) Text() string {
-	if len(r.Outputs) > 0 || r.Failure != nil {
-		return r.Outcome.Text()
-	}
-	return "✓ Ran " + snapshot.Count(r.Steps, "step")
 }
 
 func flowRunCommand() *cli.Local {
@@ -123,12 +103,14 @@ func runFlow(ctx context.Context, app *cli.App, args flowRunArgs) (command.Resul
 	}
 	outcome := runner.Run(ctx, parsed, values)
 	switch {
-	case outcome.Failure == nil:
-		return replayed{outcome}, nil
-	case len(outcome.Outputs) == 0 && !app.Settings.JSON:
+	case outcome.Failure != nil && len(outcome.Outputs) == 0 && !app.Settings.JSON:
 		return nil, outcome.Failure.Err(parsed)
+	case outcome.Failure != nil:
+		return outcome, outcome.Failure.Err(parsed)
+	case len(outcome.Outputs) == 0:
+		return told(outcome, "✓ Ran %s", snapshot.Count(outcome.Steps, "step")), nil
 	}
-	return replayed{outcome}, outcome.Failure.Err(parsed)
+	return outcome, nil
 }
 
 func withoutExtension(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }

@@ -18,15 +18,6 @@ type installArgs struct {
 	WithDeps bool `json:"withDeps,omitempty" flag:"with-deps,d" jsonschema:"first install the Linux libraries that it needs, with sudo"`
 }
 
-type installResult struct{ chrome.Release }
-
-func (r installResult) Text() string {
-	if !r.Downloaded {
-		return fmt.Sprintf("✓ Chrome for Testing %s is already installed\n  %s", r.Version, r.Path)
-	}
-	return fmt.Sprintf("✓ Installed Chrome for Testing %s\n  %s", r.Version, r.Path)
-}
-
 func installCommand() *cli.Local {
 	return cli.Define(command.Spec{
 		Name: "install", Topic: command.Manage, Summary: "Download Chrome for Testing. It is not needed where a browser is installed.",
@@ -45,7 +36,10 @@ func installCommand() *cli.Local {
 		if err != nil {
 			return nil, err
 		}
-		return installResult{release}, nil
+		if !release.Downloaded {
+			return told(release, "✓ Chrome for Testing %s is already installed\n  %s", release.Version, release.Path), nil
+		}
+		return told(release, "✓ Installed Chrome for Testing %s\n  %s", release.Version, release.Path), nil
 	})
 }
 

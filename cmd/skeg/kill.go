@@ -8,13 +8,6 @@ import (
 	"skeg/internal/fault"
 )
 
-type killResult struct {
-	Killed int `json:"killed"`
-}
-
-// Text is empty because scripts expect this command's words on stderr.
-func (killResult) Text() string { return "" }
-
 func killCommand() *cli.Local {
 	return cli.Define(command.Spec{
 		Name: "kill", Topic: command.Manage, Summary: "End the daemon and its browser. For people: it closes every agent's tabs.",
@@ -22,6 +15,7 @@ func killCommand() *cli.Local {
 	}, kill)
 }
 
+// kill prints its words on stderr, where scripts expect them.
 func kill(ctx context.Context, app *cli.App, _ struct{}) (command.Result, error) {
 	killed, err := app.Daemon.Kill(ctx)
 	if err != nil {
@@ -29,10 +23,10 @@ func kill(ctx context.Context, app *cli.App, _ struct{}) (command.Result, error)
 	}
 	if !killed {
 		app.Say("No running daemons found")
-		return killResult{}, nil
+		return told(fields{"killed": 0}, ""), nil
 	}
 	app.Say("✓ Killed 1 daemon process(es)")
-	return killResult{1}, nil
+	return told(fields{"killed": 1}, ""), nil
 }
 
 type closeArgs struct {

@@ -3,9 +3,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 
 	"skeg/internal/cli"
+	"skeg/internal/command"
 )
 
 //go:generate go test -run TestReferenceIsCurrent -update
@@ -46,6 +48,13 @@ func locals() []*cli.Local {
 		daemonCommand(),
 	}
 }
+
+// told is the result of a local command: its value for --json, and its text.
+func told(value any, format string, args ...any) command.Result {
+	return command.Told{Value: value, Words: fmt.Sprintf(format, args...)}
+}
+
+type fields = command.Fields
 
 func main() {
 	os.Exit(cli.New(locals()).Run(context.Background(), os.Args[1:]))

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net"
 	"net/http"
 	"strconv"
@@ -41,11 +42,11 @@ func debugPortAnswers(ctx context.Context, launch config.Launch) bool {
 		return false
 	}
 	address := net.JoinHostPort(cmp.Or(launch.DebugHost, "127.0.0.1"), strconv.Itoa(launch.DebugPort))
-	return fetch(ctx, "http://"+address+"/json/version", "", func(*http.Response) bool { return true })
+	return fetch(ctx, "http://"+address+"/json/version", "", nil)
 }
 
-// fetch reports whether a GET is answered with 200 and a reply that passes the test.
-func fetch(ctx context.Context, address, token string, passes func(*http.Response) bool) bool {
+// fetch reports whether a GET is answered with 200, and decodes the JSON unless into is nil.
+func fetch(ctx context.Context, address, token string, into any) bool {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
 		return false
@@ -58,5 +59,5 @@ func fetch(ctx context.Context, address, token string, passes func(*http.Respons
 		return false
 	}
 	defer reply.Body.Close()
-	return reply.StatusCode == http.StatusOK && passes(reply)
+	return reply.StatusCode == http.StatusOK && (into == nil || json.NewDecoder(reply.Body).Decode(into) == nil)
 }

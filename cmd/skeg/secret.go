@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -29,31 +30,10 @@ type (
 		// Store is keychain or file.
 		Store string `json:"store"`
 	}
-	secretList struct {
-		Secrets []secretInfo `json:"secrets"`
-	}
-	secretStored  struct{ secretInfo }
-	secretRemoved struct {
-		Removed string `json:"removed"`
-	}
 )
 
 func (s secretInfo) Text() string {
 	return fmt.Sprintf("%s for %s (%s)", s.Name, strings.Join(s.Origins, ", "), s.Store)
-}
-
-func (s secretStored) Text() string  { return "✓ Stored " + s.secretInfo.Text() }
-func (s secretRemoved) Text() string { return "✓ Removed " + s.Removed }
-
-func (l secretList) Text() string {
-	if len(l.Secrets) == 0 {
-		return "No secrets are stored"
-	}
-	lines := make([]string, len(l.Secrets))
-	for i, s := range l.Secrets {
-		lines[i] = s.Text()
-	}
-	return strings.Join(lines, "\n")
 }
 
 func storeName(keychain bool) string {
@@ -78,11 +58,11 @@ func secretListCommand() *cli.Local {
 			if err != nil {
 				return nil, err
 			}
-			list := secretList{[]secretInfo{}}
+			list := []secretInfo{}
 			for _, e := range entries {
-				list.Secrets = append(list.Secrets, secretInfo{e.Name, e.Origins, storeName(e.Value == "")})
+				list = append(list, secretInfo{e.Name, e.Origins, storeName(e.Value == "")})
 			}
-			return list, nil
+			return told(fields{"secrets": list}, "%s", cmp.Or(command.EachLine(list, secretInfo.Text), "No secrets are stored")), nil
 		})
 }
 
@@ -92,7 +72,7 @@ func secretRemoveCommand() *cli.Local {
 			if err := secret.Remove(secret.Path(), args.Name); err != nil {
 				return nil, err
 			}
-			return secretRemoved{args.Name}, nil
+			return told(fields{"removed": args.Name}, "✓ Removed %s", args.Name), nil
 		})
 }
 
@@ -120,7 +100,8 @@ func setSecret(ctx context.Context, app *cli.App, args secretSetArgs) (command.R
 	if passedOver != nil {
 		app.Note(fmt.Sprintf("the keychain did not take it (%s), so it is in %s", passedOver, secret.Path()))
 	}
-	return secretStored{secretInfo{entry.Name, entry.Origins, storeName(keychain && passedOver == nil)}}, nil
+	stored := secretInfo{entry.Name, entry.Origins, storeName(keychain && passedOver == nil)}
+	return told(stored, "✓ Stored %s", stored.Text()), nil
 }
 
 func askSecret(ctx context.Context, app *cli.App, name string) (string, error) {

@@ -10,28 +10,11 @@ import (
 // sessionName is the only session there is. Named tabs do what sessions do in other tools.
 const sessionName = "main"
 
-type sessionResult struct {
-	Session string `json:"session"`
-}
-
-func (r sessionResult) Text() string { return r.Session }
-
 func sessionCommand() *cli.Local {
 	return cli.Define(command.Spec{Name: "session", Topic: command.Manage, Summary: "Print the name of the one session, main."},
 		func(context.Context, *cli.App, struct{}) (command.Result, error) {
-			return sessionResult{sessionName}, nil
+			return told(fields{"session": sessionName}, sessionName), nil
 		})
-}
-
-type sessionList struct {
-	Sessions []string `json:"sessions"`
-}
-
-func (r sessionList) Text() string {
-	if len(r.Sessions) == 0 {
-		return "No active sessions"
-	}
-	return "Active sessions:\n→ " + sessionName
 }
 
 func sessionListCommand() *cli.Local {
@@ -42,8 +25,8 @@ func sessionListCommand() *cli.Local {
 				return nil, err
 			}
 			if running == nil {
-				return sessionList{[]string{}}, nil
+				return told(fields{"sessions": []string{}}, "No active sessions"), nil
 			}
-			return sessionList{[]string{sessionName}}, nil
+			return told(fields{"sessions": []string{sessionName}}, "Active sessions:\n→ "+sessionName), nil
 		})
 }

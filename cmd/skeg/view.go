@@ -54,7 +54,7 @@ func handoffCommand() *cli.Local {
 		if err != nil {
 			return nil, err
 		}
-		return command.Relayed{Data: reply.Data, Words: reply.Text}, nil
+		return told(reply.Data, "%s", reply.Text), nil
 	})
 }
 

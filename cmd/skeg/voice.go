@@ -59,11 +59,11 @@ func talk(ctx context.Context, app *cli.App) error {
 	if _, err := app.Caller.Call(ctx, app.Request("tab list", nil)); err != nil {
 		return err
 	}
-	audio, err := openAudio(ctx, app, screen.AudioURL(true))
+	silent, err := openAudio(ctx, app, screen.AudioURL(true))
 	if err != nil {
 		return err
 	}
-	if audio.Silent {
+	if silent {
 		conversation.Report(fault.New(fault.Unsupported, "the browser is headless, so it plays no sound").
 			WithNext("skeg kill, then run skeg voice where there is a display"))
 	}
@@ -89,7 +89,7 @@ func talk(ctx context.Context, app *cli.App) error {
 }
 
 // openAudio opens the tab that holds the microphone. It closes itself when the panel's server does.
-func openAudio(ctx context.Context, app *cli.App, address string) (result command.AudioResult, err error) {
-	_, err = app.Call(ctx, "audio", command.AudioArgs{URL: address}, &result)
-	return result, err
+func openAudio(ctx context.Context, app *cli.App, address string) (silent bool, err error) {
+	_, err = app.Call(ctx, "audio", command.AudioArgs{URL: address}, &silent)
+	return silent, err
 }

@@ -146,6 +146,11 @@ func (a *App) runLocal(ctx context.Context, local *Local, args json.RawMessage) 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	result, failure := local.run(ctx, a, args)
+	return a.Report(local.Spec, result, failure)
+}
+
+// Report prints a result, if there is one. With --json a failure stands beside it, and is then returned as ErrReported.
+func (a *App) Report(spec command.Spec, result command.Result, failure error) error {
 	if result == nil {
 		return failure
 	}
@@ -156,7 +161,7 @@ func (a *App) runLocal(ctx context.Context, local *Local, args json.RawMessage) 
 	if failure != nil && a.Settings.JSON {
 		return cmp.Or(a.PrintEnvelope(false, data, a.Failure(failure)), ErrReported)
 	}
-	return cmp.Or(a.Print(local.Spec, engine.Reply{Data: data, Text: result.Text()}), failure)
+	return cmp.Or(a.Print(spec, engine.Reply{Data: data, Text: result.Text()}), failure)
 }
 
 func (a *App) send(ctx context.Context, settings config.Settings, line grammar.Line) (engine.Reply, error) {
@@ -203,19 +208,4 @@ func request(settings config.Settings, name string, args json.RawMessage) engine
 	}
 	req.Dir, _ = os.Getwd() // in a directory that was removed, absolute paths still work
 	return req
-}
-
-// FailPartly ends a local command that got part of the way. With --json, what it has stands beside the error.
-func (a *App) FailPartly(data any, failure error) error {
-	if !a.Settings.JSON {
-		return failure
-	}
-	raw, err := command.Marshal(data)
-	if err == nil {
-		err = a.PrintEnvelope(false, raw, a.Failure(failure))
-	}
-	if err != nil {
-		return errors.Join(failure, err)
-	}
-	return ErrReported
 }

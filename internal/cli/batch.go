@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -69,14 +70,8 @@ func runBatch(ctx context.Context, app *App, args batchArgs) (command.Result, er
 	if !app.Settings.JSON {
 		return nil, failed
 	}
-	data, err := command.Marshal(entries)
-	if err == nil {
-		err = output.Write(app.Stdout, string(data)+"\n")
-	}
-	if err != nil {
-		return nil, err
-	}
-	return nil, failed
+	data, _ := command.Marshal(entries) // it holds words, and JSON that the engine wrote
+	return nil, cmp.Or(output.Write(app.Stdout, string(data)+"\n"), failed)
 }
 
 // batchLines splits everything first, so that a stray quote stops the batch before it has done anything.

@@ -13,13 +13,10 @@ import (
 //go:embed completion
 var completionScripts embed.FS
 
-// Text is the result of a local command that has nothing else to say.
-type Text struct {
-	Content string `json:"content"`
+// text is the result of a command that has nothing else to say. Printing adds its last line end.
+func text(content string) command.Result {
+	return command.Told{Value: command.Fields{"content": content}, Words: strings.TrimSuffix(content, "\n")}
 }
-
-// Text returns the content without its last line end, which printing adds.
-func (t Text) Text() string { return strings.TrimSuffix(t.Content, "\n") }
 
 type completionArgs struct {
 	Shell string `json:"shell" arg:"SHELL" enum:"bash,zsh,fish" jsonschema:"the shell"`
@@ -36,7 +33,7 @@ func Completion() *Local {
 		if err != nil {
 			return nil, err
 		}
-		return Text{strings.ReplaceAll(string(script), "PROGRAM", grammar.Join([]string{app.Program}))}, nil
+		return text(strings.ReplaceAll(string(script), "PROGRAM", grammar.Join([]string{app.Program}))), nil
 	})
 }
 
@@ -53,6 +50,6 @@ func Complete() *Local {
 		candidates := slices.DeleteFunc(grammar.Candidates(app.Commands(), args.Words[:last], args.Words[last]), func(candidate string) bool {
 			return !strings.HasPrefix(candidate, args.Words[last])
 		})
-		return Text{strings.Join(slices.Compact(slices.Sorted(slices.Values(candidates))), "\n")}, nil
+		return text(strings.Join(slices.Compact(slices.Sorted(slices.Values(candidates))), "\n")), nil
 	})
 }

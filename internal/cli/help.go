@@ -11,17 +11,15 @@ import (
 	"skeg/internal/grammar"
 )
 
-// topics groups the commands that help lists. A topic that command.Topics lacks comes last.
+// topics groups the commands that help lists.
 func topics(commands []*command.Command) (order []command.Topic, members map[command.Topic][]*command.Command) {
-	order, members = slices.Clone(command.Topics), map[command.Topic][]*command.Command{}
+	members = map[command.Topic][]*command.Command{}
 	for _, c := range commands {
 		if topic := cmp.Or(c.Topic, command.Manage); !c.Hidden {
-			if members[topic] = append(members[topic], c); !slices.Contains(order, topic) {
-				order = append(order, topic)
-			}
+			members[topic] = append(members[topic], c)
 		}
 	}
-	return slices.DeleteFunc(order, func(topic command.Topic) bool { return members[topic] == nil }), members
+	return slices.DeleteFunc(slices.Clone(command.Topics), func(topic command.Topic) bool { return members[topic] == nil }), members
 }
 
 func commandRows(commands []*command.Command) []grammar.Row {

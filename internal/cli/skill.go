@@ -20,13 +20,6 @@ func (a *App) skill() string { return strings.ReplaceAll(a.Named(skillText), "PR
 
 func (a *App) skillReference() string { return a.Named(CommandReference(a.Commands())) }
 
-type installedSkill struct {
-	Path string `json:"path"`
-}
-
-// Text is empty because scripts expect this command's words on stderr.
-func (installedSkill) Text() string { return "" }
-
 // InstallSkills is the command that writes the agent skill where Claude Code looks for it.
 func InstallSkills() *Local {
 	return Define(command.Spec{
@@ -48,8 +41,8 @@ func InstallSkills() *Local {
 		if err != nil {
 			return nil, fault.New(fault.FileError, "cannot install the skill: %w", err)
 		}
-		app.Say("✓ Installed skill to %s", path)
-		return installedSkill{path}, nil
+		app.Say("✓ Installed skill to %s", path) // scripts expect these words on stderr
+		return command.Told{Value: command.Fields{"path": path}}, nil
 	})
 }
 
@@ -65,8 +58,8 @@ func GetSkill() *Local {
 		Examples: []string{"skills get core"},
 	}, func(_ context.Context, app *App, args skillArgs) (command.Result, error) {
 		if args.Full {
-			return Text{app.skill() + "\n" + app.skillReference()}, nil
+			return text(app.skill() + "\n" + app.skillReference()), nil
 		}
-		return Text{app.skill()}, nil
+		return text(app.skill()), nil
 	})
 }

@@ -132,6 +132,23 @@ type Result interface {
 	Text() string
 }
 
+// Told is a result whose shape no schema describes, and which so needs no type of its own.
+type Told struct {
+	Value any
+	Words string
+}
+
+// Text is the words.
+func (t Told) Text() string { return t.Words }
+
+// Fields is a small JSON object.
+type Fields = map[string]any
+
+// said is embedded in a result whose text is not made from its fields.
+type said string
+
+func (s said) Text() string { return string(s) }
+
 // Command is a Spec with its types erased, so that all fit one table.
 type Command struct {
 	Spec

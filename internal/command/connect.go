@@ -19,12 +19,12 @@ func connectCommands() []*Command {
 		}, connect),
 		// The address lets its holder run anything.
 		define(Spec{Name: "get cdp-url", Topic: Manage, Kind: guard.Eval, Scope: OnBrowser, ReadOnly: true, ForPeople: true, Summary: "Print the browser's debugging address, if it has one."},
-			func(_ context.Context, c *Call, _ none) (debugURLResult, error) {
+			func(_ context.Context, c *Call, _ none) (Told, error) {
 				if c.Browser.Instance.DebugURL == "" {
-					return debugURLResult{}, fault.New(fault.Refused, "the browser has no debugging port, because it was started without CDP_PORT").
+					return Told{}, fault.New(fault.Refused, "the browser has no debugging port, because it was started without CDP_PORT").
 						WithNext("skeg kill, and start again with CDP_PORT=9222; any local program can then drive the browser")
 				}
-				return debugURLResult{c.Browser.Instance.DebugURL}, nil
+				return Told{Fields{"cdpUrl": c.Browser.Instance.DebugURL}, c.Browser.Instance.DebugURL}, nil
 			}),
 		define(Spec{Name: "status", Topic: Manage, Kind: guard.Housekeeping, Scope: OnDaemon, ReadOnly: true, Summary: "Show the browser, and do not start it."}, status),
 	}
@@ -33,13 +33,6 @@ func connectCommands() []*Command {
 type (
 	connectArgs struct {
 		Address string `json:"address" arg:"PORT|URL" is:"private" jsonschema:"the browser's debugging port or address"`
-	}
-	debugURLResult struct {
-		URL string `json:"cdpUrl"`
-	}
-	connectedResult struct {
-		debugURLResult
-		tabs int
 	}
 	statusResult struct {
 		Running bool     `json:"running"`
@@ -58,12 +51,6 @@ type (
 		Set []string `json:"set,omitempty"`
 	}
 )
-
-func (r debugURLResult) Text() string { return r.URL }
-
-func (r connectedResult) Text() string {
-	return "✓ Connected to a browser with " + snapshot.Count(r.tabs, "tab")
-}
 
 func (r statusResult) Text() string {
 	if len(r.Guards) == 0 {
@@ -90,21 +77,21 @@ func (r statusResult) browserText() string {
 	return text
 }
 
-func connect(ctx context.Context, c *Call, args connectArgs) (connectedResult, error) {
+func connect(ctx context.Context, c *Call, args connectArgs) (Told, error) {
 	if strings.TrimSpace(args.Address) == "" {
-		return connectedResult{}, fault.New(fault.MissingArguments, "connect needs a port or an address")
+		return Told{}, fault.New(fault.MissingArguments, "connect needs a port or an address")
 	}
 	c.Launch.CDP = args.Address
 	b, notes, err := c.Manager.Ensure(ctx, c.Launch)
 	if err != nil {
-		return connectedResult{}, err
+		return Told{}, err
 	}
 	if b.Instance.Settings.CDP != args.Address {
-		return connectedResult{}, fault.New(fault.Refused, "skeg already drives another browser, which others may be using").
+		return Told{}, fault.New(fault.Refused, "skeg already drives another browser, which others may be using").
 			WithNext("skeg kill first, or set another SKEG_SOCKET_DIR to have both")
 	}
 	c.Notes = append(c.Notes, notes...)
-	return connectedResult{debugURLResult{b.Instance.DebugURL}, len(b.Tabs())}, nil
+	return Told{Fields{"cdpUrl": b.Instance.DebugURL}, "✓ Connected to a browser with " + snapshot.Count(len(b.Tabs()), "tab")}, nil
 }
 
 func status(ctx context.Context, c *Call, _ none) (statusResult, error) {

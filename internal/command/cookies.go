@@ -50,7 +50,7 @@ type cookiesResult struct {
 }
 
 func (r cookiesResult) Text() string {
-	return eachLine(r.Cookies, func(c browser.Cookie) string { return snapshot.Plain(c.Name + "=" + c.Value) })
+	return EachLine(r.Cookies, func(c browser.Cookie) string { return snapshot.Plain(c.Name + "=" + c.Value) })
 }
 
 // addressOr completes an address as typed, or with none gives the fallback.

@@ -24,7 +24,7 @@ func debugCommands() []*Command {
 		}),
 		define(Spec{Name: "trace start", Topic: Debug, Kind: guard.Get, Scope: OnBrowser, ReadOnly: true, Summary: "Start a performance trace of the whole browser."},
 			func(ctx context.Context, c *Call, _ none) (startedResult, error) {
-				return startedResult{true, "a trace"}, c.Browser.StartTrace(ctx)
+				return startedResult{true, "✓ Recording a trace"}, c.Browser.StartTrace(ctx)
 			}),
 		define(Spec{Name: "trace stop", Topic: Debug, Kind: guard.Get, Scope: OnBrowser, ReadOnly: true, Limit: stateLimit, Summary: "Save the trace as JSON, for the Performance panel of DevTools."},
 			func(ctx context.Context, c *Call, args writeArgs) (fileResult, error) {
@@ -63,9 +63,9 @@ type (
 func hanging(text string) string { return strings.ReplaceAll(snapshot.Printable(text), "\n", "\n  ") }
 
 func (r consoleResult) Text() string {
-	return eachLine(r.Messages, func(m browser.Message) string { return "[" + m.Type + "] " + hanging(m.Text) })
+	return EachLine(r.Messages, func(m browser.Message) string { return "[" + m.Type + "] " + hanging(m.Text) })
 }
 
 func (r errorsResult) Text() string {
-	return eachLine(r.Errors, func(e browser.PageError) string { return "✗ " + hanging(e.Message) })
+	return EachLine(r.Errors, func(e browser.PageError) string { return "✗ " + hanging(e.Message) })
 }

@@ -100,7 +100,7 @@ type (
 	}
 	mediaResult struct {
 		Emulated bool `json:"emulated"`
-		what     string
+		said
 	}
 	positionResult struct{ browser.Position }
 	offlineResult  struct {
@@ -115,8 +115,6 @@ func (r viewportResult) Text() string {
 func (r deviceResult) Text() string {
 	return fmt.Sprintf("✓ This tab is now %s, %d×%d", r.Device, r.Viewport.Width, r.Viewport.Height)
 }
-
-func (r mediaResult) Text() string { return "✓ Pages are told to prefer " + r.what }
 
 func (r positionResult) Text() string {
 	return fmt.Sprintf("✓ The position is %g, %g", r.Latitude, r.Longitude)
@@ -152,7 +150,7 @@ func setMedia(ctx context.Context, c *Call, args mediaArgs) (mediaResult, error)
 		media.Motion = "reduce"
 	}
 	what := cmp.Or(strings.Join(strings.Fields(args.Scheme+" "+args.Motion), " and "), "what the browser does")
-	return mediaResult{true, what}, c.Browser.SetMedia(ctx, c.Tab, media)
+	return mediaResult{true, said("✓ Pages are told to prefer " + what)}, c.Browser.SetMedia(ctx, c.Tab, media)
 }
 
 func setPosition(ctx context.Context, c *Call, args positionArgs) (positionResult, error) {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"encoding/json"
@@ -70,10 +71,7 @@ func extract(ctx context.Context, c *Call, args extractArgs) (extractResult, err
 			c.Note("the selector of %q matches nothing", name)
 		}
 	}
-	objects := make([]string, len(values))
-	for i, row := range values {
-		objects[i] = orderedObject(names, row)
-	}
+	objects := mapped(values, func(row []*string) string { return orderedObject(names, row) })
 	result := extractResult{Data: json.RawMessage(strings.Join(objects, ",")), Count: len(values)}
 	if args.Rows != "" {
 		result.Data = slices.Concat([]byte("["), result.Data, []byte("]"))
@@ -128,13 +126,7 @@ func orderedObject(names []string, row []*string) string {
 func csvOf(names []string, rows [][]*string) string {
 	records := [][]string{names}
 	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			if cell != nil {
-				cells[i] = asSpreadsheetText(*cell)
-			}
-		}
-		records = append(records, cells)
+		records = append(records, mapped(row, func(cell *string) string { return asSpreadsheetText(*cmp.Or(cell, new(""))) }))
 	}
 	var out strings.Builder
 	_ = csv.NewWriter(&out).WriteAll(records) // a Builder never fails

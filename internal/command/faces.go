@@ -9,20 +9,11 @@ import (
 // helper defines a hidden command. Faces do all that they can with the public ones, where the user's guards apply by name.
 func helper[A, R any](spec Spec, run func(context.Context, *Call, A) (R, error)) *Command {
 	spec.Hidden = true
-	return define(spec, func(ctx context.Context, c *Call, args A) (Bare, error) {
+	return define(spec, func(ctx context.Context, c *Call, args A) (Told, error) {
 		value, err := run(ctx, c, args)
-		return Bare{value}, err
+		return Told{Value: value}, err
 	})
 }
-
-// Bare is a result that only a face reads, and so has no text.
-type Bare struct{ Value any }
-
-// Text is empty.
-func (Bare) Text() string { return "" }
-
-// Data is what stands for it as JSON. MarshalJSON would have a large value scanned a second time.
-func (b Bare) Data() any { return b.Value }
 
 // Health is the result of face-health.
 type Health struct {

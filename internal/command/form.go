@@ -156,11 +156,7 @@ func selectOptions(ctx context.Context, c *Call, target page.Target, args select
 		mode, verb = page.Remove, "Deselected "
 	}
 	outcome, labels, err := c.Tab.Select(ctx, target, args.Values, mode)
-	quoted := make([]string, len(labels))
-	for i, label := range labels {
-		quoted[i] = snapshot.Quote(label)
-	}
-	return selectResult{args.Values, labels, reportOn(outcome, verb+strings.Join(quoted, ", ")+" in")}, err
+	return selectResult{args.Values, labels, reportOn(outcome, verb+strings.Join(mapped(labels, snapshot.Quote), ", ")+" in")}, err
 }
 
 func check(ctx context.Context, c *Call, target page.Target, _ Targeted) (checkResult, error) {

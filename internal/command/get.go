@@ -29,47 +29,23 @@ func getCommands() []*Command {
 				return titleResult{title}, err
 			}),
 		defineOn(prints("get text", "Print an element's visible text."), getText),
-		defineOn(prints("get html", "Print an element's inner HTML."),
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (htmlResult, error) {
-				html, err := c.Tab.HTML(ctx, target)
-				return htmlResult{html}, err
-			}),
-		defineOn(prints("get value", "Print what a field holds. A password is masked."),
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (valueResult, error) {
-				value, err := c.Tab.Value(ctx, target)
-				return valueResult{value}, err
-			}),
+		getter(prints("get html", "Print an element's inner HTML."), (*page.Tab).HTML, func(html string) htmlResult { return htmlResult{html} }),
+		getter(prints("get value", "Print what a field holds. A password is masked."), (*page.Tab).Value, func(value string) valueResult { return valueResult{value} }),
 		defineOn(prints("get attr", "Print an element's attribute."), getAttribute),
 		defineOn(reads("get count", "Print how many elements match, without waiting."),
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (countResult, error) {
 				count, err := c.Tab.Count(ctx, target.Selector)
 				return countResult{count}, err
 			}),
-		defineOn(reads("get box", "Print an element's place and size in the viewport."),
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (boxResult, error) {
-				box, err := c.Tab.Box(ctx, target)
-				return boxResult{box, box}, err
-			}),
-		defineOn(prints("get styles", "Print an element's computed styles."),
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (stylesResult, error) {
-				styles, err := c.Tab.Styles(ctx, target)
-				return stylesResult{styles}, err
-			}),
+		getter(reads("get box", "Print an element's place and size in the viewport."), (*page.Tab).Box, func(box *page.Box) boxResult { return boxResult{box, box} }),
+		getter(prints("get styles", "Print an element's computed styles."), (*page.Tab).Styles, func(styles map[string]string) stylesResult { return stylesResult{styles} }),
 		defineOn(asks("is visible", "Print whether an element is shown, without waiting. No match is false."),
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (visibleResult, error) {
 				visible, err := c.Tab.IsVisible(ctx, target.Selector)
 				return visibleResult{visible}, err
 			}),
-		defineOn(asks("is enabled", "Print whether a control can be used."),
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (enabledResult, error) {
-				enabled, err := c.Tab.IsEnabled(ctx, target)
-				return enabledResult{enabled}, err
-			}),
-		defineOn(asks("is checked", "Print whether a checkbox, radio button or switch is on."),
-			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (isCheckedResult, error) {
-				checked, err := c.Tab.IsChecked(ctx, target)
-				return isCheckedResult{checked}, err
-			}),
+		getter(asks("is enabled", "Print whether a control can be used."), (*page.Tab).IsEnabled, func(enabled bool) enabledResult { return enabledResult{enabled} }),
+		getter(asks("is checked", "Print whether a checkbox, radio button or switch is on."), (*page.Tab).IsChecked, func(checked bool) isCheckedResult { return isCheckedResult{checked} }),
 		define(Spec{
 			Name: "describe", Topic: See, Kind: guard.Get, ReadOnly: true, PageText: true, Routine: true,
 			Summary: `Print an element's role, name, row, link and form. "focused" names the one with the focus.`,
@@ -81,6 +57,14 @@ func getCommands() []*Command {
 			Examples: []string{"eval document.title"},
 		}, eval),
 	}
+}
+
+// getter defines a command that reads one fact of an element.
+func getter[V any, R Result](spec Spec, read func(*page.Tab, context.Context, page.Target) (V, error), result func(V) R) *Command {
+	return defineOn(spec, func(ctx context.Context, c *Call, target page.Target, _ Targeted) (R, error) {
+		value, err := read(c.Tab, ctx, target)
+		return result(value), err
+	})
 }
 
 type (

@@ -2,7 +2,6 @@ package command
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -15,47 +14,28 @@ import (
 // Confirmations holds the calls that wait for a person.
 type Confirmations interface {
 	// Confirm runs the call, and Deny drops it and says what it was.
-	Confirm(ctx context.Context, id string) (result Relayed, notes []string, err error)
+	Confirm(ctx context.Context, id string) (result Told, notes []string, err error)
 	Deny(id string) (string, error)
 }
-
-// Relayed is the result of another command.
-type Relayed struct {
-	Data  json.RawMessage
-	Words string
-}
-
-// Text is the other command's.
-func (r Relayed) Text() string { return r.Words }
-
-// MarshalJSON gives the other command's data.
-func (r Relayed) MarshalJSON() ([]byte, error) { return r.Data.MarshalJSON() }
 
 type confirmArgs struct {
 	ID string `json:"id" arg:"ID" jsonschema:"the id in the message that asked for confirmation"`
 }
-
-type deniedResult struct {
-	Denied bool `json:"denied"`
-	what   string
-}
-
-func (r deniedResult) Text() string { return "✓ Denied " + r.what }
 
 func confirmCommands() []*Command {
 	return []*Command{
 		define(Spec{
 			Name: "confirm", Topic: Manage, Kind: guard.Housekeeping, Scope: OnDaemon, ForPeople: true, PageText: true, Summary: "Run a command that a guard holds for a person, and print its result.",
 			Details: "A held command lapses after a minute, or when its tab goes to another address.",
-		}, func(ctx context.Context, c *Call, args confirmArgs) (Relayed, error) {
+		}, func(ctx context.Context, c *Call, args confirmArgs) (Told, error) {
 			result, notes, err := c.Confirmations.Confirm(ctx, args.ID)
 			c.Notes = append(c.Notes, notes...)
 			return result, err
 		}),
 		define(Spec{Name: "deny", Topic: Manage, Kind: guard.Housekeeping, Scope: OnDaemon, ForPeople: true, Summary: "Drop a command that a guard holds for a person."},
-			func(_ context.Context, c *Call, args confirmArgs) (deniedResult, error) {
+			func(_ context.Context, c *Call, args confirmArgs) (Told, error) {
 				what, err := c.Confirmations.Deny(args.ID)
-				return deniedResult{true, what}, err
+				return Told{Fields{"denied": true}, "✓ Denied " + what}, err
 			}),
 	}
 }

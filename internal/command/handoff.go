@@ -40,28 +40,20 @@ func peopleCommands() []*Command {
 			if !c.Tab.EndHandoff() {
 				return handedBack{}, fault.New(fault.NotFound, "no handoff is waiting in this tab").WithNext("give the --tabname that the handoff has")
 			}
-			return handedBack{true}, nil
+			return handedBack{true, "✓ Handed back"}, nil
 		}),
 		define(Spec{
 			Name: "flow start", Topic: Flows, Kind: guard.Housekeeping, Flow: Begins, Scope: BesideTab, ReadOnly: true,
 			Summary: "Mark where the next flow save in this tab begins.", Examples: []string{"flow start"},
-		}, func(context.Context, *Call, none) (flowStarted, error) { return flowStarted{true}, nil }), // its record in the log is the mark
+		}, func(context.Context, *Call, none) (startedResult, error) { // its record in the log is the mark
+			return startedResult{true, "✓ skeg flow save FILE will write what is done in this tab from now on"}, nil
+		}),
 	}
 }
 
-type (
-	handedBack struct {
-		Done bool `json:"done"`
-	}
-	flowStarted struct {
-		Started bool `json:"started"`
-	}
-)
-
-func (handedBack) Text() string { return "✓ Handed back" }
-
-func (flowStarted) Text() string {
-	return "✓ skeg flow save FILE will write what is done in this tab from now on"
+type handedBack struct {
+	Done bool `json:"done"`
+	said
 }
 
 // HandoffArgs are the arguments of handoff.

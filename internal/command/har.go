@@ -36,7 +36,7 @@ func startHAR(_ context.Context, c *Call, _ none) (startedResult, error) {
 	if _, running := c.Browser.Memo(c.Tab).LoadOrStore(harStart{}, count); running {
 		return startedResult{}, fault.New(fault.Refused, "this tab's requests are already being recorded").WithNext("skeg network har stop PATH")
 	}
-	return startedResult{true, "this tab's requests"}, nil
+	return startedResult{true, "✓ Recording this tab's requests"}, nil
 }
 
 func stopHAR(ctx context.Context, c *Call, args harArgs) (harResult, error) {

@@ -86,7 +86,7 @@ func (r unroutedResult) Text() string { return "✓ Removed " + snapshot.Count(r
 func (r requestResult) Text() string  { return pretty(r) }
 
 func (r requestsResult) Text() string {
-	return eachLine(r.Requests, func(x browser.Exchange) string {
+	return EachLine(r.Requests, func(x browser.Exchange) string {
 		outcome := cmp.Or(x.Error, "pending")
 		if x.Status > 0 {
 			outcome = strconv.Itoa(x.Status)

@@ -55,7 +55,5 @@ func (r fileResult) Text() string    { return "✓ " + r.did + " " + r.Path }
 
 type startedResult struct {
 	Started bool `json:"started"`
-	what    string
+	said
 }
-
-func (r startedResult) Text() string { return "✓ Recording " + r.what }

@@ -2,19 +2,14 @@ package command
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
 // Offered lists the commands that programs may call: all but those for people and those that serve one face.
 func Offered() []*Command {
-	var offered []*Command
-	for _, c := range All() {
-		if !c.Hidden && !c.ForPeople {
-			offered = append(offered, c)
-		}
-	}
-	return offered
+	return slices.DeleteFunc(slices.Clone(All()), func(c *Command) bool { return c.Hidden || c.ForPeople })
 }
 
 // SchemaOf describes the JSON object that holds these parameters.

@@ -36,7 +36,7 @@ func (b *Bound) Part(spec Spec, run func(context.Context) (any, error)) *Bound {
 		if result, ok := value.(Result); ok {
 			return result, err
 		}
-		return Bare{}, err
+		return Told{}, err
 	}}
 	return &Bound{Command: part, Fields: b.Fields, Needs: Needs{Action: spec.action(), Acts: !spec.ReadOnly}}
 }

@@ -52,7 +52,7 @@ type (
 )
 
 func (r storageResult) Text() string {
-	return eachLine(slices.Sorted(maps.Keys(r.Data)), func(key string) string { return snapshot.Plain(key + ": " + r.Data[key]) })
+	return EachLine(slices.Sorted(maps.Keys(r.Data)), func(key string) string { return snapshot.Plain(key + ": " + r.Data[key]) })
 }
 
 func (r storedResult) Text() string { return attributeResult{Value: r.Value}.Text() }

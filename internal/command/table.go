@@ -38,9 +38,4 @@ var All = sync.OnceValue(func() []*Command {
 })
 
 // Names lists the commands by the names that a policy may use.
-func Names() (names []string) {
-	for _, c := range All() {
-		names = append(names, c.Name)
-	}
-	return names
-}
+func Names() []string { return mapped(All(), func(c *Command) string { return c.Name }) }

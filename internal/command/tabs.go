@@ -42,22 +42,20 @@ func tabCommands() []*Command {
 			Details: "Refs reach every frame without it. The scope ends when the tab navigates.",
 		}, func(ctx context.Context, c *Call, target page.Target, _ Targeted) (frameResult, error) {
 			label, err := c.Tab.SelectFrame(ctx, target)
-			return frameResult{true, label}, err
+			return frameResult{true, said("✓ Now in " + label)}, err
 		}),
 		define(Spec{Name: "frame main", Topic: Tabs, Kind: guard.Housekeeping, Flow: Saved, ReadOnly: true, Summary: "Go back to the main frame."},
 			func(_ context.Context, c *Call, _ none) (frameResult, error) {
 				c.Tab.SelectMainFrame()
-				return frameResult{true, "the main frame"}, nil
+				return frameResult{true, "✓ Now in the main frame"}, nil
 			}),
 	}
 }
 
 type frameResult struct {
 	Switched bool `json:"switched"`
-	label    string
+	said
 }
-
-func (r frameResult) Text() string { return "✓ Now in " + r.label }
 
 type tabArgs struct {
 	Tab string `json:"tab,omitempty" arg:"TAB" is:"tab" jsonschema:"an index, an id such as t2, or a label"`
@@ -77,13 +75,10 @@ type tabsResult struct {
 }
 
 func (r tabsResult) Text() string {
-	lines := make([]string, len(r.Tabs))
-	for i, t := range r.Tabs {
-		arrow := either(t.Active, "→", " ")
+	return EachLine(r.Tabs, func(t listedTab) string {
 		names := slices.DeleteFunc([]string{t.TabID, t.Label, t.Name}, func(name string) bool { return name == "" })
-		lines[i] = fmt.Sprintf("%s [%d] %s - %s (%s)", arrow, t.Index, snapshot.Plain(t.Title), snapshot.Plain(snapshot.Shorten(t.URL, 300)), strings.Join(names, ", "))
-	}
-	return strings.Join(lines, "\n")
+		return fmt.Sprintf("%s [%d] %s - %s (%s)", either(t.Active, "→", " "), t.Index, snapshot.Plain(t.Title), snapshot.Plain(snapshot.Shorten(t.URL, 300)), strings.Join(names, ", "))
+	})
 }
 
 func listTabs(ctx context.Context, c *Call, _ none) (tabsResult, error) {

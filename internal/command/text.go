@@ -11,6 +11,9 @@ import (
 
 // Marshal is json.Marshal, but leaves <, > and & readable.
 func Marshal(value any) ([]byte, error) {
+	if told, ok := value.(Told); ok { // MarshalJSON would have a large value scanned a second time
+		value = told.Value
+	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -33,12 +36,17 @@ func indented(value json.RawMessage) string {
 	return snapshot.Printable(out.String())
 }
 
-func eachLine[T any](entries []T, line func(T) string) string {
-	lines := make([]string, len(entries))
+// EachLine writes one line for each entry.
+func EachLine[T any](entries []T, line func(T) string) string {
+	return strings.Join(mapped(entries, line), "\n")
+}
+
+func mapped[T any](entries []T, text func(T) string) []string {
+	texts := make([]string, len(entries))
 	for i, entry := range entries {
-		lines[i] = line(entry)
+		texts[i] = text(entry)
 	}
-	return strings.Join(lines, "\n")
+	return texts
 }
 
 // either is a choice of words.

@@ -48,10 +48,10 @@ type waitResult struct {
 	State   string        `json:"state,omitempty"`
 	Path    string        `json:"path,omitempty"`
 	Element *page.Element `json:"element,omitempty"`
-	said    string
+	words   string
 }
 
-func (r waitResult) Text() string { return cmp.Or(r.URL, "✓ "+r.said) }
+func (r waitResult) Text() string { return cmp.Or(r.URL, "✓ "+r.words) }
 
 func wait(ctx context.Context, c *Call, args waitArgs) (waitResult, error) {
 	if given := CountSet(args.Target != "" || args.Download, args.Text != "", args.URL != "", args.Load != "", args.Script != ""); given != 1 {
@@ -66,21 +66,21 @@ func wait(ctx context.Context, c *Call, args waitArgs) (waitResult, error) {
 	}
 	if args.Download {
 		file, err := saveDownload(ctx, c, args.Target)
-		return waitResult{Waited: true, Path: file.Path, said: "Saved the download to " + file.Path}, err
+		return waitResult{Waited: true, Path: file.Path, words: "Saved the download to " + file.Path}, err
 	}
 	// The long limit above is for pauses and downloads. A hung page must not hold this for an hour.
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Wait+time.Second, fault.New(fault.Timeout, "the page did not answer within %s", c.Wait))
 	defer cancel()
 	switch {
 	case args.Text != "":
-		return waitResult{Waited: true, said: "The text is showing"}, c.Tab.WaitForText(ctx, args.Text, c.Wait)
+		return waitResult{Waited: true, words: "The text is showing"}, c.Tab.WaitForText(ctx, args.Text, c.Wait)
 	case args.URL != "":
 		err := c.Tab.WaitForURL(ctx, args.URL, Glob(args.URL).MatchString, c.Wait)
 		return waitResult{Waited: true, URL: c.Tab.URL()}, err
 	case args.Load != "":
-		return waitResult{Waited: true, State: args.Load, said: "Reached " + args.Load}, c.Tab.WaitForLoad(ctx, args.Load, c.Wait)
+		return waitResult{Waited: true, State: args.Load, words: "Reached " + args.Load}, c.Tab.WaitForLoad(ctx, args.Load, c.Wait)
 	case args.Script != "":
-		return waitResult{Waited: true, said: "The condition holds"}, c.Tab.WaitForScript(ctx, args.Script, c.Wait)
+		return waitResult{Waited: true, words: "The condition holds"}, c.Tab.WaitForScript(ctx, args.Script, c.Wait)
 	}
 	target, err := c.target(args.Target)
 	if err != nil {
@@ -88,7 +88,7 @@ func wait(ctx context.Context, c *Call, args waitArgs) (waitResult, error) {
 	}
 	state := cmp.Or(args.State, "visible")
 	el, err := c.Tab.WaitFor(ctx, target, state)
-	result := waitResult{Waited: true, said: cmp.Or(el.Label, args.Target) + " is " + state}
+	result := waitResult{Waited: true, words: cmp.Or(el.Label, args.Target) + " is " + state}
 	if el.Ref != "" {
 		result.Element = &el
 	}
@@ -101,7 +101,7 @@ func pause(ctx context.Context, ms int64) (waitResult, error) {
 	}
 	select {
 	case <-time.After(time.Duration(ms) * time.Millisecond):
-		return waitResult{Waited: true, said: "Waited " + strconv.FormatInt(ms, 10) + " ms"}, nil
+		return waitResult{Waited: true, words: "Waited " + strconv.FormatInt(ms, 10) + " ms"}, nil
 	case <-ctx.Done():
 		return waitResult{}, context.Cause(ctx)
 	}

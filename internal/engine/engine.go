@@ -201,12 +201,8 @@ func runLimited(ctx context.Context, cmd *command.Bound, req Request, call *comm
 func encode(result command.Result, textOnly bool) (Reply, error) {
 	reply := Reply{Text: result.Text()}
 	if !textOnly {
-		var value any = result
-		if bare, ok := result.(interface{ Data() any }); ok {
-			value = bare.Data()
-		}
 		var err error
-		if reply.Data, err = command.Marshal(value); err != nil {
+		if reply.Data, err = command.Marshal(result); err != nil {
 			return reply, fmt.Errorf("the result cannot be written as JSON: %w", err)
 		}
 	}

@@ -80,17 +80,17 @@ func (e *Engine) addressOf(req Request) string {
 // confirmations keeps these two methods out of the engine's own.
 type confirmations struct{ *Engine }
 
-func (c confirmations) Confirm(ctx context.Context, id string) (command.Relayed, []string, error) {
+func (c confirmations) Confirm(ctx context.Context, id string) (command.Told, []string, error) {
 	call, err := c.held.take(id)
 	if err != nil {
-		return command.Relayed{}, nil, err
+		return command.Told{}, nil, err
 	}
 	call.confirmed, call.TextOnly, call.hasTurn = &call.address, false, false
 	reply, err := c.Call(ctx, call.Request)
 	if command.Find(call.Command) == nil { // a route has no text of its own
 		reply.Text = snapshot.Printable(string(reply.Data))
 	}
-	return command.Relayed{Data: reply.Data, Words: reply.Text}, reply.Notes, err
+	return command.Told{Value: reply.Data, Words: reply.Text}, reply.Notes, err
 }
 
 func (c confirmations) Deny(id string) (string, error) {

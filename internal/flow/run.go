@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"skeg/internal/command"
@@ -234,9 +233,5 @@ func (r Runner) closeTabs(ctx context.Context) {
 
 // Text gives the values that the run fetched, a line each.
 func (o Outcome) Text() string {
-	lines := make([]string, len(o.Outputs))
-	for i, output := range o.Outputs {
-		lines[i] = output.Value
-	}
-	return strings.Join(lines, "\n")
+	return command.EachLine(o.Outputs, func(output Output) string { return output.Value })
 }
