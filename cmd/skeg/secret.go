@@ -13,6 +13,7 @@ import (
 	"skeg/internal/command"
 	"skeg/internal/fault"
 	"skeg/internal/secret"
+	"skeg/internal/turn"
 )
 
 type (
@@ -113,16 +114,10 @@ func askSecret(ctx context.Context, app *cli.App, name string) (string, error) {
 	}
 	fmt.Fprintf(app.Stderr, "Value of %s (not shown): ", name)
 	defer fmt.Fprintln(app.Stderr)
-	typed := make(chan []byte, 1)
-	go func() {
-		value, _ := term.ReadPassword(terminal) // an empty value is refused
-		typed <- value
-	}()
-	select {
-	case value := <-typed:
-		return string(value), nil
-	case <-ctx.Done():
+	value, _ := turn.Await(ctx, func() ([]byte, error) { return term.ReadPassword(terminal) }) // an empty value is refused
+	if ctx.Err() != nil {
 		_ = term.Restore(terminal, state) // a terminal that has gone needs no echo
 		return "", fault.New(fault.Canceled, "interrupted, so nothing was stored").WithNext("run the command again")
 	}
+	return string(value), nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skeg/internal/command"
+	"skeg/internal/turn"
 )
 
 // handOver asks the person, aloud if they listen, and waits until they say done: to the agent, in the page or in the viewer.
@@ -51,13 +52,8 @@ func saysDone(reply string) bool {
 // sayDone tries until the handoff has ended, because a quick answer may come before it has begun.
 func (a *action) sayDone(ctx context.Context) {
 	for {
-		if _, err := a.call(ctx, "handoff done", args{}); err == nil {
+		if _, err := a.call(ctx, "handoff done", args{}); err == nil || turn.Sleep(ctx, 100*time.Millisecond) != nil {
 			return
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(100 * time.Millisecond):
 		}
 	}
 }

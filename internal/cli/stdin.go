@@ -9,20 +9,13 @@ import (
 	"skeg/internal/daemon"
 	"skeg/internal/fault"
 	"skeg/internal/grammar"
+	"skeg/internal/turn"
 )
 
 // Input reads standard input as text.
 func (a *App) Input(ctx context.Context) (string, error) {
-	var data []byte
-	var err error
-	read := make(chan struct{})
-	go func() {
-		defer close(read)
-		data, err = io.ReadAll(io.LimitReader(a.Stdin, daemon.MaxRequest+1))
-	}()
-	select {
-	case <-read:
-	case <-ctx.Done():
+	data, err := turn.Await(ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(a.Stdin, daemon.MaxRequest+1)) })
+	if ctx.Err() != nil {
 		return "", fault.New(fault.Canceled, "interrupted while reading standard input").WithNext("end the input, or give the arguments on the line")
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"skeg/internal/fault"
 	"skeg/internal/guard"
 	"skeg/internal/page"
+	"skeg/internal/turn"
 )
 
 // maxPause is the longest plain wait.
@@ -99,12 +100,7 @@ func pause(ctx context.Context, ms int64) (waitResult, error) {
 	if ms < 0 || ms > maxPause.Milliseconds() {
 		return waitResult{}, fault.New(fault.BadArgument, "a pause is from 0 to %d ms, not %d", maxPause.Milliseconds(), ms)
 	}
-	select {
-	case <-time.After(time.Duration(ms) * time.Millisecond):
-		return waitResult{Waited: true, words: "Waited " + strconv.FormatInt(ms, 10) + " ms"}, nil
-	case <-ctx.Done():
-		return waitResult{}, context.Cause(ctx)
-	}
+	return waitResult{Waited: true, words: "Waited " + strconv.FormatInt(ms, 10) + " ms"}, turn.Sleep(ctx, time.Duration(ms)*time.Millisecond)
 }
 
 // Glob matches a whole address: * stops at a slash, ** does not, and everything else stands for itself.

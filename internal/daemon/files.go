@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,24 +34,6 @@ func owned(layout config.Layout) bool {
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free
-}
-
-// acquire waits for a lock. If the context ends first, the lock is given back as soon as it comes.
-func acquire(ctx context.Context, lock *flock.Flock) error {
-	got := make(chan error)
-	go func() {
-		select {
-		case got <- lock.Lock():
-		case <-ctx.Done():
-			_ = lock.Close() // nobody is left to tell
-		}
-	}()
-	select {
-	case err := <-got:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // prepare makes the daemon's directory, private to the user.

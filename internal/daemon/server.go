@@ -17,6 +17,7 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/turn"
 	"skeg/internal/version"
 )
 
@@ -130,10 +131,8 @@ func (s *Server) elect(lock *flock.Flock) (won bool, err error) {
 		if accepting(s.Layout) && owned(s.Layout) {
 			return false, nil
 		}
-		select {
-		case <-ctx.Done():
+		if turn.Sleep(ctx, retryPause) != nil {
 			return false, fault.New(fault.Daemon, "a daemon is running, but its socket %s does not accept", s.Layout.Socket()).WithNext("skeg kill")
-		case <-time.After(retryPause):
 		}
 	}
 }

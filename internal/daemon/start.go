@@ -24,7 +24,7 @@ func (c *Client) start(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	lock := startLock(c.Layout)
-	if err := acquire(ctx, lock); err != nil {
+	if _, err := lock.TryLockContext(ctx, retryPause); err != nil {
 		return fault.New(fault.Daemon, "cannot take the turn to start the daemon: %w", err)
 	}
 	defer lock.Close()

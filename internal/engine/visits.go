@@ -9,6 +9,7 @@ import (
 	"skeg/internal/address"
 	"skeg/internal/command"
 	"skeg/internal/fault"
+	"skeg/internal/turn"
 )
 
 // visits keeps a gap between two opens of one host, so that an agent in a loop does not hammer a site.
@@ -47,10 +48,8 @@ func (v *visits) await(ctx context.Context, cmd *command.Bound, req *Request, ca
 			return fault.New(fault.Timeout, "%s was not opened: the gap since the last visit outlasts the time limit of %s", host, req.Timeout).
 				WithNext("try again in %s, or raise --timeout; SKEG_NAV_DELAY_MS sets the gap", left.Round(100*time.Millisecond))
 		}
-		select {
-		case <-time.After(left):
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := turn.Sleep(ctx, left); err != nil {
+			return err
 		}
 	}
 	if waited > 0 {

@@ -4,6 +4,7 @@ package secret
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 
 	"skeg/internal/config"
 	"skeg/internal/fault"
+	"skeg/internal/turn"
 )
 
 const (
@@ -169,20 +171,7 @@ func replace(path, name string, change func(old *Entry) (*Entry, error)) error {
 
 // patiently gives up on a keychain that never answers, whose calls cannot be cancelled.
 func patiently(ask func() (string, error)) (string, error) {
-	type answer struct {
-		value string
-		err   error
-	}
-	answered := make(chan answer, 1)
-	go func() {
-		defer fault.Recover(nil)
-		value, err := ask()
-		answered <- answer{value, err}
-	}()
-	select {
-	case a := <-answered:
-		return a.value, a.err
-	case <-time.After(keychainPatience):
-		return "", fmt.Errorf("no answer within %s", keychainPatience)
-	}
+	ctx, cancel := context.WithTimeoutCause(context.Background(), keychainPatience, fmt.Errorf("no answer within %s", keychainPatience))
+	defer cancel()
+	return turn.Await(ctx, ask)
 }

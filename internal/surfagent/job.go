@@ -9,6 +9,7 @@ import (
 	"skeg/internal/fault"
 	"skeg/internal/guard"
 	"skeg/internal/page"
+	"skeg/internal/turn"
 )
 
 // job is one request to a route. It takes its tab's turn at the first step, and keeps it until it ends or pauses.
@@ -112,10 +113,5 @@ func (j *job) pause(duration time.Duration) error {
 		return nil
 	}
 	j.leave()
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-j.ctx.Done():
-		return context.Cause(j.ctx)
-	}
+	return turn.Sleep(j.ctx, duration)
 }

@@ -1,4 +1,4 @@
-// Package turn lets one caller at a time have the thing that a name stands for.
+// Package turn holds the ways to wait under a context: for the thing that a name stands for, for a time, and for work.
 package turn
 
 import (

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"skeg/internal/fault"
+	"skeg/internal/turn"
 )
 
 const (
@@ -113,9 +114,7 @@ func (s *Service) Retry(ctx context.Context, attempt func() error) error {
 		if s.Retrying != nil {
 			s.Retrying(s.explain(failure).Message + "; trying again in " + pause.Round(time.Millisecond).String())
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if turn.Sleep(ctx, pause) != nil {
 			return fault.New(fault.Canceled, "the request to %s was cancelled", s.Name)
 		}
 		backoff *= 2
