@@ -20,7 +20,9 @@ type action struct {
 	name    string
 	raw     json.RawMessage
 	invalid error
-	title   string
+	// given is raw without the narration.
+	given json.RawMessage
+	title string
 	// narration goes with the action, and unsaid is the part of it that is yet to be spoken.
 	narration, unsaid string
 	// sent is set once anything may have reached the page.
@@ -40,16 +42,15 @@ func newAction(r *run, call model.Function, spoken string) *action {
 		a.unsaid = ""
 	}
 
-	at := slices.IndexFunc(tools(), func(t *tool) bool { return t.name == call.Name })
+	at := slices.IndexFunc(tools(), func(t *tool) bool { return t.Name == call.Name })
 	if at < 0 {
 		a.name, a.title = "unknown", fmt.Sprintf("use %q", clip(call.Name, 40))
 		a.invalid = fault.New(fault.UnknownCommand, "there is no tool %q; use one of those offered, or reply in plain text", clip(call.Name, 40))
 		return a
 	}
+	delete(fields, "say")
 	a.tool = tools()[at]
-	if a.invalid == nil {
-		a.invalid = a.tool.check(fields)
-	}
+	a.given, _ = json.Marshal(fields) // it has just been decoded
 	return a
 }
 
@@ -61,7 +62,7 @@ func (a *action) perform(ctx context.Context) (string, error) {
 		a.numbered = false
 		_, _ = a.call(ctx, "marks", args{Show: new(false)}) // if the page cannot be reached, the action will say so
 	}
-	return a.tool.run(ctx, a)
+	return a.tool.run(ctx, a, a.given)
 }
 
 // aim names the action after its control, and returns the control.

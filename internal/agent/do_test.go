@@ -105,11 +105,11 @@ func TestMalformedAndInventedCallsAreAnsweredAndTheTaskGoesOn(t *testing.T) {
 		raw(Call{Name: "click", Arguments: `{"ref": "e1`}),
 		after(t, "not a JSON object", raw(Call{Name: "run javascript!", Arguments: `{}`})),
 		after(t, "there is no tool", use("click")),
-		after(t, `click needs "ref"`, use("click", "ref", "#buy")),
+		after(t, `click needs the field "ref"`, use("click", "ref", "#buy")),
 		after(t, "is not a ref", use("click", "ref", 9999)),
 		after(t, "e9999", use("scroll", "direction", "sideways")),
 		after(t, "must be one of", use("read", "selector", "p")),
-		after(t, `no argument "selector"`, use("open", "url", "javascript:note('ran')")),
+		after(t, `no field "selector"`, use("open", "url", "javascript:note('ran')")),
 		after(t, "only http", use("dialog", "accept", true)),
 		after(t, "no JavaScript dialog is open", func(p Prompt) Move {
 			return Move{Calls: append(on("click", `button "One"`)(p).Calls, on("click", `button "Two"`)(p).Calls...)}

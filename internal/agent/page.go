@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 )
@@ -110,11 +112,13 @@ type ref int
 func (r *ref) UnmarshalJSON(raw []byte) error {
 	number, err := strconv.Atoi(strings.TrimLeft(strings.Trim(string(raw), `"`), "@e"))
 	if err != nil || number <= 0 {
-		return fmt.Errorf(`%s is not a ref such as "e12"`, raw)
+		return fault.New(fault.BadArgument, `%s is not a ref such as "e12"`, raw)
 	}
 	*r = ref(number)
 	return nil
 }
+
+func (ref) Schema() *jsonschema.Schema { return &jsonschema.Schema{Type: "string"} }
 
 func (r ref) target() string { return "@e" + strconv.Itoa(int(r)) }
 

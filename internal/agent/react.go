@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"skeg/internal/agent/model"
+	"skeg/internal/command"
 	"skeg/internal/fault"
 )
 
@@ -29,25 +30,15 @@ func (r *run) react(ctx context.Context, line string) (handled bool, err error) 
 	case labelReflex:
 		return r.clickLabel(ctx, reflex.word)
 	case "click":
-		return true, r.use(ctx, "click", toolArgs{Ref: reflex.count})
+		return true, r.use(ctx, "click", command.Fields{"ref": reflex.count})
 	case "scroll":
-		return true, r.use(ctx, "scroll", toolArgs{Direction: reflex.word, Amount: reflex.count})
+		return true, r.use(ctx, "scroll", command.Fields{"direction": reflex.word, "amount": reflex.count})
 	case "open":
-		return true, r.use(ctx, "open", toolArgs{URL: reflex.word})
+		return true, r.use(ctx, "open", command.Fields{"url": reflex.word})
 	case "go":
-		return true, r.use(ctx, "go", toolArgs{To: reflex.word})
+		return true, r.use(ctx, "go", command.Fields{"to": reflex.word})
 	}
-	return true, r.use(ctx, "tabs", toolArgs{Action: reflex.word})
-}
-
-type toolArgs struct {
-	Ref       int    `json:"ref,omitempty"`
-	Direction string `json:"direction,omitempty"`
-	Amount    int    `json:"amount,omitempty"`
-	URL       string `json:"url,omitempty"`
-	To        string `json:"to,omitempty"`
-	Action    string `json:"action,omitempty"`
-	Tab       string `json:"tab,omitempty"`
+	return true, r.use(ctx, "tabs", command.Fields{"action": reflex.word})
 }
 
 func (r *run) answer(text string) {
@@ -56,11 +47,8 @@ func (r *run) answer(text string) {
 }
 
 // use runs a tool. Success needs no words, since the person sees it, but a failure is said.
-func (r *run) use(ctx context.Context, tool string, with toolArgs) error {
-	arguments, err := json.Marshal(with)
-	if err != nil {
-		return err
-	}
+func (r *run) use(ctx context.Context, tool string, with command.Fields) error {
+	arguments, _ := json.Marshal(with) // words and numbers always encode
 	step, err := r.take(ctx, model.Reply{Calls: []model.Function{{Name: tool, Arguments: string(arguments)}}})
 	if err == nil && step.Failure != "" {
 		return fault.New(step.Failure, "I could not %s", step.Title).WithNext("") // the step has shown why
@@ -96,7 +84,7 @@ func (r *run) clickLabel(ctx context.Context, label string) (handled bool, err e
 	switch {
 	case len(matches) == 1:
 		n, _ := number(matches[0])
-		return true, r.use(ctx, "click", toolArgs{Ref: n})
+		return true, r.use(ctx, "click", command.Fields{"ref": n})
 	case r.Model != nil:
 		return false, nil
 	}
@@ -174,5 +162,5 @@ func (r *run) pickTab(ctx context.Context, want reflex) error {
 	if at < 0 || at >= count {
 		return fault.New(fault.TabNotFound, "there is no such tab: %d are open", count).WithNext(`say "list tabs"`)
 	}
-	return r.use(ctx, "tabs", toolArgs{Action: "switch", Tab: list.Tabs[at].TabID})
+	return r.use(ctx, "tabs", command.Fields{"action": "switch", "tab": list.Tabs[at].TabID})
 }

@@ -39,62 +39,26 @@ var tools = sync.OnceValue(func() []*tool {
 })
 
 type tool struct {
-	name, description string
-	params            []command.Param
-	run               func(context.Context, *action) (string, error)
+	*command.Command
+	run func(context.Context, *action, json.RawMessage) (string, error)
 }
 
 func define[A any](name, description string, run func(context.Context, *action, A) (string, error)) *tool {
-	return &tool{name, description, command.ParamsOf(reflect.TypeFor[A]()), func(ctx context.Context, a *action) (string, error) {
+	c := command.Declare[A](command.Spec{Name: name, Summary: description})
+	return &tool{c, func(ctx context.Context, a *action, given json.RawMessage) (string, error) {
 		var in A
-		if err := json.Unmarshal(a.raw, &in); err != nil {
-			return "", fault.New(fault.BadArgument, "wrong arguments for %s: %w", name, err)
+		if err := c.Decode(given, &in); err != nil {
+			return "", err
 		}
 		return run(ctx, a, in)
 	}}
 }
 
-// check refuses an argument that is missing, invented or not one of its choices.
-func (t *tool) check(fields map[string]json.RawMessage) error {
-	for _, param := range t.params {
-		value := cmp.Or(string(fields[param.Name]), "null")
-		switch {
-		case value == "null" && param.Required:
-			return fault.New(fault.MissingArguments, "%s needs %q", t.name, param.Name)
-		case value != "null" && len(param.Enum) > 0 && !slices.Contains(param.Enum, strings.Trim(value, `"`)):
-			return fault.New(fault.BadArgument, "%q must be one of %s", param.Name, strings.Join(param.Enum, ", "))
-		}
-	}
-	for name := range fields {
-		if name != "say" && !slices.ContainsFunc(t.params, func(p command.Param) bool { return p.Name == name }) {
-			return fault.New(fault.BadArgument, "%s has no argument %q", t.name, clip(name, 40))
-		}
-	}
-	return nil
-}
-
-var offered = sync.OnceValue(func() []model.Tool {
-	type property struct {
-		Type        string   `json:"type"`
-		Description string   `json:"description,omitempty"`
-		Enum        []string `json:"enum,omitempty"`
-	}
-	types := map[reflect.Type]string{reflect.TypeFor[int](): "integer", reflect.TypeFor[bool](): "boolean"}
-	var list []model.Tool
+var offered = sync.OnceValue(func() (list []model.Tool) {
+	say := command.Param{Name: "say", Type: reflect.TypeFor[string]()}
 	for _, t := range tools() {
-		schema := struct {
-			Type       string              `json:"type"`
-			Properties map[string]property `json:"properties"`
-			Required   []string            `json:"required,omitempty"`
-		}{Type: "object", Properties: map[string]property{"say": {Type: "string"}}}
-		for _, param := range t.params {
-			schema.Properties[param.Name] = property{cmp.Or(types[param.Type], "string"), param.Help, param.Enum}
-			if param.Required {
-				schema.Required = append(schema.Required, param.Name)
-			}
-		}
-		parameters, _ := json.Marshal(schema) // strings, and maps and lists of them, always encode
-		list = append(list, model.Tool{Name: t.name, Description: t.description, Parameters: parameters})
+		parameters, _ := json.Marshal(command.SchemaOf(append(slices.Clip(t.Params()), say))) // a schema always encodes
+		list = append(list, model.Tool{Name: t.Name, Description: t.Summary, Parameters: parameters})
 	}
 	return list
 })

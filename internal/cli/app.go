@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"syscall"
@@ -40,8 +39,7 @@ type Local struct {
 // and SIGTERM end its context. Its result is printed as text or JSON unless it is nil, even beside an error.
 func Define[A any](spec command.Spec, run func(ctx context.Context, app *App, args A) (command.Result, error)) *Local {
 	spec.ForPeople = true
-	c := &command.Command{Spec: spec, Args: reflect.TypeFor[A]()}
-	c.Params = func() []command.Param { return command.ParamsOf(c.Args) }
+	c := command.Declare[A](spec)
 	return &Local{c, func(ctx context.Context, app *App, raw json.RawMessage) (command.Result, error) {
 		var args A
 		if err := c.Decode(raw, &args); err != nil {

@@ -162,9 +162,14 @@ type Command struct {
 	does func(args any) []string
 }
 
+// Declare is a command's description and arguments, for a face that runs it by itself.
+func Declare[A any](spec Spec) *Command {
+	return &Command{Spec: spec, Args: reflect.TypeFor[A](), Params: sync.OnceValue(func() []Param { return ParamsOf(reflect.TypeFor[A]()) })}
+}
+
 func define[A any, R Result](spec Spec, run func(context.Context, *Call, A) (R, error)) *Command {
-	c := &Command{Spec: spec, Args: reflect.TypeFor[A](), Result: reflect.TypeFor[R]()}
-	c.Params = sync.OnceValue(func() []Param { return ParamsOf(c.Args) })
+	c := Declare[A](spec)
+	c.Result = reflect.TypeFor[R]()
 	c.run = func(ctx context.Context, call *Call, args any) (Result, error) {
 		result, err := run(ctx, call, *args.(*A))
 		if err != nil {

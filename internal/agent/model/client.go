@@ -88,14 +88,11 @@ func (c *Client) Complete(ctx context.Context, messages []Message, tools []Tool,
 	if c.AskForUsage {
 		body.StreamOptions = &streamOptions{IncludeUsage: true}
 	}
-	req, err := remote.JSON("/chat/completions", body)
-	if err != nil {
-		return Reply{}, err
-	}
+	req := remote.JSON("/chat/completions", body)
 	var reply Reply
 	said := map[string]int{} // by the attempt that said it, so that a retry repeats nothing aloud
 	attempt := 0
-	err = c.Service.Do(ctx, req, func(events io.Reader) (err error) {
+	err := c.Service.Do(ctx, req, func(events io.Reader) (err error) {
 		attempt++
 		reply, err = readStream(events, func(sentence string) {
 			if by, ok := said[sentence]; !ok || by == attempt {

@@ -53,9 +53,9 @@ type Request struct {
 }
 
 // JSON makes a request that posts the value.
-func JSON(path string, value any) (Request, error) {
-	body, err := json.Marshal(value)
-	return Request{Path: path, ContentType: "application/json", Body: body}, err
+func JSON(path string, value any) Request {
+	body, _ := json.Marshal(value) // requests are plain data
+	return Request{Path: path, ContentType: "application/json", Body: body}
 }
 
 // Header returns the header that carries the key.

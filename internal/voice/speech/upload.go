@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"io"
 	"mime/multipart"
 
@@ -34,18 +33,14 @@ func (u *Uploader) Transcribe(ctx context.Context, speech *Utterance, _ func(str
 	}
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	err = form.WriteField("model", u.Model)
+	// Writing to a buffer never fails.
+	_ = form.WriteField("model", u.Model)
 	if u.Language != "" {
-		err = errors.Join(err, form.WriteField("language", u.Language))
+		_ = form.WriteField("language", u.Language)
 	}
-	file, fileErr := form.CreateFormFile("file", "speech.wav")
-	if err = errors.Join(err, fileErr); err != nil {
-		return "", err
-	}
-	_, err = file.Write(WAV(pcm, InputRate))
-	if err = errors.Join(err, form.Close()); err != nil {
-		return "", err
-	}
+	file, _ := form.CreateFormFile("file", "speech.wav")
+	_, _ = file.Write(WAV(pcm, InputRate))
+	_ = form.Close()
 
 	var reply struct{ Text *string }
 	request := remote.Request{Path: u.Path, ContentType: form.FormDataContentType(), Body: body.Bytes()}

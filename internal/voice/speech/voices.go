@@ -31,12 +31,9 @@ func (e *ElevenLabs) Speak(ctx context.Context, text string, play func([]byte)) 
 		if err := e.chooseVoice(ctx); err != nil {
 			return err
 		}
-		request, err := remote.JSON("/v1/text-to-speech/"+url.PathEscape(e.Voice)+"/stream?output_format=pcm_24000",
+		request := remote.JSON("/v1/text-to-speech/"+url.PathEscape(e.Voice)+"/stream?output_format=pcm_24000",
 			map[string]string{"text": text, "model_id": e.Model})
-		if err != nil {
-			return err
-		}
-		err = speak(ctx, &e.Service, request, play, copySamples)
+		err := speak(ctx, &e.Service, request, play, copySamples)
 		refusal, refused := errors.AsType[*remote.Failure](err)
 		if !refused || !slices.Contains([]string{"voice_not_found", "voice_access_denied", "paid_plan_required"}, refusal.Code) {
 			return err
@@ -96,14 +93,11 @@ func (m *Mistral) Speak(ctx context.Context, text string, play func([]byte)) err
 		}
 		m.Voice = list.Items[0].ID
 	}
-	request, err := remote.JSON("/audio/speech", struct {
+	request := remote.JSON("/audio/speech", struct {
 		speechRequest
 		Voice  string `json:"voice_id"`
 		Stream bool   `json:"stream"`
 	}{speechRequest{m.Model, text, "pcm"}, m.Voice, true})
-	if err != nil {
-		return err
-	}
 	return speak(ctx, &m.Service, request, play, copyFloatEvents)
 }
 
@@ -123,14 +117,11 @@ type speechRequest struct {
 
 // Speak streams the text's audio.
 func (o *OpenAI) Speak(ctx context.Context, text string, play func([]byte)) error {
-	request, err := remote.JSON(o.Path, struct {
+	request := remote.JSON(o.Path, struct {
 		speechRequest
 		Voice string `json:"voice,omitempty"`
 	}{speechRequest{o.Model, text, "pcm"}, o.Voice})
-	if err != nil {
-		return err
-	}
-	err = speak(ctx, &o.Service, request, play, copySamples)
+	err := speak(ctx, &o.Service, request, play, copySamples)
 	if refusal, ok := errors.AsType[*remote.Failure](err); ok && o.Voice == "" &&
 		(refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusUnprocessableEntity) {
 		return fault.From(err).WithNext("set SKEG_VOICE to one of the server's voices")
