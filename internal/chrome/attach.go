@@ -1,12 +1,14 @@
 package chrome
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
@@ -108,6 +110,20 @@ func httpClient() *http.Client {
 	return &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
 }
 
+// send makes one request with the endpoint's credentials. Its error never holds the address, where a token may be.
+func (at endpoint) send(ctx context.Context, method, address string, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, withoutAddress(err)
+	}
+	maps.Copy(request.Header, at.header)
+	if request.Host = at.host; body != nil {
+		request.Header.Set("Content-Type", "application/json; charset=utf-8")
+	}
+	response, err := httpClient().Do(request)
+	return response, withoutAddress(err)
+}
+
 func (at endpoint) connect(ctx context.Context) (Transport, string, error) {
 	if strings.HasPrefix(at.url.Scheme, "http") {
 		var err error
@@ -134,12 +150,7 @@ func (at endpoint) discover(ctx context.Context) (endpoint, error) {
 	defer cancel()
 	index := *at.url
 	index.Path = strings.TrimSuffix(strings.TrimSuffix(index.Path, "/"), "/json/version") + "/json/version"
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, index.String(), nil)
-	if err != nil {
-		return at, err
-	}
-	request.Header, request.Host = at.header, at.host
-	response, err := httpClient().Do(request)
+	response, err := at.send(ctx, http.MethodGet, index.String(), nil)
 	if err != nil {
 		return at, err
 	}

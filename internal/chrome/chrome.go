@@ -10,18 +10,15 @@ import (
 	"strconv"
 	"time"
 
+	"skeg/internal/cdp"
 	"skeg/internal/config"
 )
 
 // startLimit bounds a start whose context has no earlier end.
 const startLimit = time.Minute
 
-// Transport carries whole protocol messages. One goroutine reads and one writes; Close unblocks both.
-type Transport interface {
-	Read() ([]byte, error)
-	Write(message []byte) error
-	Close() error
-}
+// Transport carries whole protocol messages.
+type Transport = cdp.Transport
 
 // Instance is a browser that has answered.
 type Instance struct {
@@ -83,11 +80,7 @@ func (e *refusedError) Error() string { return e.Message }
 
 // call makes one call before the transport is handed over. The context's end closes the transport.
 func call(ctx context.Context, transport Transport, method string, params any) error {
-	request, err := json.Marshal(struct {
-		ID     int    `json:"id"`
-		Method string `json:"method"`
-		Params any    `json:"params"`
-	}{probeID, method, params})
+	request, err := json.Marshal(map[string]any{"id": probeID, "method": method, "params": params})
 	if err != nil {
 		return err
 	}

@@ -66,12 +66,9 @@ func Find(settings config.Launch, layout config.Layout) (Browser, error) {
 		}
 		return Browser{Path: given}, nil
 	}
-	for _, p := range products() {
-		if settings.Channel != "" && settings.Channel != p.channel {
-			continue
-		}
-		if path := p.locate(layout); path != "" {
-			return Browser{p.channel, path}, nil
+	for _, found := range Installed(layout) {
+		if settings.Channel == "" || settings.Channel == found.Channel {
+			return found, nil
 		}
 	}
 	switch settings.Channel {
@@ -88,20 +85,14 @@ func Find(settings config.Launch, layout config.Layout) (Browser, error) {
 func Installed(layout config.Layout) []Browser {
 	var found []Browser
 	for _, p := range products() {
-		if path := p.locate(layout); path != "" {
-			found = append(found, Browser{p.channel, path})
+		for _, candidate := range p.candidates(runtime.GOOS, layout) {
+			if path, err := exec.LookPath(candidate); err == nil {
+				found = append(found, Browser{p.channel, path})
+				break
+			}
 		}
 	}
 	return found
-}
-
-func (p product) locate(layout config.Layout) string {
-	for _, candidate := range p.candidates(runtime.GOOS, layout) {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path
-		}
-	}
-	return ""
 }
 
 func (p product) candidates(goos string, layout config.Layout) []string {

@@ -1,7 +1,6 @@
 package chrome
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -38,22 +37,7 @@ type gridSession struct {
 }
 
 // gridRequest is the W3C request for a new session.
-type gridRequest struct {
-	Capabilities struct {
-		AlwaysMatch struct {
-			Browser string `json:"browserName"`
-			// Prompts keeps the driver from answering a page's dialogs.
-			Prompts string `json:"unhandledPromptBehavior"`
-			Options struct {
-				Args []string `json:"args"`
-			} `json:"goog:chromeOptions"`
-		} `json:"alwaysMatch"`
-	} `json:"capabilities"`
-}
-
-func newGridRequest(settings config.Launch) (request gridRequest) {
-	wanted := &request.Capabilities.AlwaysMatch
-	wanted.Browser, wanted.Prompts = "chrome", "ignore"
+func gridRequest(settings config.Launch) []byte {
 	args := []string{"--window-size=1280,800", "--enable-features=CDPScreenshotNewSurface"}
 	if settings.Headed != nil && !*settings.Headed {
 		args = append(args, "--headless")
@@ -66,7 +50,11 @@ func newGridRequest(settings config.Launch) (request gridRequest) {
 			args = append(args, flag+value)
 		}
 	}
-	wanted.Options.Args = append(args, settings.Args...)
+	type object = map[string]any
+	request, _ := json.Marshal(object{"capabilities": object{"alwaysMatch": object{ // strings always encode
+		"browserName": "chrome", "goog:chromeOptions": object{"args": append(args, settings.Args...)},
+		"unhandledPromptBehavior": "ignore", // or the driver would answer a page's dialogs
+	}}})
 	return request
 }
 
@@ -81,7 +69,7 @@ func askGrid(ctx context.Context, settings config.Launch) (*Instance, error) {
 			CDP string `json:"se:cdp"`
 		} `json:"capabilities"`
 	}
-	err = grid.webDriver(ctx, http.MethodPost, "/session", newGridRequest(settings), &granted)
+	err = grid.webDriver(ctx, http.MethodPost, "/session", gridRequest(settings), &granted)
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("no slot came free in time")
 	}
@@ -163,23 +151,10 @@ func (at endpoint) at(path string) *url.URL {
 	return &address
 }
 
-// webDriver makes one call. Its error never holds the address, where a token may be.
-func (at endpoint) webDriver(ctx context.Context, method, path string, body, value any) error {
-	var payload bytes.Buffer
-	if body != nil {
-		if err := json.NewEncoder(&payload).Encode(body); err != nil {
-			return err
-		}
-	}
-	request, err := http.NewRequestWithContext(ctx, method, at.at(path).String(), &payload)
+func (at endpoint) webDriver(ctx context.Context, method, path string, body []byte, value any) error {
+	response, err := at.send(ctx, method, at.at(path).String(), body)
 	if err != nil {
-		return withoutAddress(err)
-	}
-	request.Header = at.header.Clone()
-	request.Header.Set("Content-Type", "application/json; charset=utf-8")
-	response, err := httpClient().Do(request)
-	if err != nil {
-		return withoutAddress(err)
+		return err
 	}
 	defer response.Body.Close()
 	var answer struct{ Value json.RawMessage }

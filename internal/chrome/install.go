@@ -94,18 +94,11 @@ func cannotFetch(address string, err error) error {
 }
 
 func get(ctx context.Context, address string) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := httpClient().Do(request)
-	if err != nil {
-		return nil, errors.Unwrap(err) // without the address, which the caller names
-	}
-	if response.StatusCode != http.StatusOK {
+	response, err := endpoint{}.send(ctx, http.MethodGet, address, nil)
+	if err == nil && response.StatusCode != http.StatusOK {
 		return nil, errors.Join(fmt.Errorf("the server answered %s", response.Status), response.Body.Close())
 	}
-	return response, nil
+	return response, err
 }
 
 func latest(ctx context.Context, indexURL, system string) (version, archiveURL string, err error) {
