@@ -41,6 +41,7 @@ linters:
             - "**/internal/address/**"
             - "**/internal/config/**"
             - "**/internal/selector/**"
+            - "**/internal/trust/**"
             - "**/internal/turn/**"
             - "**/internal/version/**"
           allow:
@@ -60,7 +61,7 @@ linters:
             - "**/internal/actionlog/**"
           allow:
             [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
-             skeg/internal/version, skeg/internal/cdp, skeg/internal/snapshot, skeg/internal/effect]
+             skeg/internal/version, skeg/internal/trust, skeg/internal/cdp, skeg/internal/snapshot, skeg/internal/effect]
           deny:
             - { pkg: skeg, desc: a foundation imports only leaves, cdp, snapshot and effect }
         work:

@@ -2,11 +2,11 @@ package demo
 
 import (
 	"net"
-	"net/http"
 	"strconv"
 	"time"
 
 	"skeg/internal/fault"
+	"skeg/internal/trust"
 )
 
 // DefaultPort is where the docs expect the site.
@@ -17,9 +17,8 @@ type Server struct {
 	*Site
 	// URL is the site's origin, such as http://localhost:4000.
 	URL string
-
-	server *http.Server
-	ended  chan struct{}
+	// Close stops serving at once.
+	Close func()
 }
 
 // Serve starts a new site on the port, or on a free one if the port is 0.
@@ -33,25 +32,10 @@ func Serve(port int) (*Server, error) {
 	if err != nil {
 		return nil, portError("cannot serve on port %d: %w", port, err)
 	}
-	s := &Server{
-		Site:  NewSite(),
-		URL:   "http://localhost:" + strconv.Itoa(listener.Addr().(*net.TCPAddr).Port),
-		ended: make(chan struct{}),
-	}
-	s.server = &http.Server{Handler: s.Site, ReadHeaderTimeout: time.Minute}
-	go func() {
-		defer close(s.ended)
-		_ = s.server.Serve(listener) // it retries what can be retried, and ends with Close
-	}()
-	return s, nil
+	site := NewSite()
+	return &Server{site, "http://localhost:" + strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), trust.Serve(listener, site)}, nil
 }
 
 func portError(format string, args ...any) error {
 	return fault.New(fault.BadArgument, format, args...).WithNext("choose another with --port, or a free one with --port 0")
-}
-
-// Close stops serving at once.
-func (s *Server) Close() {
-	s.server.Close()
-	<-s.ended
 }

@@ -2,10 +2,8 @@ package httpapi
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 )
 
@@ -15,20 +13,16 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 10 * time.Minute,
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
-	var stopping sync.WaitGroup
-	defer stopping.Wait()
-	serving, stop := context.WithCancel(ctx)
-	defer stop()
-	stopping.Go(func() {
-		<-serving.Done()
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
-		defer cancel()
-		if server.Shutdown(grace) != nil {
-			_ = server.Close() // it is ending either way
-		}
-	})
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	defer server.Close()
+	select {
+	case err := <-failed:
 		return err
+	case <-ctx.Done():
 	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	_ = server.Shutdown(grace) // it is ending either way
 	return nil
 }

@@ -3,7 +3,6 @@
 package viewer
 
 import (
-	"context"
 	"net"
 	"net/http"
 	"sync"
@@ -63,9 +62,8 @@ func (s *Server) Close() error {
 
 // listener is an HTTP server whose end also ends its WebSockets.
 type listener struct {
-	port   int
-	server *http.Server
-	cancel context.CancelFunc
+	port int
+	stop func()
 }
 
 func listen(port int, handler http.Handler) (*listener, error) {
@@ -73,15 +71,11 @@ func listen(port int, handler http.Handler) (*listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: stallLimit, BaseContext: func(net.Listener) context.Context { return ctx }}
-	go func() { _ = server.Serve(socket) }() // it returns only when closed
-	return &listener{socket.Addr().(*net.TCPAddr).Port, server, cancel}, nil
+	return &listener{socket.Addr().(*net.TCPAddr).Port, trust.Serve(socket, handler)}, nil
 }
 
 func (l *listener) close() {
 	if l != nil {
-		l.cancel()
-		_ = l.server.Close() // the port is given up either way
+		l.stop()
 	}
 }
