@@ -102,7 +102,7 @@ func Connect(ctx context.Context) (*Browser, error) {
 }
 
 func (b *Browser) start(ctx context.Context) (*Browser, error) {
-	if err := b.Tab("").call(ctx, "face-start", nil, nil); err != nil {
+	if _, err := b.Tab("").call(ctx, "face-start", nil, nil); err != nil {
 		_ = b.Close() // the failed start is what the caller needs to hear of
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (t *Tab) Snapshot(ctx context.Context) (Snapshot, error) {
 		URL, Title, Snapshot string
 		Refs                 map[string]Element
 	}
-	err := t.call(ctx, "snapshot", args{"interactive": true}, &got)
+	_, err := t.call(ctx, "snapshot", args{"interactive": true}, &got)
 	shot := Snapshot{URL: got.URL, Title: got.Title, Text: got.Snapshot}
 	for ref, element := range got.Refs {
 		element.Ref = ref
@@ -117,7 +117,7 @@ func (t *Tab) Press(ctx context.Context, key string) (Effect, error) {
 // Eval runs JavaScript in the page, and decodes its value into result as encoding/json does, unless that is nil.
 func (t *Tab) Eval(ctx context.Context, script string, result any) error {
 	var got struct{ Result json.RawMessage }
-	if err := t.call(ctx, "eval", args{"script": script}, &got); err != nil || result == nil {
+	if _, err := t.call(ctx, "eval", args{"script": script}, &got); err != nil || result == nil {
 		return err
 	}
 	if err := json.Unmarshal(got.Result, result); err != nil {
@@ -143,7 +143,7 @@ func (t *Tab) act(ctx context.Context, name string, given args) (Effect, error) 
 		Effect  effect.Effect
 		Outcome string
 	}
-	reply, err := t.callFor(ctx, name, given, &got)
+	reply, err := t.call(ctx, name, given, &got)
 	if err != nil {
 		return Effect{}, err
 	}
@@ -155,12 +155,7 @@ func (t *Tab) act(ctx context.Context, name string, given args) (Effect, error) 
 	return effect, nil
 }
 
-func (t *Tab) call(ctx context.Context, name string, given args, into any) error {
-	_, err := t.callFor(ctx, name, given, into)
-	return err
-}
-
-func (t *Tab) callFor(ctx context.Context, name string, given args, into any) (engine.Reply, error) {
+func (t *Tab) call(ctx context.Context, name string, given args, into any) (engine.Reply, error) {
 	encoded, _ := json.Marshal(given) // strings and booleans always encode
 	reply, err := t.send(ctx, engine.Request{Command: name, Args: encoded})
 	if err != nil || into == nil {

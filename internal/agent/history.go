@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,12 +80,7 @@ func (h *history) add(step Step, narration string, skipped int) {
 	t.steps = append(t.steps, record{step, fmt.Sprintf("call%05d", h.calls%100_000), narration})
 }
 
-func (h *history) end(answer string) {
-	if answer == "" {
-		answer = "Done."
-	}
-	h.current().answer = answer
-}
+func (h *history) end(answer string) { h.current().answer = cmp.Or(answer, "Done.") }
 
 // messages is the conversation so far, ending with the page. No earlier page is in it.
 func (h *history) messages(page string) []model.Message {

@@ -39,11 +39,8 @@ func (a *App) readStdin(ctx context.Context, line *grammar.Line) error {
 		return err
 	}
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(line.Args, &fields); err != nil {
-		return err
-	}
-	if fields[line.Stdin], err = json.Marshal(text); err == nil {
-		line.Args, err = json.Marshal(fields)
-	}
+	_ = json.Unmarshal(line.Args, &fields)     // the parser wrote it
+	fields[line.Stdin], _ = json.Marshal(text) // a string always encodes
+	line.Args, err = json.Marshal(fields)
 	return err
 }

@@ -3,6 +3,7 @@ package command
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,4 +79,23 @@ func commandLine(name string, flags ...any) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// MapStrings changes the strings in decoded JSON, in place, but for those below the keys to skip.
+func MapStrings(value any, change func(string) string, skip ...string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		for i := range value {
+			value[i] = MapStrings(value[i], change, skip...)
+		}
+	case map[string]any:
+		for key := range value {
+			if !slices.Contains(skip, key) {
+				value[key] = MapStrings(value[key], change, skip...)
+			}
+		}
+	}
+	return value
 }

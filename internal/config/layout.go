@@ -65,20 +65,12 @@ func (l Layout) Profile(headed bool) string {
 // FormerProfile is where agent-browser-session keeps that profile.
 func (l Layout) FormerProfile(headed bool) string { return Layout{Base: l.Base}.Profile(headed) }
 
-// UserDir holds the user's settings and secrets, or is "" without a home directory.
-// No setting moves it, since moving it would lift the guards saved there.
-func UserDir() string {
+// UserFile is a path in the directory of the user's settings and secrets, or "" without a home directory.
+// No setting moves that, since moving it would lift the guards saved there.
+func UserFile(name string) string {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return ""
 	}
-	return filepath.Join(home, ".config", "skeg")
-}
-
-// UserFile is the path of a file in UserDir, or "".
-func UserFile(name string) string {
-	if dir := UserDir(); dir != "" {
-		return filepath.Join(dir, name)
-	}
-	return ""
+	return filepath.Join(home, ".config", "skeg", name)
 }

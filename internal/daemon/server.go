@@ -63,7 +63,11 @@ type Server struct {
 func (s *Server) Serve(ctx context.Context) error {
 	s.ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
-	defer s.releaseStoppers()
+	defer func() {
+		for _, conn := range s.stoppers {
+			_ = conn.Close() // which tells those who asked for the end that it has come
+		}
+	}()
 	lock := lifeLock(s.Layout)
 	defer lock.Close()
 
@@ -245,12 +249,5 @@ func (s *Server) stopIfIdle() {
 	defer s.mu.Unlock()
 	if s.calls == 0 {
 		s.stop()
-	}
-}
-
-// releaseStoppers tells those who asked for the end that it has come.
-func (s *Server) releaseStoppers() {
-	for _, conn := range s.stoppers {
-		_ = conn.Close() // closing is the message
 	}
 }

@@ -38,15 +38,12 @@ func (s *Site) render(v *visit, reply response) response {
 		look: s.look, Title: reply.title, Section: section, Session: v.session, Basket: s.basketOf(v.session), Data: reply.data,
 	})
 	if err != nil {
-		return serverError(err)
+		return response{status: http.StatusInternalServerError, contentType: "text/plain", body: []byte(err.Error())}
 	}
 	return response{status: reply.status, contentType: "text/html; charset=utf-8", body: s.look.renameInHTML(body.Bytes())}
 }
 
 func (s *Site) styleSheet(*visit) response {
-	css, err := files.ReadFile("static/site.css")
-	if err != nil {
-		return serverError(err)
-	}
+	css, _ := files.ReadFile("static/site.css") // embedded, so it is there
 	return response{status: http.StatusOK, contentType: "text/css; charset=utf-8", body: s.look.renameInCSS(css)}
 }

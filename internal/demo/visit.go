@@ -50,10 +50,7 @@ func redirect(location string) response {
 }
 
 func sendJSON(status int, value any) response {
-	body, err := json.Marshal(value)
-	if err != nil {
-		return serverError(err)
-	}
+	body, _ := json.Marshal(value) // replies are plain data
 	return response{status: status, contentType: "application/json", body: body}
 }
 
@@ -61,10 +58,6 @@ func sendJSON(status int, value any) response {
 type refusal struct {
 	Message string            `json:"message"`
 	Fields  map[string]string `json:"fields,omitempty"`
-}
-
-func serverError(err error) response {
-	return response{status: http.StatusInternalServerError, contentType: "text/plain", body: []byte(err.Error())}
 }
 
 func notFound(*visit) response {

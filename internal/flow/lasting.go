@@ -208,10 +208,7 @@ func refusal(events effect.Events) string {
 		return to.String()
 	}
 	for _, r := range events.Requests {
-		if r.Background {
-			continue
-		}
-		if slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, r.Method) && strings.HasPrefix(r.URL, "/") && (r.Error != "" || r.Status >= 400) {
+		if !r.Background && slices.Contains([]string{"POST", "PUT", "PATCH", "DELETE"}, r.Method) && strings.HasPrefix(r.URL, "/") && r.Failed() {
 			return r.String()
 		}
 	}

@@ -74,8 +74,7 @@ func cutOff(err error) bool {
 type run struct {
 	Runner
 	values Values
-	// tabs are the ids of the run's tabs in order of appearance.
-	tabs []string
+	tabs   tabList
 }
 
 // Start opens the tab, so that a browser that cannot be had is told apart from a step that fails.
@@ -140,9 +139,7 @@ func (r *run) do(ctx context.Context, step Step, checked bool) (engine.Reply, er
 		Effect effect.Effect
 	}
 	_ = json.Unmarshal(reply.Data, &result) // not every result has these
-	for _, id := range append(result.Effect.Opened(), result.TabID) {
-		r.meet(id)
-	}
+	r.tabs.meet(append(result.Effect.Opened(), result.TabID)...)
 	if line := refusal(result.Effect.Events); line != "" && !checked {
 		failure := fault.New(fault.NotApplied, "the server turned it down: %s", line).
 			WithNext("if that is expected, put a wait after the step, or try before it")
@@ -168,12 +165,6 @@ func (r Runner) handOver(ctx context.Context, name string, raw json.RawMessage) 
 	return r.call(ctx, name, raw)
 }
 
-func (r *run) meet(id string) {
-	if id != "" && !slices.Contains(r.tabs, id) {
-		r.tabs = append(r.tabs, id)
-	}
-}
-
 func (r *run) findOwnTab(ctx context.Context) {
 	var list struct {
 		Tabs []struct {
@@ -185,7 +176,7 @@ func (r *run) findOwnTab(ctx context.Context) {
 	_ = json.Unmarshal(reply.Data, &list)
 	for _, tab := range list.Tabs {
 		if tab.Active {
-			r.meet(tab.TabID)
+			r.tabs.meet(tab.TabID)
 		}
 	}
 }
@@ -218,10 +209,7 @@ func (r *run) picture(ctx context.Context, cause error) string {
 
 // closeTabs closes the tabs of the runner's name.
 func (r Runner) closeTabs(ctx context.Context) {
-	if ctx.Err() != nil {
-		ctx = context.WithoutCancel(ctx)
-	}
-	ctx, cancel := context.WithTimeout(ctx, tidyLimit)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
 	defer cancel()
 	for {
 		// It fails once the name has no tab left, and for the browser's last.

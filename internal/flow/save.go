@@ -31,8 +31,8 @@ type Draft struct {
 type writer struct {
 	Draft
 	lines []string
-	// tabs are the ids of the tabs in order of appearance, and current the one that the steps have reached.
-	tabs    []string
+	tabs  tabList
+	// current is the tab that the steps have reached.
 	current string
 	// at is the last address that a step or check has accounted for.
 	at string
@@ -108,7 +108,7 @@ func (w *writer) add(r actionlog.Record) {
 		w.check(check...)
 	}
 	if r.Now != "" {
-		w.meet(r.Now)
+		w.tabs.meet(r.Now)
 		w.current, w.at = r.Now, ""
 	}
 }
@@ -123,25 +123,17 @@ func (w *writer) check(words ...string) {
 	w.Checks++
 }
 
-func (w *writer) meet(ids ...string) {
-	for _, id := range ids {
-		if !slices.Contains(w.tabs, id) {
-			w.tabs = append(w.tabs, id)
-		}
-	}
-}
-
 // reach writes what it takes to be where the command ran: in its tab, at its address.
 func (w *writer) reach(cmd *command.Command, r actionlog.Record) {
 	known := slices.Contains(w.tabs, r.TabID)
-	w.meet(r.TabID)
+	w.tabs.meet(r.TabID)
 	if w.current != "" && r.TabID != w.current {
 		w.step("tab", fmt.Sprintf("${tab%d}", slices.Index(w.tabs, r.TabID)+1))
 		if w.at = ""; !known {
 			w.lines = slices.Insert(w.lines, len(w.lines)-1, "# No step was seen to open this tab.")
 		}
 	}
-	w.meet(r.Opened...)
+	w.tabs.meet(r.Opened...)
 	switch {
 	case cmd.Leaves || cmd.Kind == guard.Wait || r.URL == "" || r.URL == "about:blank":
 	case w.Steps == 0 && strings.Contains(r.URL, actionlog.Mask):

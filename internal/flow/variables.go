@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"skeg/internal/command"
 	"skeg/internal/fault"
 )
 
@@ -29,6 +31,17 @@ func tabNumber(name string) (int, bool) {
 	digits, named := strings.CutPrefix(name, "tab")
 	number, err := strconv.Atoi(digits)
 	return number, named && err == nil && number > 0
+}
+
+// tabList holds the ids of a flow's tabs in order of appearance.
+type tabList []string
+
+func (l *tabList) meet(ids ...string) {
+	for _, id := range ids {
+		if id != "" && !slices.Contains(*l, id) {
+			*l = append(*l, id)
+		}
+	}
 }
 
 func isBuiltIn(name string) bool {
@@ -100,27 +113,15 @@ func (s Step) expand(valueOf func(name string) (string, error)) (json.RawMessage
 // mapStrings changes a string, or the strings in a list or a map. It leaves other values as they are.
 func mapStrings(value json.RawMessage, change func(string) (string, error)) (json.RawMessage, error) {
 	var decoded any
-	err := json.Unmarshal(value, &decoded)
-	changed := func(item any) any {
-		if text, isText := item.(string); isText && err == nil {
-			item, err = change(text)
+	decoder := json.NewDecoder(bytes.NewReader(value))
+	decoder.UseNumber()
+	err := decoder.Decode(&decoded)
+	decoded = command.MapStrings(decoded, func(text string) string {
+		if err == nil {
+			text, err = change(text)
 		}
-		return item
-	}
-	switch items := decoded.(type) {
-	case []any:
-		for i, item := range items {
-			items[i] = changed(item)
-		}
-	case map[string]any:
-		for key, item := range items {
-			items[key] = changed(item)
-		}
-	case string:
-		decoded = changed(items)
-	default:
-		return value, err
-	}
+		return text
+	})
 	if err != nil {
 		return nil, err
 	}

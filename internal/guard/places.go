@@ -22,7 +22,7 @@ type Reach struct {
 
 // File refuses a local file, given by its absolute path.
 func (r Reach) File(path string) error {
-	private := append([]string{config.UserDir()}, r.policyFiles...)
+	private := append([]string{config.UserFile(".")}, r.policyFiles...)
 	if r.Remote {
 		private = append(private, r.Layout.Sys(), r.Layout.Profile(true), r.Layout.Profile(false))
 	}

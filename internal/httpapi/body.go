@@ -54,9 +54,7 @@ func knownFields(raw []byte, params []command.Param) (json.RawMessage, error) {
 	if err := checkObject(raw); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(raw, &given); err != nil {
-		return nil, invalidJSON(err)
-	}
+	_ = json.Unmarshal(raw, &given) // it has just been checked
 	known := map[string]json.RawMessage{}
 	for _, param := range params {
 		value := given[param.Name]

@@ -43,14 +43,10 @@ func chooseTools(more []string) ([]tool, error) {
 	for _, c := range command.Offered() {
 		every = append(every, toolFor(c))
 	}
-	names := make([]string, len(every))
-	for i, t := range every {
-		names[i] = t.name
-	}
 	var wanted []string
 	for _, given := range more {
 		name := toolName(strings.ToLower(strings.TrimSpace(given)))
-		if name != "" && name != "all" && !slices.Contains(names, name) {
+		if name != "" && name != "all" && !slices.ContainsFunc(every, func(t tool) bool { return t.name == name }) {
 			return nil, fault.New(fault.BadArgument, "there is no tool %q", given).WithNext("give --tools all, or commands such as eval,upload,get_text")
 		}
 		wanted = append(wanted, name)

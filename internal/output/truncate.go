@@ -22,34 +22,19 @@ func cut(text string, limit int) (string, bool) {
 
 // cutData cuts each string in a result, except the addresses and paths that a caller goes on to use.
 func cutData(data json.RawMessage, limit int) (json.RawMessage, bool) {
-	truncated := false
-	var walk func(value any) any
-	walk = func(value any) any {
-		switch value := value.(type) {
-		case string:
-			short, was := cut(value, limit)
-			truncated = truncated || was
-			return short
-		case []any:
-			for i := range value {
-				value[i] = walk(value[i])
-			}
-		case map[string]any:
-			for key := range value {
-				if key != "url" && key != "path" {
-					value[key] = walk(value[key])
-				}
-			}
-		}
-		return value
-	}
 	var result map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	if decoder.Decode(&result) != nil {
 		return data, false
 	}
-	if walk(result); !truncated {
+	truncated := false
+	command.MapStrings(result, func(text string) string {
+		short, was := cut(text, limit)
+		truncated = truncated || was
+		return short
+	}, "url", "path")
+	if !truncated {
 		return data, false
 	}
 	result["truncated"] = true

@@ -41,8 +41,7 @@ type Route struct {
 // Doc is what the reference says of a route. Returns describes the reply, and Example is a body.
 type Doc struct{ Summary, Returns, Example string }
 
-// fields is a JSON object on its way out.
-type fields = map[string]any
+type fields = command.Fields
 
 // body is tagged as command.Param describes.
 type body interface {

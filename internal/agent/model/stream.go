@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -128,9 +129,7 @@ func (s *stream) add(data []byte) error {
 			s.sentences.Flush()
 			s.addCall(delta)
 		}
-		if choice.Finish != "" {
-			s.finish = choice.Finish
-		}
+		s.finish = cmp.Or(choice.Finish, s.finish)
 	}
 	return nil
 }
@@ -144,8 +143,6 @@ func (s *stream) addCall(delta callDelta) {
 		s.reply.Calls = append(s.reply.Calls, Function{})
 	}
 	function := &s.reply.Calls[call.at]
-	if function.Name == "" {
-		function.Name = delta.Function.Name
-	}
+	function.Name = cmp.Or(function.Name, delta.Function.Name)
 	function.Arguments += string(delta.Function.Arguments)
 }
