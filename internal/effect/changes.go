@@ -37,7 +37,7 @@ type Item struct {
 	Was  string `json:"was,omitempty"`
 	Gone bool   `json:"gone,omitempty"`
 	// Private keeps the value out of the log.
-	Private bool `json:"-"`
+	Private bool `json:"sensitive,omitempty"`
 }
 
 // What matters most is reported first when not everything fits.
