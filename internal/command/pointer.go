@@ -118,7 +118,7 @@ func hover(ctx context.Context, c *Call, target page.Target, _ Targeted) (hoverR
 
 type dragArgs struct {
 	Targeted
-	Onto string `json:"onto" arg:"ONTO" is:"selector" jsonschema:"the ref or selector of where to drop it"`
+	Onto string `json:"onto" arg:"ONTO" is:"selector" jsonschema:"the ref or selector of where to drop it, or a point given as X,Y"`
 }
 
 type dragResult struct {
@@ -128,6 +128,10 @@ type dragResult struct {
 }
 
 func drag(ctx context.Context, c *Call, source page.Target, args dragArgs) (dragResult, error) {
+	if point, ok := pointOf(args.Onto); ok {
+		outcome, onto, err := c.Tab.DragToPoint(ctx, source, point)
+		return dragResult{true, onto, report(outcome, "Dragged "+outcome.Element.Label+" to "+args.Onto+", on "+onto.Label)}, err
+	}
 	destination, err := c.target(args.Onto)
 	if err != nil {
 		return dragResult{}, err

@@ -30,7 +30,7 @@ func waitCommands() []*Command {
 // waitArgs keeps scripts and files from models, whose clients run a read-only tool without asking.
 type waitArgs struct {
 	Target   string `json:"target,omitempty" arg:"SELECTOR|MS" is:"selector" tool:"a ref or selector, or milliseconds" jsonschema:"a ref or selector, or milliseconds; with download, the file to write"`
-	State    string `json:"state,omitempty" flag:"state" enum:"visible,hidden,attached,detached" jsonschema:"what the element must be; by default visible"`
+	State    string `json:"state,omitempty" flag:"state" enum:"visible,hidden,attached,detached" jsonschema:"what the element or text must be; by default visible"`
 	Text     string `json:"text,omitempty" flag:"text,t" jsonschema:"a text that the page must show"`
 	URL      string `json:"url,omitempty" flag:"url,u" jsonschema:"a pattern for the whole address: * stops at a slash, ** does not"`
 	Load     string `json:"load,omitempty" flag:"load,l" enum:"load,domcontentloaded,networkidle" jsonschema:"a load state"`
@@ -73,6 +73,8 @@ func wait(ctx context.Context, c *Call, args waitArgs) (waitResult, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.Wait+time.Second, fault.New(fault.Timeout, "the page did not answer within %s", c.Wait))
 	defer cancel()
 	switch {
+	case args.Text != "" && (args.State == "hidden" || args.State == "detached"):
+		return waitResult{Waited: true, words: "The text is not showing"}, c.Tab.WaitForTextToGo(ctx, args.Text, c.Wait)
 	case args.Text != "":
 		return waitResult{Waited: true, words: "The text is showing"}, c.Tab.WaitForText(ctx, args.Text, c.Wait)
 	case args.URL != "":

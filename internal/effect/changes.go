@@ -46,8 +46,13 @@ const (
 	rankChange
 	rankNew
 	rankText
+	// A line that has only got a new ref. The old one's error gives that too.
+	rankRenumbered
 	rankRemoved
 )
+
+// leadingTexts is how many new texts go with the new controls, since a result is often words amid a new toolbar.
+const leadingTexts = 3
 
 type entry struct {
 	into *[]string
@@ -74,15 +79,20 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 		add(&c.Passed, snapshot.Plain(snapshot.Shorten(text, 200)), rankMessage)
 	}
 	added, removed := mergeMessages(d.Added), mergeMessages(d.Removed)
+	texts := 0
 	for _, line := range added {
 		at := slices.IndexFunc(removed, func(old snapshot.Line) bool { return Continues(old, line) })
 		if at < 0 {
-			addLine(&c.Added, line, "", rankOfNew(line, len(added)))
+			rank := rankOfNew(line, len(added))
+			if rank == rankText && line.Text != "" && texts < leadingTexts {
+				rank, texts = rankNew, texts+1
+			}
+			addLine(&c.Added, line, "", rank)
 			continue
 		}
 		shown := line
 		shown.Name, shown.Text = fromChange(removed[at].Name, line.Name, 100), fromChange(removed[at].Text, line.Text, 200)
-		if item := addLine(&c.Changed, shown, formerly(removed[at], line), rankChange); removed[at].Name != line.Name {
+		if item := addLine(&c.Changed, shown, formerly(removed[at], line), rankOfChange(removed[at], line)); removed[at].Name != line.Name {
 			item.Was = snapshot.Shorten(removed[at].Name, 100)
 		}
 		removed = slices.Delete(removed, at, at+1)
@@ -219,6 +229,13 @@ func formerly(old, line snapshot.Line) string {
 		return ""
 	}
 	return " (was " + strings.Join(was, ", ") + ")"
+}
+
+func rankOfChange(old, line snapshot.Line) int {
+	if old.Name == line.Name && old.Text == line.Text && slices.Equal(old.States, line.States) {
+		return rankRenumbered
+	}
+	return rankChange
 }
 
 func rankOfNew(line snapshot.Line, total int) int {

@@ -32,6 +32,13 @@ type drag struct {
 	at      Point
 }
 
+// landing is where a drag is to end: on an element, or at a point, with the element that is there.
+type landing struct {
+	onto  element
+	end   spot
+	point *Point
+}
+
 // Drag carries one element onto another, and names the second.
 func (t *Tab) Drag(ctx context.Context, source, destination Target) (Outcome, Element, error) {
 	onto, err := t.find(ctx, destination)
@@ -46,34 +53,57 @@ func (t *Tab) Drag(ctx context.Context, source, destination Target) (Outcome, El
 	if err != nil {
 		return Outcome{}, Element{}, err
 	}
+	return t.dragTo(ctx, source, landing{onto: onto, end: end})
+}
+
+// DragToPoint carries an element to a point of the viewport, and names what was there.
+func (t *Tab) DragToPoint(ctx context.Context, source Target, point Point) (Outcome, Element, error) {
+	return t.dragTo(ctx, source, landing{end: t.spotAt(point), point: &point})
+}
+
+func (t *Tab) dragTo(ctx context.Context, source Target, to landing) (Outcome, Element, error) {
 	var dropped string
 	outcome, err := t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, source, need{}, func(start spot) error {
-			if w := a.target.world; w == onto.world {
+		return a.prepare(ctx, source, need{}, func(start spot) (err error) {
+			if to.point != nil { // only now, because reaching the source may have scrolled
+				if to.onto, err = t.elementAt(ctx, *to.point); err != nil {
+					return err
+				}
+			}
+			if w := a.target.world; w == to.onto.world {
 				w.post("watchDrag", struct {
 					byID
-					Onto int `json:"onto"`
-				}{byID{a.target.ID}, onto.ID})
+					Onto  int    `json:"onto"`
+					Point *Point `json:"point"`
+				}{byID{a.target.ID}, to.onto.ID, to.point})
 				a.afterwards = func(ctx context.Context, _ *field) { dropped, _ = ask[string](ctx, w, "readDrop", nil) } // else it is unknown
 			}
 			a.sent = true
-			return t.carry(ctx, a.target, start, onto, end)
+			return t.carry(ctx, a.target, start, to)
 		})
 	})
 	switch dropped {
 	case "there":
 		outcome.as(effect.Confirmed, "")
 	case "elsewhere":
-		outcome.as(effect.Adjusted, "it has moved, but does not lie at "+onto.Label())
+		outcome.as(effect.Adjusted, "it has moved, but does not lie at "+to.label())
 	case "unmoved":
 		outcome.as(effect.Sent, "it lies where it was, so the drop has copied it, done something else or done nothing")
 	default:
 		outcome.as(effect.Sent, "the page does not show where it now lies")
 	}
-	return outcome, onto.public(), err
+	return outcome, to.onto.public(), err
 }
 
-func (t *Tab) carry(ctx context.Context, held element, start spot, onto element, end spot) error {
+func (to landing) label() string {
+	if to.point != nil {
+		return "that point"
+	}
+	return to.onto.Label()
+}
+
+func (t *Tab) carry(ctx context.Context, held element, start spot, landing landing) error {
+	end := landing.end
 	d := &drag{tab: t, world: held.world, session: start.session}
 	place := func(s spot) Point { return s.inSession }
 	if start.session != end.session {
@@ -99,7 +129,7 @@ func (t *Tab) carry(ctx context.Context, held element, start spot, onto element,
 		}
 	}
 	if err == nil {
-		to := place(d.destination(ctx, onto, end))
+		to := place(d.destination(ctx, landing))
 		for _, point := range []Point{toward(to, from, 6), toward(to, from, 2), to} {
 			err = cmp.Or(err, d.moveTo(ctx, point))
 		}
@@ -113,7 +143,11 @@ func (t *Tab) carry(ctx context.Context, held element, start spot, onto element,
 }
 
 // destination aims again, because reaching the source may have scrolled. What is being carried may cover the place.
-func (d *drag) destination(ctx context.Context, onto element, earlier spot) spot {
+func (d *drag) destination(ctx context.Context, to landing) spot {
+	onto := to.onto
+	if to.point != nil {
+		return to.end
+	}
 	if s, err := d.tab.aim(ctx, onto, anywhere); err == nil {
 		return s
 	}
@@ -122,7 +156,7 @@ func (d *drag) destination(ctx context.Context, onto element, earlier spot) spot
 			return s
 		}
 	}
-	return earlier
+	return to.end
 }
 
 func (d *drag) spot() spot {

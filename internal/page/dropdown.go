@@ -397,7 +397,7 @@ func (d *dropdown) judge(outcome *Outcome) error {
 		return notTaken(*outcome, "%s holds %s, not %s", outcome.Element.Label, cmp.Or(quotedList(holds), "nothing"), cmp.Or(quotedList(goal), "nothing")).
 			WithNext("skeg snapshot -i shows how it stands")
 	}
-	if d.leftOpen {
+	if d.leftOpen && !d.now.Gone && (outcome.Effect.Navigation == nil || outcome.Effect.Navigation.SameDocument) {
 		outcome.Remarks = append(outcome.Remarks, "the list is still open, and some lists save only as they close")
 	}
 	return nil

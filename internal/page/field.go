@@ -25,6 +25,8 @@ type field struct {
 	Cut bool `json:"cut"`
 	// Whole is set once such an editor has given all of it.
 	Whole bool `json:"-"`
+	// Painted is set for one whose text is only pixels.
+	Painted bool `json:"painted"`
 	// A Terminal keeps no text, and a Sink is a hidden field that may only pass keys on.
 	Terminal bool    `json:"terminal"`
 	Sink     bool    `json:"sink"`

@@ -216,7 +216,7 @@ func staleRef(ref int, entry refEntry, found matches) *fault.Error {
 	was := snapshot.Line{Role: entry.role, Name: entry.name, Ref: ref}.Label()
 	reason := "the page has removed it"
 	if found.Stale == "recycled" {
-		reason = "the page now uses its element for something else"
+		reason = "its words or those around it have changed, so it may now stand for something else"
 	}
 	err := fault.New(fault.StaleRef, "%s not found: %s", was, reason)
 	if len(found.elements) > 0 {

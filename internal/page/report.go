@@ -101,7 +101,7 @@ func (a *action) accountForSilence(ctx context.Context, fx *Effect, seen []obser
 func (a *action) complete(ctx context.Context, w *world, seen observed) observed {
 	isNew := func(line snapshot.Line) bool { return line.ID == 0 || w.knownRef(line.ID) == 0 }
 	learned := false
-	if slices.ContainsFunc(seen.Added, isNew) || seen.Suspects > 0 {
+	if slices.ContainsFunc(seen.Added, isNew) || seen.Suspects > 0 || len(seen.Traces) > 0 {
 		learned, _ = w.learn(ctx, seen.Suspects) // without it the effect is still true, only less exact
 	}
 	for learned {

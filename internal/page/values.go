@@ -62,7 +62,9 @@ func (t *Tab) Value(ctx context.Context, target Target) (string, error) {
 			return err
 		}
 		has := true
-		if f != nil && f.Cut {
+		if f != nil && f.Painted {
+			return fault.New(fault.WrongElement, "%s draws its text on a canvas, where it cannot be read", el.Label()).WithNext("skeg screenshot shows it")
+		} else if f != nil && f.Cut {
 			return fault.New(fault.WrongElement, "%s draws only the lines in view, and does not give the rest", el.Label()).
 				WithNext("skeg focus it, skeg press ControlOrMeta+a, and skeg clipboard copy")
 		} else if f != nil && f.Whole {

@@ -55,6 +55,20 @@ func (t *Tab) WaitForText(ctx context.Context, text string, wait time.Duration) 
 	})
 }
 
+// WaitForTextToGo waits until no frame shows the text.
+func (t *Tab) WaitForTextToGo(ctx context.Context, text string, wait time.Duration) error {
+	return t.persist(ctx, wait, func() error {
+		w, err := t.scopeWorld(ctx)
+		if err != nil {
+			return err
+		}
+		if shown, err := t.showsText(ctx, w, text); !shown || err != nil {
+			return err
+		}
+		return stillNot(w, "text %q is still showing after %s", text, wait)
+	})
+}
+
 func (t *Tab) showsText(ctx context.Context, w *world, text string) (bool, error) {
 	shown, err := ask[bool](ctx, w, "showsText", struct {
 		Text string `json:"text"`

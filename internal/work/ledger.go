@@ -251,11 +251,19 @@ func (l *Ledger) LoadedSince(mark int, frame string) bool {
 }
 
 // Replaced forgets the work of a frame's former document, for which no end is reported. The tab's own frame is "".
+// An answer that made the page leave before it had read the body is still told.
 func (l *Ledger) Replaced(frame, loader string) {
+	var answered []*Request
 	for id, r := range l.inFlight {
 		if r.Loader != loader && (frame == "" || r.Frame == frame) {
-			delete(l.inFlight, id)
+			if delete(l.inFlight, id); r.Status > 0 {
+				answered = append(answered, r)
+			}
 		}
+	}
+	slices.SortFunc(answered, func(a, b *Request) int { return a.Number - b.Number })
+	for _, r := range answered {
+		l.tell(r)
 	}
 	if frame == "" {
 		clear(l.habits)

@@ -173,7 +173,8 @@ function checkForMessages() {
   for (const el of activity.unchecked) {
     const size = el.textContent?.trim().length ?? 0;
     if (!size || size > 300 || !el.isConnected || !el.checkVisibility({ visibilityProperty: true })) continue;
-    const floats = getComputedStyle(el).position === 'fixed' && !el.querySelector('a,input');
+    const dragged = carried && activity.acting && !traces.released;
+    const floats = !dragged && getComputedStyle(el).position === 'fixed' && !holdsChoices(el);
     if (!el.closest(LIVE_SELECTOR) && !isNotice(el) && !(floats && soonAfterAction)) continue;
     const text = tidy(shownText(el));
     if (!text || activity.lastMessage.get(el) === text) continue;
@@ -184,6 +185,11 @@ function checkForMessages() {
   activity.unchecked.clear();
 }
 
+/** A floating list or form is no message. @param {Element} el */
+function holdsChoices(el) {
+  return el.matches(LISTS) || el.querySelector(`a,input,${LISTS}`) !== null;
+}
+
 /** Whether the markup calls the element, or a small box just around it, a message. @param {Element} el */
 function isNotice(el) {
   const outer = el.parentElement?.parentElement;
@@ -192,13 +198,20 @@ function isNotice(el) {
   );
 }
 
-/** The messages that have been shown and are gone again, so that no diff has them. */
-function takePassedMessages() {
+/** The messages that have been shown and are gone again, so that no diff has them. @param {Line[]} told */
+function takePassedMessages(told) {
   checkForMessages();
   const gone = activity.messages.filter(
     ({ el, text }) =>
       (!el.checkVisibility(FULLY_VISIBLE) && !isAppearing(el)) || !`${tidy(shownText(el))} `.startsWith(`${text} `),
   );
   activity.messages = [];
-  return gone.map(({ text }) => text);
+  return gone.filter((message) => !wasTold(message, told)).map(({ text }) => text);
+}
+
+/** Whether all its words already had lines, so that it has only gone.
+ * @param {{el: Element, text: string}} message @param {Line[]} told */
+function wasTold({ el, text }, told) {
+  const known = told.filter((line) => encloses(el, anchorOf(line))).flatMap((line) => [line.text, line.name]);
+  return !saysSomething(known.reduce((rest, words) => rest.replace(words, ''), text));
 }

@@ -86,6 +86,17 @@ function wireChange(line) {
   return wire;
 }
 
+/** A card that has changed places stands for the links and words in it. @param {Entry[]} entries */
+function withoutParts(entries) {
+  /** @type {Element | null} */
+  let whole = null;
+  return entries.filter(({ line }) => {
+    if (whole && encloses(whole, anchorOf(line))) return false;
+    whole = line.control && line.name ? line.el : null;
+    return true;
+  });
+}
+
 /** The difference without tickers, ready for Go. @param {Baseline | null} old */
 function changesSince(old) {
   const { added, removed, moved } = old ? difference(old) : { added: [], removed: [], moved: [] };
@@ -118,11 +129,11 @@ function changesSince(old) {
   return {
     added: send(fresh),
     removed: send(gone),
-    moved: send(order.slice(0, 12)),
+    moved: send(withoutParts(order.slice(0, MAX_DIFF_LINES)).slice(0, 12)),
     unsent: Math.max(0, fresh.length - MAX_DIFF_LINES) + Math.max(0, gone.length - MAX_DIFF_LINES),
     sure: fresh.length + gone.length + order.length > unsure,
     fresh: fresh.map(({ line }) => line),
     gone: gone.map(({ line }) => line),
-    passed: takePassedMessages(),
+    passed: takePassedMessages(old?.lines ?? []),
   };
 }

@@ -100,7 +100,7 @@ async function quiet() {
 
 function isStirring() {
   // A script's animation may step less often than frames come.
-  const stepping = performance.now() - activity.styledAt < 35;
+  const stepping = performance.now() - activity.styledAt < 35 || restlessElement() !== undefined;
   return calm.stirs !== activity.stirs || stepping || revealingAnimations().length > 0;
 }
 

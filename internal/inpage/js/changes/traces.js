@@ -1,6 +1,8 @@
 // Changes that no snapshot line shows. "No change" is said only when there are none of these either.
 
 const MAX_TRACED = 200;
+/** An animation that has made no step for this long is over. */
+const LONGEST_STEP_MS = 100;
 const PLACING = /^(left|top|right|bottom|inset.*|margin.*|transform|translate|order|c?[xy][12]?|d|points)$/;
 const PAINTING = /^(class|style|fill.*|stroke.*|opacity|width|height|r|hidden)$/;
 
@@ -106,7 +108,8 @@ function wireTraced(el) {
 function restlessElement() {
   const el = [...traces.attributes].find(([box, known]) => {
     const pulse = activity.attributes.get(box);
-    return known.has('style') && isRestless(pulse) && !goesByItself(pulse);
+    const lately = pulse && performance.now() - pulse.at < LONGEST_STEP_MS;
+    return known.has('style') && lately && isRestless(pulse) && !goesByItself(pulse) && box.checkVisibility();
   })?.[0];
   return el && wireTraced(el);
 }
@@ -147,7 +150,8 @@ function listTraces() {
 /** The canvases on screen, whose changes only a picture can tell. */
 function canvasesInView() {
   const screen = viewportBox();
-  return model.lines.flatMap((line) =>
-    line.role === 'canvas' && line.el && touches(line.el.getBoundingClientRect(), screen) ? wireLine(line) : [],
-  );
+  return model.lines.flatMap((line) => {
+    const drawn = line.el && (line.role === 'canvas' || (line.role === 'textbox' && isPainted(line.el)));
+    return drawn && line.face && touches(line.face.getBoundingClientRect(), screen) ? wireLine(line) : [];
+  });
 }

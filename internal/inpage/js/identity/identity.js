@@ -13,6 +13,8 @@ class Identity {
     this.role = '';
     this.name = '';
     this.href = '';
+    /** What a field held. */
+    this.value = '';
     this.label = '';
     /** @type {string[]} */
     this.pieces = NOTHING;
@@ -253,7 +255,8 @@ function inherit(newcomers) {
     const olds = Map.groupBy(candidates, (old) => old.pieces.join('\n'));
     for (const [text, same] of Map.groupBy(heirs, ({ pieces }) => pieces.join('\n'))) {
       const exact = olds.get(text)?.filter((old, _, all) => old.pass === all[all.length - 1].pass);
-      if (exact?.length === 1 && same.length === 1) adopt(exact[0], same[0].line);
+      if (exact?.length === 1 && same.length === 1 && !isReopened(exact[0], same[0].line))
+        adopt(exact[0], same[0].line);
     }
     const left = heirs.filter(({ line }) => !line.identity);
     const recent = candidates.filter((old) => !old.el && old.family && old.pieces.length && old.pass === pass - 1);
@@ -266,6 +269,11 @@ function inherit(newcomers) {
       if (fits.filter((fit) => fit.old === old || fit.heir === heir).length === 1) adopt(old, heir.line);
     }
   }
+}
+
+/** A field that was away, and is back with other text in it, may be another record's. @param {Identity} old @param {Line} line */
+function isReopened(old, line) {
+  return TEXT_ROLES.has(line.role) && old.pass < pass - 1 && line.text !== '' && line.text !== old.value;
 }
 
 /** @param {Identity} identity @param {Line} line */
@@ -283,6 +291,7 @@ function remember({ line, row, pieces, family }) {
   identity.role = line.role;
   identity.name = captionOf(line);
   identity.href = line.href;
+  identity.value = line.text;
   identity.label = line.row;
   identity.pieces = pieces;
   identity.family = family;

@@ -124,7 +124,14 @@ function reaches(surfaces, hit) {
 /** Whether an element inside the target has a line as a control of its own. @param {Element} el @param {Element} target */
 function isOwnControl(el, target) {
   const identity = identityOfElement.get(el);
-  return identity?.pass === pass && identity.family !== null && el !== target && encloses(target, el);
+  const lined = identity?.pass === pass && identity.family !== null && el !== target && encloses(target, el);
+  return lined && !(identity.role === 'generic' && !identity.name && isBacking(el, target));
+}
+
+/** Whether a shape is what the target's label is drawn on, as in a diagram. @param {Element} el @param {Element} target */
+function isBacking(el, target) {
+  const label = el instanceof SVGGeometryElement && target.querySelector(':scope>text,:scope>g>text');
+  return label ? touches(el.getBoundingClientRect(), label.getBoundingClientRect()) && !isSpeck(label) : false;
 }
 
 /** Whether `hit` is part of the field's own widget, such as a floating label or a drawn tick box.
@@ -138,6 +145,16 @@ function isDecoration(el, hit) {
   return Math.max(whole.height, over.height) <= Math.max(own.height * 2, 64);
 }
 
+/** A pane that its content fills is hit itself only there. @param {Element} box @param {Point} point */
+function isOnScrollBar(box, { x, y }) {
+  const scrolls = box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
+  if (!scrolls || !(box instanceof HTMLElement) || !box.clientWidth || !box.firstElementChild) return false;
+  const { left, top, width } = box.getBoundingClientRect();
+  const scale = width / box.offsetWidth;
+  const [across, down] = [(x - left) / scale - box.clientLeft, (y - top) / scale - box.clientTop];
+  return across < 0 || down < 0 || across >= box.clientWidth || down >= box.clientHeight;
+}
+
 /** @param {Element} el @param {Element[]} surfaces @returns {(Point & {crowded?: boolean}) | undefined}
  * crowded is set if the point is on one of several controls that fill the element */
 function reachablePoint(el, surfaces) {
@@ -146,6 +163,7 @@ function reachablePoint(el, surfaces) {
   /** @param {Point} point */
   const lands = (point) => {
     const hit = elementAt(point.x, point.y);
+    if (hit && isOnScrollBar(hit, point)) return false;
     tried.push({ point, hit });
     return reaches(surfaces, hit);
   };

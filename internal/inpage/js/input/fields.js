@@ -71,6 +71,7 @@ function readField({ id, expect }) {
     rich: raw === null,
     cut: isCut(el),
     terminal: isTerminal(el),
+    painted: isPainted(el),
     sink: raw !== null && isSink(el),
     slider: rangeOf(el),
     formats: isEditorRoot(el) && !el.classList.contains('cm-content') ? formatsIn(el) : undefined,

@@ -35,8 +35,9 @@ const READERS = {
     name.toLowerCase() === 'value' && isSecret(el) && el.getAttribute(name) ? MASK : el.getAttribute(name),
   /** @param {Element} el */
   box: (el) => {
-    const { x, y, width, height } = el.getBoundingClientRect();
-    return isShown(el) ? { x, y, width, height } : null;
+    const shown = editorAround(el) ?? el;
+    const { x, y, width, height } = shown.getBoundingClientRect();
+    return isShown(shown) ? { x, y, width, height } : null;
   },
   /** @param {Element} el */
   styles: (el) => {

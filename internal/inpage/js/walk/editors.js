@@ -37,7 +37,8 @@ function editorLines(editor, rope, context) {
   const sink = editor.querySelector(KEY_SINKS);
   if (!sink || !editorAround(sink)) return rope;
   const line = newControl(sink, 'textbox', editor, context);
-  const hint = isTerminal(sink) ? 'terminal' : `code editor${isCut(sink) ? `; ${ONLY_IN_VIEW}` : ''}`;
+  const terminal = isPainted(sink) ? 'terminal; drawn, skeg screenshot shows it' : 'terminal';
+  const hint = isTerminal(sink) ? terminal : `code editor${isCut(sink) ? `; ${ONLY_IN_VIEW}` : ''}`;
   Object.assign(line, { text: drawnText(editor).trim(), hint });
   /** @param {Line[]} lines @returns {Line[]} */
   const controls = (lines) =>
@@ -51,6 +52,12 @@ function editorLines(editor, rope, context) {
 /** A terminal passes keys on, and keeps no text of its own. @param {Element} el */
 function isTerminal(el) {
   return Boolean(editorAround(el)?.matches('.xterm'));
+}
+
+/** Whether the editor shows its text only as pixels. @param {Element} el its field */
+function isPainted(el) {
+  const editor = editorAround(el);
+  return Boolean(editor?.querySelector('.xterm-screen canvas') && !shownText(editor).trim());
 }
 
 /** Whether the editor may hold more than it draws. @param {Element} el its field */

@@ -31,6 +31,12 @@ function fallbackLines(box) {
         children: fallbackLines(el),
         states: statesOf(el, el.localName),
       });
+    if (role === 'row' && el) {
+      // a value means little without its neighbours
+      const cells = new Line('text', el);
+      cells.text = [...el.children].map((cell) => tidy(cell.textContent)).join(' | ');
+      return cells.text ? cells : [];
+    }
     return el || line.text ? line : [];
   });
 }

@@ -1,0 +1,119 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+
+	"skeg/internal/testkit"
+)
+
+// diagram has a box that follows the pointer.
+const diagram = `<body style="margin:0"><div id=box style="position:absolute;left:10px;top:10px;width:60px;height:30px;cursor:move">Pump</div>
+	<script>let held; box.onpointerdown = () => held = true; onpointerup = e => { held = false; note('up ' + e.x + ',' + e.y) }
+	onpointermove = e => { if (held && !window.stuck) { box.style.left = e.x - 30 + 'px'; box.style.top = e.y - 15 + 'px' } }</script>`
+
+// TestFaultsFromRealApps holds what make test-apps has shown, each cut down to a small page.
+func TestFaultsFromRealApps(t *testing.T) {
+	t.Parallel()
+	play(t, []scenario{
+		{name: "a drag to a point", html: diagram, script: `
+			$ drag '#box' 400,200
+			~ ^✓ Dragged generic "Pump" \[ref=e\d+\] to 400,200, on
+			- not confirmed
+			saw up 400,200
+			$ eval 'window.stuck = true'
+			$ drag '#box' 100,300
+			+ sent, not confirmed
+			$! drag '#box' 9000,10
+			+ outside the viewport`},
+		{name: "a pane that a drawing fills is not aimed at by its scroll bar", html: diagram + `
+			<div id=pane style="position:absolute;left:200px;top:0;width:400px;height:200px;overflow:scroll"><svg width=900 height=900 onclick="0"></svg></div>`, script: `
+			$ snapshot -i
+			$ drag '#box' '#pane'
+			saw up 400,100`},
+		{name: "a shape is pressed on the body that bears its label", html: `<svg width=400 height=200><g style="cursor:move" transform="translate(50,50)">
+			<rect width=100 height=30 fill=tan onclick="note('body')"/><text x=20 y=20 style="pointer-events:none">Valve</text>
+			<circle cx=92 cy=-4 r=8 /></g></svg>`, script: `
+			$ snapshot -i
+			~ generic "Valve" \[ref=(?P<valve>e\d+)
+			$ click @{valve}
+			saw body`},
+		{name: "a new control that only a listener marks", html: `<button>Wire</button><svg width=400 height=200></svg><script>
+			document.querySelector('button').onclick = () => { const wire = document.createElementNS('http://www.w3.org/2000/svg', 'rect')
+			wire.setAttribute('width', 80); wire.setAttribute('height', 20); wire.addEventListener('click', () => {}); document.querySelector('svg').append(wire) }</script>`, script: `
+			$ snapshot -i
+			$ click button
+			~ new: generic \[ref=e\d+\] \[clickable\]`},
+		{name: "a script's animation that has ended is not pending", html: `<button>More</button><div id=d style="height:0;overflow:hidden">Details</div><script>
+			document.querySelector('button').onclick = function step() { const h = d.offsetHeight + 5; d.style.height = h + 'px'; if (h < 40) requestAnimationFrame(step) }</script>`, script: `
+			$ click button
+			+ Details
+			- pending:`},
+		{name: "a message that was there has only gone", html: `<div id=m role=alert>Want news? <button onclick="m.className = 'leaving'; m.animate({opacity: [1, 0.5]}, 300).onfinish = () => m.remove()">No</button></div>`, script: `
+			$ snapshot -i
+			$ click button
+			+ gone: alert
+			- came and went`},
+		{name: "a floating list is no message", html: `<button role=combobox>Pick</button><script>const b = document.querySelector('button')
+			b.onclick = () => { const pop = document.createElement('div'); pop.style = 'position:fixed;top:40px'
+			pop.innerHTML = '<div role=listbox><p role=option>Dry<p role=option>Cold</div>'
+			pop.onclick = e => { b.innerText = e.target.innerText; pop.remove() }; document.body.append(pop); pop.animate({opacity: [0.9, 1]}, 200) }</script>`, script: `
+			$ select button Cold
+			+ ✓ Selected "Cold"
+			- came and went`},
+		{name: "a result amid many new controls", html: `<button onclick="o.innerHTML = '<p>Total 59700</p>' + Array.from({length: 40}, (_, n) => '<button>Tool ' + n + '</button>').join('')">Run</button><div id=o></div>`, script: `
+			$ click button
+			+ Total 59700
+			+ more new lines`},
+		{name: "cards that change places are named without their parts", html: `<button onclick="l.append(l.firstChild)">Turn</button><div id=l></div><script>
+			l.innerHTML = ['Rope', 'Paint'].map(n => '<div draggable=true>Card <a href=/' + n + '>' + n + '</a> by <a href=/by' + n + '>' + n + 'maker</a></div>').join('')</script>`, script: `
+			$ snapshot -i
+			$ click button
+			~ order now: Card Paint[^|]*\| Card Rope[^|]*$`},
+		{name: "a terminal that is only pixels", html: `<div class=xterm><div class=xterm-screen style="position:relative"><textarea aria-label=Shell style="position:absolute;opacity:0;width:1px;height:1px"
+			onkeydown="c.getContext('2d').fillRect(50, 20, 30, 30); return false"></textarea><canvas id=c width=300 height=100></canvas></div></div>`, script: `
+			$ snapshot -i
+			+ (terminal; drawn, skeg screenshot shows it)
+			$! get value textarea
+			+ draws its text on a canvas
+			$ focus textarea
+			$ press Enter
+			+ picture changed: textbox "Shell"`},
+		{name: "a drawn grid is told by rows", html: `<button onclick="r.innerHTML = '<td>Notus<td>12'">Next</button><canvas width=240 height=60><table role=grid><tr id=r><td>Boreas<td>49</table></canvas>`, script: `
+			$ snapshot
+			$ click button
+			+ Notus | 12`},
+		{name: "a field that comes back with other text", html: `<button onclick="tray.innerHTML = '<label>Name <input value=' + names.shift() + '></label>'">Edit</button>
+			<button onclick="tray.innerHTML = ''">Close</button><aside id=tray></aside><script>const names = ['pump', 'valve']</script>`, script: `
+			$ click text=Edit
+			~ textbox "Name" \[ref=(?P<name>e\d+)
+			$ click text=Close
+			$ click text=Edit
+			$! fill @{name} drain
+			+ stale_ref`},
+		{name: "waiting for a text to go", html: `<p id=p>Adding flows</p>`, script: `
+			$! wait --text Adding --state hidden --timeout 300
+			+ is still showing
+			$ eval 'p.remove()'
+			$ wait --text Adding --state hidden
+			+ The text is not showing`},
+		{name: "a list that saves by reloading is not left open", html: `<div role=combobox tabindex=0 aria-expanded=false id=c onclick="toggle()">Labels</div>
+			<div role=listbox aria-multiselectable=true id=l hidden><p role=option aria-selected=false onclick="this.ariaSelected = true">bug</div><script>
+			c.ariaControlsElements = [l]; function toggle() { if (l.hidden) { l.hidden = false; c.ariaExpanded = true } else location.reload() }</script>`, script: `
+			$ select '#c' bug
+			+ navigated:
+			- still open`},
+	})
+}
+
+func TestAnswerThatMakesThePageLeaveIsTold(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	site := s.Open(`<button onclick="fetch('/save', {method: 'POST'}).then(() => location.reload())">Save</button>`)
+	site.Handle("/save", func(w http.ResponseWriter, r *http.Request) {
+		w.WriteHeader(http.StatusInternalServerError)
+		w.(http.Flusher).Flush()
+		<-r.Context().Done() // the body never ends
+	})
+	testkit.Contains(t, s.OK("click", "button"), "navigated:", "POST /save → 500")
+}
