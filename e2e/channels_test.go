@@ -108,6 +108,27 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 		{name: "an empty shell", pages: map[string]string{"/shell": `<div id=root></div><script>void 0</script>`}, html: `<p>Start</p>`, script: `
 			$ open {{URL}}/shell
 			+ still an empty shell`},
+		{name: "a timer that has once come late is waited for", html: `<input aria-label=Title oninput="clearTimeout(window.due); due = setTimeout(() => out.innerText = 'Kept ' + value, 700)"><p id=out></p>`, script: `
+			$ fill input one
+			$ wait --text 'Kept one'
+			$ fill input two
+			+ Kept two`},
+		{name: "a picker that a timer opens on focus", html: `<input aria-label=Day onfocus="setTimeout(() => days.hidden = false, 100)"><p id=days hidden><button>Today</button></p>`, script: `
+			$ focus input
+			+ button "Today"`},
+		{name: "a slow tooltip", html: `<button onmouseenter="setTimeout(() => tip.hidden = false, 700)">?</button><p id=tip hidden>Opens the help</p>`, script: `
+			$ hover button
+			+ Opens the help`},
+		{name: "what has blinked and stopped is no ticker", html: `<p id=mark>Flow</p><button onclick="blink(3)">Find</button>
+			<script>function blink(n, then) { setTimeout(() => { mark.style.color = n % 2 ? 'red' : 'rgb(0,0,' + Math.ceil(performance.now() % 200) + ')'; n ? blink(n - 1, then) : then?.() }, 30) }</script>`, script: `
+			$ snapshot -i
+			$ eval 'blink(8, () => window.rested = performance.now())'
+			$ wait --fn 'performance.now() - window.rested > 1500'
+			$ click button
+			- no change`},
+		{name: "a nameless control that has gone", html: `<div id=x class=icon-star style="cursor:pointer;width:20px;height:20px"></div><button onclick="x.remove()">Clear</button>`, script: `
+			$ click button
+			+ gone: generic (icon: star)`},
 		{name: "debounced suggestions", html: `<input role=combobox aria-label=Town oninput="setTimeout(() => hints.innerHTML = '<li role=option>Tromsø', 250)"><ul id=hints role=listbox></ul>`, script: `
 			$ fill input tro
 			+ option "Tromsø"`},

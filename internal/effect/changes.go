@@ -171,7 +171,7 @@ func outermost(removed []snapshot.Line) []snapshot.Line {
 		if inside = -1; strings.HasSuffix(line.Role, "dialog") || line.Role == "menu" || line.Role == "listbox" {
 			inside = line.Depth
 		}
-		return line.Role == "generic" && line.Name == ""
+		return false
 	})
 }
 

@@ -36,6 +36,8 @@ type action struct {
 	evident bool
 	// typing is set for text, which a page often answers only after a pause.
 	typing bool
+	// hovering is set when the pointer's coming is the whole input.
+	hovering bool
 	// canvases is nil unless one was on screen when the action began.
 	canvases *canvasWatch
 	// unheard is set when no script listens for the input, so that none can answer it in the next frame.
@@ -167,8 +169,8 @@ type (
 		Edits bool `json:"edits"`
 	}
 	start struct {
-		Late     snapshot.Difference `json:"late"`
-		Canvases []snapshot.Line     `json:"canvases"`
+		Late     lateChanges     `json:"late"`
+		Canvases []snapshot.Line `json:"canvases"`
 	}
 )
 
@@ -188,7 +190,7 @@ func (a *action) watchAll(ctx context.Context, own *world, beginOwn func(context
 	}
 	var canvases []element
 	for i, w := range a.worlds {
-		t.untold.difference.Join(w.numbered(started[i].Late))
+		t.untold.difference.Join(w.takeLate(started[i].Late))
 		for _, line := range started[i].Canvases {
 			canvases = append(canvases, element{line, w})
 		}
@@ -246,6 +248,19 @@ func (w *world) ignoreIfSilent(command context.Context, err error) {
 	if command.Err() == nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)) {
 		w.tab.update(func() { w.known.surveyed = false })
 	}
+}
+
+// lateChanges are those since the last report. Ago is set if they may answer the last action.
+type lateChanges struct {
+	snapshot.Difference
+	Ago *float64 `json:"ago"`
+}
+
+func (w *world) takeLate(late lateChanges) snapshot.Difference {
+	if late.Ago != nil {
+		w.tab.update(func() { w.tab.work.CameLate(time.Now().Add(-time.Duration(*late.Ago) * time.Millisecond)) })
+	}
+	return w.numbered(late.Difference)
 }
 
 // numbered gives the lines of a difference their refs. A removed line keeps the one it had, to pair it with its successor.

@@ -145,7 +145,7 @@ func (a *action) pressOnce(ctx context.Context, el element, s *spot, button stri
 func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, Point, error) {
 	outcome, err := t.act(ctx, func(a *action) error {
 		return a.prepare(ctx, target, need{aiming: anywhere}, func(s spot) error {
-			a.sent = true
+			a.sent, a.hovering = true, true
 			return t.moveTo(ctx, s)
 		})
 	})

@@ -3,8 +3,11 @@ package page
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
@@ -29,9 +32,12 @@ type observed struct {
 	// Off is set once the target has been disabled, and OnlyOff if little else has changed.
 	Off     bool `json:"off"`
 	OnlyOff bool `json:"onlyOff"`
-	// Debounced and Suggests are set while a field has had no answer, though it has set a timer or says that it offers some.
-	Debounced bool `json:"debounced"`
-	Suggests  bool `json:"suggests"`
+	// Timed and HoverTimed are set if the input, or the pointer's coming, has set a timer.
+	Timed      bool `json:"timed"`
+	HoverTimed bool `json:"hoverTimed"`
+	// Unanswered is set while only the target has changed, and Suggests if that is a field to search with.
+	Unanswered bool `json:"unanswered"`
+	Suggests   bool `json:"suggests"`
 	// Traces and Blurred are looked for when no line differs.
 	Traces   []trace        `json:"traces"`
 	Blurred  bool           `json:"blurred"`
@@ -121,7 +127,8 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 	t := a.tab
 	answersBefore := read(t, func() int { return t.work.Answers })
 	options := lookOptions{Settle: true, Unheard: a.unheard}
-	for {
+	var stirredAt time.Time
+	for stirs := 0; ; {
 		digested := read(t, func() int { return t.work.Answers })
 		seen, err := a.look(ctx, options)
 		if err != nil {
@@ -129,6 +136,9 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 		}
 		if len(seen) > 0 {
 			digested = max(digested, seen[0].Answers)
+			if seen[0].Stirs != stirs {
+				stirs, stirredAt = seen[0].Stirs, time.Now()
+			}
 		}
 		t.mu.Lock()
 		answers := t.work.Answers
@@ -150,6 +160,7 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 		case !signs.Changed && !options.Whole:
 			options = lookOptions{Whole: true} // before saying that nothing changed, look at everything
 		default:
+			t.update(func() { t.work.Watched(signs.Timed, sentAt, stirredAt, time.Now()) })
 			return a.report(ctx, seen, signs.Changed)
 		}
 		if err != nil {
@@ -164,10 +175,24 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 	for _, o := range seen {
 		signs.Changed = signs.Changed || o.Sure || o.Focus != nil || o.Scrolled != 0 || (fetched && len(o.Added) > 0)
 		signs.Busy = signs.Busy || o.Working != "" || o.OnlyOff
-		signs.Expectant = signs.Expectant || (o.Off && fetched) || (a.typing && (o.Debounced || o.Suggests))
-		signs.Suggesting = signs.Suggesting || (a.typing && o.Debounced && o.Suggests && !fetched)
+		timed := o.Timed || (a.hovering && o.HoverTimed)
+		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests)))
+		signs.Suggesting = signs.Suggesting || (timed && o.Unanswered && !fetched && (a.hovering || (a.typing && o.Suggests)))
+		if timed {
+			signs.Timed = a.kindOfInput()
+		}
 	}
 	return signs
+}
+
+// kindOfInput is the same for all that a page is likely to answer with one timer. It runs under the tab's lock.
+func (a *action) kindOfInput() string {
+	page, _, _ := strings.Cut(strings.Split(a.tab.main.url, "#")[0], "?")
+	page = strings.Join(strings.FieldsFunc(page, unicode.IsDigit), "")
+	if a.typing || a.quietTarget {
+		return page
+	}
+	return fmt.Sprint(page, a.hovering, a.target.Role, a.target.Name)
 }
 
 func (a *action) look(ctx context.Context, options lookOptions) ([]observed, error) {

@@ -33,10 +33,10 @@ type View struct {
 type frameView struct {
 	pageFacts
 	suspicion
-	Lines  []snapshot.Line     `json:"lines"`
-	Modal  *snapshot.Line      `json:"modal"`
-	Banner bool                `json:"banner"`
-	Late   snapshot.Difference `json:"late"`
+	Lines  []snapshot.Line `json:"lines"`
+	Modal  *snapshot.Line  `json:"modal"`
+	Banner bool            `json:"banner"`
+	Late   lateChanges     `json:"late"`
 	world  *world
 	// children are the views of the frames that Lines show, by the line's index. A failed one is nil.
 	children map[int]*frameView
@@ -107,7 +107,7 @@ func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, dep
 	if view.Prose {
 		method = "prose"
 	}
-	var late snapshot.Difference
+	var late lateChanges
 	v, err := walk(ctx, w, func(again bool) (frameView, error) {
 		v, err := ask[frameView](ctx, w, method, struct {
 			Scope       int  `json:"scope"`
@@ -192,7 +192,7 @@ func (t *Tab) splice(page *snapshot.Page, v *frameView, owner snapshot.Line, lat
 			t.splice(page, child, line, late)
 		}
 	}
-	late.Join(v.world.numbered(v.Late))
+	late.Join(v.world.takeLate(v.Late))
 }
 
 func (t *Tab) frameHint(page *snapshot.Page, line snapshot.Line, child *frameView, asked bool) string {

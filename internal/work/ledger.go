@@ -69,6 +69,9 @@ type Ledger struct {
 	actions int
 	// own is the running action's, or else the last one's.
 	own account
+	// delays are by the kind of input, and last is the input that a late change would answer.
+	delays map[string]delay
+	last   deed
 }
 
 type account struct {
@@ -84,7 +87,7 @@ type account struct {
 
 // NewLedger is empty.
 func NewLedger() Ledger {
-	return Ledger{inFlight: map[string]*Request{}, sockets: map[string]*socket{}, habits: map[string]*habit{}}
+	return Ledger{inFlight: map[string]*Request{}, sockets: map[string]*socket{}, habits: map[string]*habit{}, delays: map[string]delay{}}
 }
 
 // BeginAction returns the mark after which what is sent is the action's.
@@ -126,6 +129,9 @@ func (l *Ledger) Started(s Start, now time.Time) {
 	} else if r.awaited() && s.Kind != "Stylesheet" {
 		m := messageOf(s.Method+to.Host+to.Path, to.Query(), s.Body)
 		r.Background, r.habit = l.isHabit(m, now), l.habitOf(m)
+	}
+	if !l.acting && r.SameSite && !r.Background && (s.Kind == "Fetch" || s.Kind == "XHR") {
+		l.CameLate(now)
 	}
 	l.inFlight[s.ID] = r
 }

@@ -30,8 +30,10 @@ type Signs struct {
 	Busy bool
 	// Expectant is set when more is likely to follow: the target is off, or the input has started a timer.
 	Expectant bool
-	// Suggesting is set for a field that offers suggestions, has set a timer, and has not shown any yet.
+	// Suggesting is set while a search field or a hovered element has set a timer, and has not shown anything yet.
 	Suggesting bool
+	// Timed names the kind of input, if it has set a timer.
+	Timed string
 }
 
 // Patience is how long after the input it is worth waiting.
@@ -55,6 +57,7 @@ func (l *Ledger) Patience(mark int, inputAt time.Time, signs Signs) time.Duratio
 	from(signs.Busy, slices.MaxFunc([]time.Time{l.own.answeredAt, l.own.heardAt}, time.Time.Compare), busyPatience)
 	from(!signs.Changed || signs.Expectant, l.own.answeredAt, QuietWatch)
 	from(signs.Suggesting, inputAt, silencePatience)
+	from(true, inputAt, l.delays[signs.Timed].length)
 	return min(wait, longest)
 }
 

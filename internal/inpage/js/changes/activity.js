@@ -7,15 +7,18 @@ const INLINE_TAGS = wordSet('span b i em strong time small code output');
 const LIVE_SELECTOR = '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output';
 const NOTICE_WORDS = /error|invalid|danger|warning|alert|toast|snack|flash|notif|notice|success|feedback/i;
 
-/** @typedef {{idle: number, idleAt: number, inAction: number, action: number, at: number, byInput: number, run: number, pass: number}} Pulse */
+/** @typedef {{idle: number, idleAt: number, inAction: number, action: number, at: number, byInput: number, run: number, pass: number, gap: number}} Pulse */
 
 const activity = {
   acting: false,
   endedAt: Number.NEGATIVE_INFINITY,
   /** True from a trusted input event until the next task. */
   inInput: false,
-  /** Whether the page has set a timer in answer to a key, as a debounced search does. */
+  /** Whether the page has set a timer in answer to the input, as a debounced search does, or to the pointer's coming. */
   timed: false,
+  hoverTimed: false,
+  /** When the page last changed soon after an action. */
+  lateAt: 0,
   /** When the action last changed an inline style, as a script that animates does. */
   styledAt: 0,
   /** How many changes there have been that were no ticker's. */
@@ -54,6 +57,21 @@ function countPageTimers() {
   return later(() => {}) - ownTimers;
 }
 
+/** Runs ahead of any timer that is due. @param {() => void} then */
+function afterThisTask(then) {
+  scheduler.postTask(then, { priority: 'user-blocking' });
+}
+
+/** @param {Event} event */
+function noteTimers({ type }) {
+  const sign = type === 'pointerover' ? 'hoverTimed' : 'timed';
+  if (!activity.acting || activity[sign]) return;
+  const timers = countPageTimers();
+  afterThisTask(() => {
+    activity[sign] ||= countPageTimers() > timers;
+  });
+}
+
 function watchInput() {
   /** @param {Event} event */
   const mark = (event) => {
@@ -61,15 +79,14 @@ function watchInput() {
     traces.released ||= event.type !== 'pointerdown';
     if (activity.inInput) return;
     activity.inInput = true;
-    const timers = event instanceof MouseEvent ? Number.NaN : countPageTimers();
-    const over = () => {
+    afterThisTask(() => {
       activity.inInput = false;
-      activity.timed ||= timers >= 0 && countPageTimers() > timers;
-    };
-    scheduler.postTask(over, { priority: 'user-blocking' }); // ahead of any timer that is due
+    });
   };
-  for (const type of ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop', 'wheel'])
-    addEventListener(type, mark, { capture: true, passive: true });
+  const inputs = ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop', 'wheel'];
+  for (const type of inputs) addEventListener(type, mark, { capture: true, passive: true });
+  for (const type of [...inputs, 'blur', 'focus', 'change', 'pointerover'])
+    addEventListener(type, noteTimers, { capture: true, passive: true });
   for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, noteRestyle, true);
   addEventListener('scroll', traceScroll, { capture: true, passive: true });
   /** @param {Event} event */
@@ -104,6 +121,7 @@ function noteActivity(el, record) {
     activity.styledAt = pulse.at;
   if (pulse.inAction <= TICKER_CHANGES || animates) activity.stirs++;
   if (activity.acting) trace(el, record);
+  else if (pulse.at - activity.endedAt < 1500) activity.lateAt = pulse.at;
   const root = activity.acting && shadowsSeen && (shadowOf(el) ?? rootOf(el));
   if (root instanceof ShadowRoot && activity.roots.size < 100) activity.roots.add(root);
   wake();
@@ -118,7 +136,17 @@ function noteActivity(el, record) {
 /** @param {WeakMap<Node, Pulse>} pulses @param {Element} el */
 function beat(pulses, el) {
   const now = performance.now();
-  const pulse = pulses.get(el) ?? { idle: 0, idleAt: 0, inAction: 0, action: 0, at: -100, byInput: -1, run: 0, pass };
+  const pulse = pulses.get(el) ?? {
+    idle: 0,
+    idleAt: 0,
+    inAction: 0,
+    action: 0,
+    at: -100,
+    byInput: -1,
+    run: 0,
+    pass,
+    gap: 0,
+  };
   pulses.set(el, pulse);
   if (pulse.action !== lastAction.number) Object.assign(pulse, { action: lastAction.number, inAction: 0 });
   if (activity.inInput) {
@@ -126,6 +154,9 @@ function beat(pulses, el) {
   } else if (now - pulse.at > 5) {
     const broken = now - pulse.at > RUNNING_GAP_MS || (pulse.run < TICKER_CHANGES && pulse.pass !== pass);
     Object.assign(pulse, { run: broken ? 1 : pulse.run + 1, pass });
+    // What had come to rest, as a blinking mark does, is no ticker when it starts again.
+    if (pulse.idle >= TICKER_CHANGES && now - pulse.at > 3 * pulse.gap + 500) Object.assign(pulse, { idle: 0, gap: 0 });
+    else if (pulse.idle) pulse.gap = Math.max(pulse.gap, now - pulse.at);
     if (activity.acting) pulse.inAction++;
     else Object.assign(pulse, { idle: now - pulse.idleAt > TICKER_MEMORY_MS ? 1 : pulse.idle + 1, idleAt: now });
   }

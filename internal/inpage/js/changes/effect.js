@@ -3,7 +3,8 @@
 const SETTLE_CAP_MS = 700;
 const MOVING_PROPERTY =
   /^(opacity|transform|translate|scale|visibility|display|(max)?(height|width)|top|left|right|bottom|margin|inset|grid|clip)/i;
-const SUGGESTING = 'input[role=combobox],[role=combobox] input,[aria-autocomplete=list],[aria-autocomplete=both]';
+const SUGGESTING =
+  'input[role=combobox],[role=combobox] input,[aria-autocomplete=list],[aria-autocomplete=both],[type=search],[placeholder*=search i],[placeholder*=filter i]';
 /** These words can only make an action wait longer. */
 const WORKING =
   /^(loading|saving|sending|processing|searching|submitting|please wait|working|uploading|signing in)\b.{0,20}$/i;
@@ -27,7 +28,11 @@ const report = {
 function takeLateChanges() {
   const changes = changesSince(report.told);
   report.told = baseline();
-  return { ...changes, fresh: undefined, gone: undefined };
+  // That a toast has gone again is no answer, but that a filter has taken rows away is.
+  const answers = changes.sure && activity.lateAt && (changes.fresh.length || lastAction.edits);
+  const ago = answers ? performance.now() - activity.lateAt : undefined;
+  activity.lateAt = 0;
+  return { ...changes, ago, fresh: undefined, gone: undefined };
 }
 
 /** Starts an action. @param {{id?: number, edits?: boolean}} target */
@@ -43,7 +48,7 @@ function begin({ id, edits = false }) {
     passed: [],
     wasDisabled: lastAction.el !== null && isDisabled(lastAction.el),
   });
-  Object.assign(activity, { acting: true, timed: false });
+  Object.assign(activity, { acting: true, timed: false, hoverTimed: false });
   startTraces();
   return { late, canvases: canvasesInView() };
 }
@@ -167,9 +172,11 @@ async function effect({ settle, unheard, whole, read }) {
     working: signOfWork(fresh),
     off: turnedOff,
     onlyOff: turnedOff && !renamed && others.every((line) => line.control),
+    timed: activity.timed,
+    hoverTimed: activity.hoverTimed,
     // A button that clears the field comes at once, and the answer to the text only later.
-    debounced: activity.timed && others.every((line) => line.role === 'button'),
-    suggests: Boolean(target?.matches(SUGGESTING)) && !others.some((line) => line.role !== 'button'),
+    unanswered: others.every((line) => lastAction.edits && line.control && (line.role === 'button' || !line.name)),
+    suggests: Boolean(target?.matches(SUGGESTING)),
     restless: restlessElement(),
     traces: whole ? listTraces() : undefined,
     scrolled: Math.round(scrollY - report.scrolledTo),
