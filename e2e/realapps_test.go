@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"path/filepath"
 	"testing"
 
 	"skeg/internal/testkit"
@@ -91,6 +92,16 @@ func TestFaultsFromRealApps(t *testing.T) {
 			$ click text=Edit
 			$! fill @{name} drain
 			+ stale_ref`},
+		{name: "a field that follows a file after a pause", html: `<input type=file id=f onchange="setTimeout(() => t.value = 'from ' + this.files[0].name, 150)"><input id=t aria-label=Title>`, script: `
+			$ upload '#f' ` + filepath.Join(testkit.Root(), "go.mod") + `
+			+ "from go.mod"`},
+		{name: "a picture that says that work goes on", html: `<button onclick="o.innerHTML = '<svg role=img aria-label=Running... width=20 height=20></svg>'; requestAnimationFrame(() => setTimeout(() => o.innerText = 'Booked', 700))">Book</button><p id=o></p>`, script: `
+			$ click button
+			+ Booked`},
+		{name: "a shared worker's script is not pending", html: `<button onclick="new SharedWorker('/worker.js'); this.after('Started')">Go</button>`, pages: testkit.Pages{"/worker.js": ""}, script: `
+			$ click button
+			+ Started
+			- pending:`},
 		{name: "waiting for a text to go", html: `<p id=p>Adding flows</p>`, script: `
 			$! wait --text Adding --state hidden --timeout 300
 			+ is still showing

@@ -60,6 +60,8 @@ func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked con
 	root := b.conn.Browser()
 	cdp.On(root, "Target.attachedToTarget", b.tabArrived)
 	cdp.On(root, "Target.detachedFromTarget", b.tabLeft)
+	cdp.On(root, "Target.targetCreated", b.sharedWorkerArrived)
+	cdp.Post(root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "shared_worker"}}})
 	cdp.On(root, "Fetch.requestPaused", b.judgeRequest)
 	err := b.watchDownloads()
 	if err == nil {
@@ -94,6 +96,14 @@ func (b *Browser) stop() {
 	ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
 	defer cancel()
 	_ = b.Instance.Wait(ctx) // past the limit, Wait has killed it
+}
+
+func (b *Browser) sharedWorkerArrived(e struct {
+	Target page.TargetInfo `json:"targetInfo"`
+}) {
+	for _, t := range b.Tabs() {
+		t.NoteSharedWorker(e.Target.ID)
+	}
 }
 
 func (b *Browser) tabArrived(e page.AttachedEvent) {

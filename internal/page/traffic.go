@@ -92,6 +92,10 @@ func (t *Tab) endUnread(session *cdp.Session, id string) {
 	}
 }
 
+// NoteSharedWorker takes the id of a new shared worker, which is also that of the request for its script.
+// The tab sees that request leave, and only the worker sees it end.
+func (t *Tab) NoteSharedWorker(id string) { t.enter(func(time.Time) { t.work.Disown(id) }) }
+
 func enableNetwork(session *cdp.Session) {
 	// Chrome keeps response bodies for us, by default up to hundreds of megabytes a tab.
 	cdp.Post(session, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(8 << 20)), MaxResourceBufferSize: new(int64(2 << 20))})

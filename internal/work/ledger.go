@@ -64,6 +64,8 @@ type Ledger struct {
 	sockets   map[string]*socket
 	habits    map[string]*habit
 	news      []effect.Request
+	// disowned is the latest request whose end this tab will not hear of.
+	disowned string
 
 	acting  bool
 	actions int
@@ -112,7 +114,7 @@ type Start struct {
 // Started takes a request, or the next step of a redirect. Unless it loads a document, that stays the request that the page made.
 func (l *Ledger) Started(s Start, now time.Time) {
 	to, err := url.Parse(s.URL)
-	if err != nil || to.Host == "" || len(l.inFlight) >= maxInFlight || (l.inFlight[s.ID] != nil && s.Kind != "Document") {
+	if err != nil || to.Host == "" || len(l.inFlight) >= maxInFlight || s.ID == l.disowned || (l.inFlight[s.ID] != nil && s.Kind != "Document") {
 		return
 	}
 	l.Count++
@@ -134,6 +136,14 @@ func (l *Ledger) Started(s Start, now time.Time) {
 		l.CameLate(now)
 	}
 	l.inFlight[s.ID] = r
+}
+
+// Disown forgets a request, which may be still to start, because its answer goes elsewhere.
+func (l *Ledger) Disown(id string) {
+	if l.disowned = id; l.inFlight[id] != nil {
+		delete(l.inFlight, id)
+		l.Answers++ // so that an action which waits for it looks again
+	}
 }
 
 // Responded takes a request's headers.

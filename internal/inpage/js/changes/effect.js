@@ -122,6 +122,7 @@ function signOfWork(fresh) {
         !TEXT_ROLES.has(line.role) &&
         (!line.control || line.el === lastAction.el)) ||
       trailsOff(line) ||
+      (line.role === 'img' && /^\p{L}+(…|\.\.\.)$/u.test(line.name)) ||
       line.states.includes('busy') ||
       (line.role === 'progressbar' && !line.text),
   );
