@@ -18,13 +18,18 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: build demo test quick rules test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
+.PHONY: build demo test quick rules test-apps test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
 
 demo: browser build ## Tour the practice site
 	bin/skeg demo
+
+comma := ,
+test-apps: browser $(NODE_TOOLS) ## Do everyday jobs in five real apps; select with ONLY=gitea,wagtail, repeat with RUNS=3
+	@scripts/install-apps.sh $(subst $(comma), ,$(ONLY))
+	cd e2e/apps && go test -count=$(or $(RUNS),1) -timeout 60m -tags apps -run 'TestApps/^($(or $(subst $(comma),|,$(ONLY)),.*))$$'
 
 test-grid: browser $(GRID) ## Test on a real Selenium Grid: a hub and two nodes on loopback
 	@scripts/install-system.sh grid
