@@ -66,20 +66,28 @@ func TestFaultsFromRealApps(t *testing.T) {
 			$ click button
 			+ Total 59700
 			+ more new lines`},
+		{name: "a result amid a status bar's counters", html: `<button id=b>Run</button><p id=o></p><footer id=f></footer><script>
+			f.innerHTML = [...'abcdefghijklmnop'].map(name => '<button>Gauge ' + name + ' reads <b>100</b></button>').join('')
+			b.onclick = () => { o.innerText = 'KeyError: there is no column of that name in this table'; for (const n of f.querySelectorAll('b')) n.innerText = 200 }</script>`, script: `
+			$ snapshot -i
+			$ click '#b'
+			+ KeyError
+			+ more new lines`},
 		{name: "cards that change places are named without their parts", html: `<button onclick="l.append(l.firstChild)">Turn</button><div id=l></div><script>
 			l.innerHTML = ['Rope', 'Paint'].map(n => '<div draggable=true>Card <a href=/' + n + '>' + n + '</a> by <a href=/by' + n + '>' + n + 'maker</a></div>').join('')</script>`, script: `
 			$ snapshot -i
 			$ click button
 			~ order now: Card Paint[^|]*\| Card Rope[^|]*$`},
 		{name: "a terminal that is only pixels", html: `<div class=xterm><div class=xterm-screen style="position:relative"><textarea aria-label=Shell style="position:absolute;opacity:0;width:1px;height:1px"
-			onkeydown="c.getContext('2d').fillRect(50, 20, 30, 30); return false"></textarea><canvas id=c width=300 height=100></canvas></div></div>`, script: `
+			onkeydown="c.getContext('2d').fillRect(50, 20, 30, 30); this.style.left = '40px'; return false"></textarea><canvas id=c width=300 height=100></canvas></div></div>`, script: `
 			$ snapshot -i
 			+ (terminal; drawn, skeg screenshot shows it)
 			$! get value textarea
 			+ draws its text on a canvas
 			$ focus textarea
 			$ press Enter
-			+ picture changed: textbox "Shell"`},
+			+ picture changed: textbox "Shell"
+			- moved`},
 		{name: "a drawn grid is told by rows", html: `<button onclick="r.innerHTML = '<td>Notus<td>12'">Next</button><canvas width=240 height=60><table role=grid><tr id=r><td>Boreas<td>49</table></canvas>`, script: `
 			$ snapshot
 			$ click button

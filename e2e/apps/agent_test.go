@@ -173,10 +173,10 @@ func (a *agent) brings(parts ...string) *agent {
 	return a.says(parts...)
 }
 
-// shows is brings for words on the page, which are waited for if they are still to come.
+// shows is brings for words on the page, which are waited for if they are still to come or were cut.
 func (a *agent) shows(text string) *agent {
 	a.t.Helper()
-	if a.isPending() && !strings.Contains(a.last, text) {
+	if (a.isPending() || strings.Contains(a.last, "skeg snapshot shows them")) && !strings.Contains(a.last, text) {
 		return a.do("wait", "--text", text)
 	}
 	return a.says(text)

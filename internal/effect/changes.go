@@ -97,8 +97,12 @@ func Summarize(d snapshot.Difference, budget int) Changes {
 		}
 		removed = slices.Delete(removed, at, at+1)
 	}
+	orderRank := rankChange
+	if slices.ContainsFunc(entries, func(e *entry) bool { return e.into == &c.Added }) {
+		orderRank = rankText // what has come matters more than what has made room for it
+	}
 	for _, label := range orderOf(d.Moved) {
-		add(&c.Order, label, rankChange)
+		add(&c.Order, label, orderRank)
 	}
 	const mostRemoved = 3
 	removed = outermost(removed)
@@ -232,8 +236,13 @@ func formerly(old, line snapshot.Line) string {
 }
 
 func rankOfChange(old, line snapshot.Line) int {
-	if old.Name == line.Name && old.Text == line.Text && slices.Equal(old.States, line.States) {
+	switch {
+	case old.Text != line.Text || !slices.Equal(old.States, line.States):
+		return rankChange
+	case old.Name == line.Name:
 		return rankRenumbered
+	case old.Ref != line.Ref && withoutDigits(old.Name) == withoutDigits(line.Name): // a counter, as in a status bar
+		return rankText
 	}
 	return rankChange
 }
