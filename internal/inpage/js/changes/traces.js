@@ -139,7 +139,9 @@ function listTraces() {
     if (!el.checkVisibility() || goesByItself(pulse) || isRestless(pulse) || ripple) continue;
     found.push([el instanceof HTMLElement && el.isContentEditable ? 'restyled' : 'redrawn', el]);
   }
-  const named = found.slice(0, 12).map(([kind, el]) => ({ kind, line: wireTraced(el) }));
+  // An editor's hidden field follows the caret.
+  const shown = found.filter(([kind, el]) => kind !== 'moved' || !editorAround(el));
+  const named = shown.slice(0, 12).map(([kind, el]) => ({ kind, line: wireTraced(el) }));
   const list = [...Map.groupBy(named, ({ line }) => line.i).values()].slice(0, 3).map(([first]) => first);
   const selected = selectedText();
   const cleared = !selected && lastAction.el !== null && report.focus !== focusedElement();
