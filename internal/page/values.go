@@ -61,7 +61,7 @@ func (t *Tab) Value(ctx context.Context, target Target) (string, error) {
 		if el.readWhole(ctx, f, ""); err != nil {
 			return err
 		}
-		has := true
+		var has bool
 		if f != nil && f.Painted {
 			return fault.New(fault.WrongElement, "%s draws its text on a canvas, where it cannot be read", el.Label()).WithNext("skeg screenshot shows it")
 		} else if f != nil && f.Cut {
