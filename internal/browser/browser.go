@@ -63,6 +63,7 @@ func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked con
 	cdp.On(root, "Target.targetCreated", b.sharedWorkerArrived)
 	cdp.Post(root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "shared_worker"}}})
 	cdp.On(root, "Fetch.requestPaused", b.judgeRequest)
+	b.watchPreviews()
 	err := b.watchDownloads()
 	if err == nil {
 		err = b.confine(ctx)
@@ -107,7 +108,7 @@ func (b *Browser) sharedWorkerArrived(e struct {
 }
 
 func (b *Browser) tabArrived(e page.AttachedEvent) {
-	if b.audioArrived(e) {
+	if b.audioArrived(e) || isPreview(e.Target) {
 		return
 	}
 	b.manager.mu.Lock()
@@ -117,6 +118,7 @@ func (b *Browser) tabArrived(e page.AttachedEvent) {
 	t := &tab{setup: &tabSetup{jar: b.manager.names.jarWithID(e.Target.ContextID), media: Media{ColorScheme: b.asked.ColorScheme}}}
 	t.Tab = page.Attach(b.Session().Child(e.SessionID), e.Target.ID, id, e.Target.URL, page.Host{
 		Elsewhere:    b.Elsewhere(),
+		Alone:        func() bool { return len(b.Tabs()) == 1 },
 		Attended:     b.Headed(),
 		SavesCookies: !b.Instance.Attached && t.setup.jar == "",
 		Configure: func(p *page.Tab, session *cdp.Session, kind string) {

@@ -32,6 +32,7 @@ type Events struct {
 	Navigation *Navigation `json:"navigation,omitempty"`
 	NewTabs    []NewTab    `json:"newTabs,omitempty"`
 	Dialogs    []Dialog    `json:"dialogs,omitempty"`
+	Prompts    []Prompt    `json:"prompts,omitempty"`
 	Downloads  []Download  `json:"downloads,omitempty"`
 	// Requests are those that failed, and those to the page's own site that were not a GET. Where the page shows nothing, the others too.
 	Requests []Request `json:"requests,omitempty"`

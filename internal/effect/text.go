@@ -21,6 +21,9 @@ func (e Events) Lines() []string {
 	for _, dialog := range e.Dialogs {
 		lines = append(lines, dialog.String())
 	}
+	for _, prompt := range e.Prompts {
+		lines = append(lines, prompt.String())
+	}
 	for _, download := range e.Downloads {
 		lines = append(lines, download.String())
 	}

@@ -96,7 +96,7 @@ var Catalog = []Info{
 	{Navigation, http.StatusBadGateway, "The page could not be loaded.", "check the address and the network"},
 	{Navigated, http.StatusConflict, "The page was replaced while the command ran.", lookAgain},
 	{Script, http.StatusUnprocessableEntity, "The caller's script threw.", "correct the script"},
-	{DialogOpen, http.StatusConflict, "A JavaScript dialog blocks the page.", "skeg dialog accept, or skeg dialog dismiss"},
+	{DialogOpen, http.StatusConflict, "A JavaScript dialog or a prompt of Chrome's blocks the page.", "skeg dialog accept, or skeg dialog dismiss"},
 	{Timeout, http.StatusGatewayTimeout, "The time limit passed.", "skeg snapshot -i, or allow longer with --timeout MS"},
 	{Canceled, http.StatusRequestTimeout, "The caller gave up.", lookAgain},
 	{TabNotFound, http.StatusNotFound, "No tab has that index, id or name.", "skeg tab, for the list"},

@@ -21,3 +21,8 @@ var ClearTimers string
 //
 //go:embed own/editor.js
 var EditorText string
+
+// Prompts declares a function for an isolated world, which holds back and finds Chrome's own prompts.
+//
+//go:embed own/prompts.js
+var Prompts string

@@ -105,6 +105,7 @@ func (a *action) finish() {
 	}
 	a.tab.update(func() { a.tab.work.EndAction(); a.tab.watcher, a.tab.chooser = nil, nil })
 	a.tab.interceptChoosers(false)
+	a.tab.releasePrompts(a.worlds)
 	if a.tab.suspended == nil {
 		for _, w := range a.worlds {
 			w.post("end", nil)
@@ -199,7 +200,7 @@ func (a *action) watchAll(ctx context.Context, own *world, beginOwn func(context
 		a.canvases = t.watchCanvases(ctx, canvases)
 	}
 	a.mark()
-	return nil
+	return a.clearPrompts(ctx)
 }
 
 func (a *action) mark() {

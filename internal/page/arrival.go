@@ -22,6 +22,7 @@ func (t *Tab) arrival(ctx context.Context, pending []string, requestMark int, ac
 	})
 	defer cancel()
 	title := t.firstLook(answering, &fx, requestMark, acted)
+	t.findPromptsOnArrival(answering)
 	if err := context.Cause(ctx); err != nil {
 		return fx, err
 	}

@@ -164,6 +164,9 @@ func (t *Tab) AnswerDialogsWith(answer Answer) (undo func()) {
 // AnswerDialog answers the open dialog and reports what followed. With none open it returns nil,
 // and the answer stands for the dialogs to come on this site.
 func (t *Tab) AnswerDialog(ctx context.Context, answer Answer) (*effect.Dialog, Effect, error) {
+	if !answer.Accept && t.closePreview(ctx) {
+		return &effect.Dialog{Type: effect.PrintPrompt, Answer: answer.word()}, Effect{}, nil
+	}
 	var dialog *effect.Dialog
 	t.update(func() {
 		if dialog, t.dialogs.open = t.dialogs.open, nil; dialog == nil {

@@ -21,6 +21,7 @@ type journal struct {
 	moved, newDocument bool
 	popups             []*Tab
 	dialogs            []effect.Dialog
+	prompts            []effect.Prompt
 	downloads          []*download
 	notices            []string
 }
@@ -78,6 +79,7 @@ func (t *Tab) drainInto(n *news) {
 	if j.newDocument {
 		n.difference = snapshot.Difference{}
 	}
+	n.Prompts = withPrompts(n.Prompts, j.prompts...)
 	n.Dialogs, n.Notices = keepLast(append(n.Dialogs, j.dialogs...)), keepLast(append(n.Notices, j.notices...))
 }
 

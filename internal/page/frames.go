@@ -112,6 +112,7 @@ func (t *Tab) adopt(session *cdp.Session, kind string) {
 	cdp.Post(session, cdppage.Enable, cdppage.EnableParams{})
 	// Without this a background tab gets no frames, and a mouse move takes five seconds.
 	cdp.Post(session, cdpemulation.SetFocusEmulationEnabled, cdpemulation.SetFocusEmulationEnabledParams{Enabled: true})
+	t.watchPrompts(session)
 	t.loadFrameTree(session)
 	t.resume(session, kind)
 }

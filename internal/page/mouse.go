@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
@@ -107,7 +108,8 @@ func (a *action) press(ctx context.Context, el element, s spot, press Press) err
 			a.sent = sentBefore
 			return moved.explain(el, el.world)
 		case state == "waiting":
-			return fault.New(fault.NotApplied, "the press on %s did not reach its frame", el.Label())
+			return cmp.Or(t.blockedByApp(ctx), error(fault.New(fault.NotApplied, "the press on %s did not reach its frame", el.Label()).
+				WithNext("if a prompt of Chrome's lies over the tab, %s", effect.PastAppPrompt)))
 		}
 	}
 	return nil

@@ -81,6 +81,7 @@ func (t *Tab) GoBy(ctx context.Context, delta int) (Effect, error) {
 // navigate runs start, which says whether the tab is going to move, and waits for the new page.
 func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error)) (Effect, error) {
 	t.suspended = nil
+	t.closePreview(ctx)
 	t.unblock(ctx)
 	defer t.update(func() { t.dialogs.leaving = false })
 	if err := context.Cause(ctx); err != nil {
@@ -90,6 +91,9 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	t.untold.Navigation, t.untold.difference, t.untold.Requests = nil, snapshot.Difference{}, nil
 	var commits, moves, mark int
 	t.update(func() { commits, moves, mark = t.main.commits, t.main.moves, t.work.Count })
+	t.holdPromptsOnLoad()
+	defer t.releasePrompts(nil)
+	t.countPermissions(ctx)
 	moving, err := start()
 	if err != nil {
 		return Effect{}, err

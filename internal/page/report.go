@@ -44,6 +44,7 @@ func (a *action) report(ctx context.Context, seen []observed, changed bool) (Eff
 	for _, f := range read(t, a.reloadedFrames) {
 		happened.difference.Added = append(happened.difference.Added, t.frameLines(ctx, f.id)...)
 	}
+	a.findPrompts(ctx)
 	t.awaitOffspring(ctx)
 	t.drainInto(&happened)
 	fx.Events, fx.FileChooser = happened.Events, read(t, func() bool { return t.chooser != nil })
@@ -92,7 +93,7 @@ func (a *action) accountForSilence(ctx context.Context, fx *Effect, seen []obser
 	fx.Traces = append(fx.Traces, a.canvases.traces(ctx, a.target)...)
 	fx.Requests = effect.FewRequests(append(fx.Requests, reads...))
 	caused := slices.ContainsFunc(fx.Requests, func(r effect.Request) bool { return !r.Background })
-	if fx.PageErrors = a.pageErrors(ctx); !caused && len(fx.Traces)+len(fx.Pending) == 0 && fx.Focus == "" {
+	if fx.PageErrors = a.pageErrors(ctx); !caused && len(fx.Traces)+len(fx.Pending)+len(fx.Prompts) == 0 && fx.Focus == "" {
 		fx.QuietMs = int(quietWatch.Milliseconds())
 	}
 }

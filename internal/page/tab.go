@@ -2,6 +2,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -19,6 +20,8 @@ type Host struct {
 	Elsewhere bool
 	// SavesCookies is set when Answered should also hear of the cookies that no command or page load has caused.
 	SavesCookies bool
+	// Alone reports whether the browser has no other tab.
+	Alone func() bool
 	// Configure is called for the tab's session and for each frame's or worker's, before any script runs in it.
 	// Like the other functions here it runs on the connection's reader, and must not wait.
 	Configure func(tab *Tab, session *cdp.Session, kind string)
@@ -65,6 +68,7 @@ type Tab struct {
 	// watcher is the script in the frame of the running action's target.
 	watcher *world
 	dialogs dialogState
+	prompts promptState
 	journal journal
 	person  person
 	// downloads are the latest that this tab has started.
@@ -157,7 +161,7 @@ func (t *Tab) WhileResponsive(ctx context.Context) (context.Context, context.Can
 		if t.crashed {
 			return t.crashFault()
 		}
-		return t.dialogs.blocking()
+		return cmp.Or(t.dialogs.blocking(), t.prompts.blocking())
 	})
 }
 

@@ -49,6 +49,9 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 				start.FramePage = f.url
 			}
 		}
+		if e.Type == "Document" && t.noteApp(e.Request.URL) {
+			return
+		}
 		t.work.Started(start, now)
 	})
 	cdp.On(session, "Network.responseReceived", func(e networkEvent) {
