@@ -60,6 +60,12 @@ func TestAHostedBrowserBehindTLSAndCredentials(t *testing.T) {
 	site.Saw(fmt.Sprintf("large.pdf application/pdf %x", sha256.Sum256([]byte(large))), fmt.Sprintf("empty.png image/png %x", sha256.Sum256(nil)))
 	s.OK("upload", "button", s.Write("small.pdf", "small"))
 	site.Saw(fmt.Sprintf("small.pdf application/pdf %x", sha256.Sum256([]byte("small"))))
+	site = s.Open(dropSheet)
+	s.OK("upload", "#zone", s.Write("dropped.txt", "far"))
+	site.Saw("dropped.txt holds far")
+	site = s.Open(filePicker)
+	s.OK("upload", "#pick", s.Write("picked.txt", "away"))
+	site.Saw("picked.txt holds away")
 
 	said := []string{distrustful.Error, wrong.Error, malformed.String(), s.Run("status").String(), s.Run("status", "--json").String(),
 		s.Run("connect", address).String(), s.Run("--cdp", address+"2", "get", "url").String(), s.Run("doctor").String()}

@@ -121,7 +121,7 @@ func TestPromptsWithAWindow(t *testing.T) {
 	}
 	t.Run("a person's print preview stays open", func(t *testing.T) {
 		s := s.For(t)
-		// For two seconds after a command, what the page does still counts as that command's.
+		// For two seconds after an action, what the page does still counts as that action's.
 		site, ask := unprompted(s, `setTimeout(() => { navigator.sendBeacon('/printing'); print(); note('returned') }, 3000)`)
 		ask()
 		site.Requested("/printing")

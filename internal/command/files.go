@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -18,8 +19,9 @@ const downloadLimit = 10 * time.Minute
 
 func fileCommands() []*Command {
 	return []*Command{
-		defineOn(Spec{Name: "upload", Topic: Act, Kind: guard.Upload, Flow: KeepsSelector, Summary: "Give files to a file input, or to the chooser that a button opens."}, upload),
-		defineOn(Spec{Name: "download", Topic: Act, Kind: guard.Download, Also: guard.Click, Limit: downloadLimit, Summary: "Click an element and save the file that it downloads."}, download),
+		defineOn(Spec{Name: "upload", Topic: Act, Kind: guard.Upload, Flow: KeepsSelector, Summary: "Give files to a file input, to the chooser that a button opens, or to a drop zone."}, upload),
+		defineOn(Spec{Name: "download", Topic: Act, Kind: guard.Download, Also: guard.Click, Limit: downloadLimit, Summary: "Click an element and save the file that it downloads, or the PDF that it opens.",
+			Details: "Nothing is clicked if the element is a frame that shows a PDF, or if the tab holds one: skeg download body FILE then saves it."}, download),
 	}
 }
 
@@ -63,18 +65,53 @@ type downloadResult struct {
 }
 
 func download(ctx context.Context, c *Call, target page.Target, args downloadArgs) (downloadResult, error) {
-	c.Tab.ForgetDownloads()
-	outcome, err := c.Tab.Click(ctx, target, page.Press{})
+	var outcome page.Outcome
+	var file effect.Download
+	pdf, err := c.Tab.PDFAt(ctx, target)
+	shown := pdf != nil
 	if err != nil {
 		return downloadResult{}, err
 	}
-	file, err := saveDownload(ctx, c, args.Path)
+	if !shown {
+		await := c.Tab.ExpectFile()
+		if outcome, err = c.Tab.Click(ctx, target, page.Press{}); err != nil {
+			return downloadResult{}, err
+		}
+		pdf, err = await(ctx, c.Wait)
+	}
+	switch {
+	case err != nil:
+	case pdf != nil:
+		file, err = savePDF(ctx, c, pdf, args.Path)
+	default:
+		file, err = saveDownload(ctx, c, args.Path)
+	}
 	if outcome.Effect.Downloads, outcome.Effect.QuietMs = nil, 0; err != nil {
 		failure := fault.From(err)
-		failure.Message = "clicked " + outcome.Element.Label + ", but " + failure.Message
-		return downloadResult{}, outcome.Effect.Explain(failure)
+		if !shown {
+			failure.Message, failure.Acted = outcome.Effect.Under("clicked "+outcome.Element.Label+", but "+failure.Message), true
+		}
+		return downloadResult{}, failure
 	}
 	return downloadResult{file.Path, file.Name, report(outcome, "Saved "+snapshot.Quote(file.Name)+" to "+file.Path)}, nil
+}
+
+// savePDF writes a PDF that Chrome shows. It is no download to Chrome, so the guards are asked here.
+func savePDF(ctx context.Context, c *Call, pdf *page.PDF, path string) (file effect.Download, err error) {
+	if c.Manager.Confinement().NoDownloads {
+		return file, fault.New(fault.Refused, "the PDF was not saved: %s", effect.DownloadBan)
+	}
+	if err := c.MayShow(pdf.Tab); err != nil {
+		return file, err
+	}
+	err = pdf.Save(ctx, func(name string, content io.Reader) error {
+		file = effect.Download{Name: name, Path: c.path(path)}
+		if info, err := os.Stat(file.Path); err == nil && info.IsDir() {
+			file.Path = filepath.Join(file.Path, name)
+		}
+		return writeFile(file.Path, content, shareable)
+	})
+	return file, err
 }
 
 // saveDownload waits for the tab's download and moves it to the path, if there is one.

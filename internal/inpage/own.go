@@ -26,3 +26,13 @@ var EditorText string
 //
 //go:embed own/prompts.js
 var Prompts string
+
+// StandInForPicker declares a function for the page's own world, which takes the place of showOpenFilePicker.
+//
+//go:embed own/picker.js
+var StandInForPicker string
+
+// ShownPDF declares a function that gets hold of the PDF that a frame shows.
+//
+//go:embed own/pdf.js
+var ShownPDF string

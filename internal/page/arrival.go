@@ -62,6 +62,10 @@ func (t *Tab) firstLook(ctx context.Context, fx *Effect, requestMark int, acted 
 	if err != nil {
 		return ""
 	}
+	if t.belongsToPDF(t.TargetID) {
+		fx.Warnings = append(fx.Warnings, holdsPDF)
+		return look.Title
+	}
 	if look.Noticed || look.Bare || (acted && look.Small) {
 		said, err := t.awaitContent(ctx, look.Bare, requestMark)
 		if err != nil {

@@ -34,7 +34,9 @@ func keepLast[T any](list []T) []T {
 
 // NotePopup records a tab that this one has opened.
 func (t *Tab) NotePopup(popup *Tab) {
-	t.update(func() { t.journal.popups = keepLast(append(t.journal.popups, popup)) })
+	t.update(func() {
+		t.journal.popups, t.popups = keepLast(append(t.journal.popups, popup)), keepLast(append(t.popups, popup))
+	})
 }
 
 // Notify adds a line to the tab's next report.

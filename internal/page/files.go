@@ -6,7 +6,6 @@ import (
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/dom"
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"skeg/internal/cdp"
@@ -17,15 +16,15 @@ import (
 
 // chooser is a file chooser that the page has asked for.
 type chooser struct {
-	Mode    string              `json:"mode"`
-	Node    proto.BackendNodeID `json:"backendNodeId"`
-	Frame   string              `json:"frameId"`
-	session *cdp.Session
+	Mode  string              `json:"mode"`
+	Node  proto.BackendNodeID `json:"backendNodeId"`
+	Frame string              `json:"frameId"`
+	// standIn is set for a call of showOpenFilePicker that upload has caught.
+	standIn bool
 }
 
 func (t *Tab) watchChooser(session *cdp.Session) {
 	cdp.On(session, "Page.fileChooserOpened", func(c chooser) {
-		c.session = session
 		t.update(func() { t.chooser = &c })
 	})
 }
@@ -35,66 +34,6 @@ func (t *Tab) interceptChoosers(on bool) {
 	for _, session := range t.Sessions() {
 		cdp.Post(session, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: on})
 	}
-}
-
-// Upload gives files to a file input, or to the chooser that a click on the target opens. Chrome does not check the paths.
-func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcome, error) {
-	el, err := t.find(ctx, target)
-	if err != nil {
-		return Outcome{}, err
-	}
-	input, direct, err := el.retarget(ctx, "file")
-	if err != nil {
-		return Outcome{}, err
-	}
-	return t.act(ctx, func(a *action) error {
-		a.evident = true
-		if direct != nil {
-			return a.uploadTo(ctx, input, *direct, paths)
-		}
-		if err := a.prepare(ctx, target, need{edits: true}, func(s spot) error { return a.press(ctx, a.target, s, Press{}) }); err != nil {
-			return err
-		}
-		const opening = 2 * time.Second
-		if opened, err := t.waitUpTo(ctx, opening, func() bool { return t.chooser != nil }); err != nil {
-			return err
-		} else if !opened {
-			return fault.New(fault.WrongElement, "%s is no file input, and clicking it opened no file chooser", a.target.Label())
-		}
-		var c chooser
-		t.update(func() { c, t.chooser = *t.chooser, nil })
-		if len(paths) > 1 && c.Mode != "selectMultiple" {
-			return oneFileOnly(a.target, paths)
-		}
-		return t.answerChooser(ctx, c, paths)
-	})
-}
-
-func (a *action) uploadTo(ctx context.Context, input element, f field, paths []string) error {
-	if len(paths) > 1 && !f.Multiple {
-		return oneFileOnly(input, paths)
-	}
-	if enabled, _, err := value[bool](ctx, input, "enabled", ""); err != nil {
-		return err
-	} else if !enabled {
-		return obstacle{Problem: "disabled"}.explain(input, input.world)
-	}
-	if err := a.begin(ctx, input, true); err != nil {
-		return err
-	}
-	params := input.world.params("elementOf", input.ID)
-	params.ObjectGroup = input.world.objectGroup()
-	defer input.world.releaseObjects()
-	object, err := input.world.invoke(ctx, params)
-	if err != nil {
-		return err
-	}
-	a.sent = true
-	return input.world.setFiles(ctx, dom.SetFileInputFilesParams{Files: paths, ObjectID: object.ObjectID})
-}
-
-func oneFileOnly(el element, paths []string) error {
-	return fault.New(fault.BadArgument, "%s takes one file, not %d", el.Label(), len(paths)).WithNext("upload one file")
 }
 
 // download is guarded by its tab's lock.
@@ -127,9 +66,6 @@ func (t *Tab) NoteDownload(name string, banned bool) (finish func(path string)) 
 		})
 	}
 }
-
-// ForgetDownloads makes ClaimDownload wait for one that has not started yet.
-func (t *Tab) ForgetDownloads() { t.update(func() { t.downloads = nil }) }
 
 // ClaimDownload waits for the tab's latest unclaimed download to start and then to finish.
 func (t *Tab) ClaimDownload(ctx context.Context, wait time.Duration) (effect.Download, error) {

@@ -35,6 +35,7 @@ type frame struct {
 	session    *cdp.Session
 	url        string
 	loader     string
+	mimeType   string
 	stage      stage
 	// failure is the network error, if the frame shows Chrome's error page.
 	failure string
@@ -54,6 +55,7 @@ type frameInfo struct {
 	LoaderID       string `json:"loaderId"`
 	URL            string `json:"url"`
 	URLFragment    string `json:"urlFragment"`
+	MimeType       string `json:"mimeType"`
 	UnreachableURL string `json:"unreachableUrl"`
 }
 
@@ -189,6 +191,7 @@ func (t *Tab) loadFrameTree(session *cdp.Session) {
 		var add func(tree frameTree)
 		add = func(tree frameTree) {
 			if f := t.frameFor(tree.Frame.ID, tree.Frame.ParentID, session); f.commits == 0 {
+				f.mimeType = tree.Frame.MimeType
 				f.url, f.stage = cmp.Or(strings.Trim(tree.Frame.URL+tree.Frame.URLFragment, ":"), f.url), loaded
 			}
 			for _, child := range tree.Children {
@@ -279,6 +282,7 @@ func (t *Tab) commit(session *cdp.Session, info frameInfo, restored bool) {
 	t.dropFrames(func(other *frame) bool { return other.session == session && other != f && t.isBelow(other, f) })
 	f.session, f.loader, f.url = session, info.LoaderID, cmp.Or(info.UnreachableURL, info.URL+info.URLFragment)
 	f.navigating, f.requested, f.stage, f.failure = false, time.Time{}, committed, ""
+	f.mimeType = info.MimeType
 	f.commits++
 	if restored {
 		f.stage = loaded // no load event follows

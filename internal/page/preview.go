@@ -17,7 +17,7 @@ type Preview struct {
 	Close func(ctx context.Context)
 }
 
-// stallPatience is how long a page may take over an empty promise before a preview counts as the cause.
+// stallPatience is how long a page may take over a timer before a preview counts as the cause.
 const stallPatience = 500 * time.Millisecond
 
 func (p *promptState) blocking() error {
@@ -28,24 +28,26 @@ func (p *promptState) blocking() error {
 		WithNext("a person prints or cancels at the window, or skeg dialog dismiss closes it")
 }
 
-// Driven reports whether what the page does now is a command's doing, and not a person's.
+// Driven reports whether what the page does now follows from skeg's input, and not from a person's.
 func (t *Tab) Driven() bool {
-	return read(t, func() bool { return !t.person.present() && (t.busy || time.Since(t.idleFrom) < personsGrace) })
+	return read(t, func() bool {
+		return !t.person.present() && (t.prompts.stopHolding != nil || time.Since(t.prompts.releasedAt) < personsGrace)
+	})
 }
 
 // MeetPreview finds out whether a preview has stopped this tab, since Chrome does not say whose it is.
-// It closes one that a command has caused. Any other fails the tab's commands until ctx ends with the preview.
+// It closes one that skeg's input has caused. Any other fails the tab's commands until ctx ends with the preview.
 func (t *Tab) MeetPreview(ctx context.Context, preview *Preview, driven bool) {
 	if read(t, func() bool { return t.crashed || t.main.navigating || t.dialogs.open != nil }) {
 		return // it is silent for another reason
 	}
 	probing, cancel := context.WithTimeout(ctx, stallPatience)
 	defer cancel()
-	// Inside print, a page still runs a plain script, but no promise settles.
-	promise := runtime.EvaluateParams{Expression: "(async () => {})()", AwaitPromise: new(true)}
+	// Inside print, a page still runs a plain script, but no timer.
+	timer := runtime.EvaluateParams{Expression: "new Promise((done) => setTimeout(done))", AwaitPromise: new(true)}
 	var stalled *cdp.Session
 	for _, session := range t.Sessions() {
-		if err := cdp.Do(probing, session, runtime.Evaluate, promise); err != nil && probing.Err() != nil {
+		if err := cdp.Do(probing, session, runtime.Evaluate, timer); err != nil && probing.Err() != nil {
 			stalled = session
 			break
 		}
@@ -57,7 +59,7 @@ func (t *Tab) MeetPreview(ctx context.Context, preview *Preview, driven bool) {
 		preview.Close(ctx)
 	default:
 		t.update(func() { t.prompts.preview = preview })
-		_ = cdp.Do(ctx, stalled, runtime.Evaluate, promise) // any end of it frees the tab
+		_ = cdp.Do(ctx, stalled, runtime.Evaluate, timer) // any end of it frees the tab
 		t.update(func() { t.prompts.preview = nil })
 	}
 }

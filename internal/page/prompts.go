@@ -34,6 +34,7 @@ type promptState struct {
 	permissions map[int]int
 	// stopHolding ends the hold on new documents, in a tab with a window.
 	stopHolding func()
+	releasedAt  time.Time
 }
 
 // promptOrder is the argument of own/prompts.js.
@@ -144,7 +145,8 @@ func (t *Tab) holdPromptsOnLoad() {
 // releasePrompts gives the prompts back to the person at the window.
 func (t *Tab) releasePrompts(worlds []*world) {
 	var stop func()
-	if t.update(func() { stop, t.prompts.stopHolding = t.prompts.stopHolding, nil }); stop == nil {
+	t.update(func() { stop, t.prompts.stopHolding, t.prompts.releasedAt = t.prompts.stopHolding, nil, time.Now() })
+	if stop == nil {
 		return
 	}
 	go stop()

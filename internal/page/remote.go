@@ -34,29 +34,19 @@ func (w *world) setFiles(ctx context.Context, params dom.SetFileInputFilesParams
 	if !w.tab.host.Elsewhere {
 		return cdp.Do(ctx, w.session, dom.SetFileInputFiles, params)
 	}
-	for i, path := range params.Files {
-		if err := w.sendFile(ctx, i, path); err != nil {
-			return err
-		}
+	if err := w.sendFiles(ctx, params.Files); err != nil {
+		return err
 	}
 	return w.do(ctx, "giveFiles", nil, params.ObjectID)
 }
 
-// answerChooser gives files to the input whose chooser has opened.
-func (t *Tab) answerChooser(ctx context.Context, c chooser, paths []string) error {
-	if !t.host.Elsewhere {
-		return cdp.Do(ctx, c.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: c.Node})
+func (w *world) sendFiles(ctx context.Context, paths []string) error {
+	for i, path := range paths {
+		if err := w.sendFile(ctx, i, path); err != nil {
+			return err
+		}
 	}
-	w, err := t.worldByID(ctx, c.Frame)
-	if err != nil {
-		return err
-	}
-	defer w.releaseObjects()
-	input, err := cdp.Call(ctx, w.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: c.Node, ExecutionContextID: w.context, ObjectGroup: w.objectGroup()})
-	if err != nil {
-		return err
-	}
-	return w.setFiles(ctx, dom.SetFileInputFilesParams{Files: paths, ObjectID: input.Object.ObjectID})
+	return nil
 }
 
 func (w *world) sendFile(ctx context.Context, index int, path string) error {

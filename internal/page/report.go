@@ -125,6 +125,10 @@ func (t *Tab) withFrames(ctx context.Context, d snapshot.Difference) snapshot.Di
 				d.Added[i].Hint = captchaWarning(kind)
 				continue
 			}
+			if t.belongsToPDF(id) {
+				d.Added[i].Hint = pdfHint
+				continue
+			}
 			d.Added = slices.Insert(d.Added, i+1, t.frameLines(ctx, id)...)
 		}
 	}

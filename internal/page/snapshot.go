@@ -67,6 +67,9 @@ func (t *Tab) Snapshot(ctx context.Context, view View) (page snapshot.Page, earl
 	if f.failure != "" {
 		page.URL, page.Warnings = f.url, []string{"this is the browser's error page: " + f.failure}
 	}
+	if t.pdfIn(f) != nil {
+		page.Warnings, root.Lines = append(page.Warnings, holdsPDF), nil
+	}
 	if f.stage < parsed && f == t.main {
 		page.Warnings = append(page.Warnings, "the page is still loading")
 	}
@@ -127,7 +130,7 @@ func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, dep
 	var group sync.WaitGroup
 	var mu sync.Mutex
 	for i, line := range v.Lines {
-		if line.Frame == "" || depth >= MaxFrameDepth || t.staysEmpty(line) {
+		if line.Frame == "" || depth >= MaxFrameDepth || t.staysEmpty(line) || t.belongsToPDF(line.Frame) {
 			continue
 		}
 		v.Lines[i].States = nil // it is no longer empty, which is a frame's only state
@@ -211,6 +214,11 @@ func (t *Tab) frameHint(page *snapshot.Page, line snapshot.Line, child *frameVie
 	switch {
 	case f.failure != "":
 		return "failed to load: " + f.failure
+	case t.pdfIn(f) != nil:
+		if !slices.Contains(page.Warnings, framesPDF) {
+			page.Warnings = append(page.Warnings, framesPDF)
+		}
+		return pdfHint
 	case line.Has("empty"):
 	case !asked:
 		return fmt.Sprintf("not shown: frames are followed %d deep", MaxFrameDepth)

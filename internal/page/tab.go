@@ -73,6 +73,8 @@ type Tab struct {
 	person  person
 	// downloads are the latest that this tab has started.
 	downloads []*download
+	// popups are the latest tabs that this one has opened.
+	popups []*Tab
 	// chooser is the file chooser that the running action has opened.
 	chooser *chooser
 	// restorable is the last address that can be opened again without repeating a POST.

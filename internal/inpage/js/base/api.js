@@ -26,12 +26,14 @@ function methods() {
     describeAt,
     describeFocus,
     digest,
+    dragArrivedFiles,
     drawMarks,
     dropFocus,
     dropSuspects,
     effect,
     embeddedFrames,
     end,
+    endFileDrop,
     extract,
     focusOn,
     giveFiles,
@@ -50,6 +52,7 @@ function methods() {
     readDrop,
     readDropdown,
     readField,
+    readFileInput,
     readValue,
     recon,
     records,
@@ -71,7 +74,10 @@ function methods() {
     useClipboard,
     useStorage,
     watchDrag,
+    watchFileDrop,
+    watchFileInput,
     watchSubmission,
+    welcomesFiles,
   };
 }
 

@@ -13,13 +13,26 @@ function takePiece(piece) {
   arrivingFiles[piece.file].parts.push(new Blob([bytes]));
 }
 
-/** @param {null} _ @param {Node[]} nodes the file input */
-function giveFiles(_, [input]) {
+function arrivedFiles() {
   const transfer = new DataTransfer();
-  for (const { about, parts } of arrivingFiles.splice(0)) {
+  for (const { about, parts } of arrivingFiles) {
     transfer.items.add(new File(parts, about.name, { type: about.type, lastModified: about.modified }));
   }
-  /** @type {HTMLInputElement} */ (input).files = transfer.files;
+  return transfer;
+}
+
+/** @param {null} _ @param {Node[]} nodes the file input */
+function giveFiles(_, [input]) {
+  /** @type {HTMLInputElement} */ (input).files = arrivedFiles().files;
+  arrivingFiles.length = 0;
   input.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   input.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** One step of a drag that carries the files which have arrived. @param {{type: string} & Point} step */
+function dragArrivedFiles({ type, x, y }) {
+  const options = { bubbles: true, cancelable: true, composed: true, clientX: x, clientY: y };
+  const name = type === 'dragCancel' ? 'dragleave' : type.toLowerCase();
+  elementAt(x, y)?.dispatchEvent(new DragEvent(name, { ...options, dataTransfer: arrivedFiles() }));
+  if (name === 'drop' || name === 'dragleave') arrivingFiles.length = 0;
 }

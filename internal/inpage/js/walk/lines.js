@@ -55,6 +55,11 @@ function describeElement(el, look, inherited, walk) {
     case 'video':
     case 'audio':
       return look.drawn && !(context & FADED) ? embedLine(el, tag === 'frame' ? 'iframe' : tag, context) : '';
+    case 'embed':
+    case 'object':
+      alwaysWalkAgain(); // Go learns later whether it shows a document
+      if (frameIds.has(el)) return look.drawn && !(context & FADED) ? embedLine(el, 'iframe', context) : '';
+      break;
     case 'table':
       context = isLayoutTable(/** @type {HTMLTableElement} */ (el)) ? context | LAYOUT_TABLE : context & ~LAYOUT_TABLE;
       break;
