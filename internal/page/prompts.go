@@ -136,7 +136,7 @@ func (t *Tab) holdPromptsOnLoad() {
 		t.prompts.stopHolding = func() {
 			defer fault.Recover(nil)
 			if script, err := added.Wait(context.Background()); err == nil {
-				cdp.Post(t.session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: script.Identifier})
+				cdp.Post(t.session, cdppage.RemoveScriptToEvaluateOnNewDocument, cdppage.RemoveScriptToEvaluateOnNewDocumentParams(script))
 			}
 		}
 	})
