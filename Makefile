@@ -67,6 +67,7 @@ soak: browser ## Check that nothing grows over 10,000 commands, or COMMANDS=N, r
 	go test -count=1 -timeout 60m ./e2e -run "FlowOutlastsRedesigns|NoRefActsOnAnotherRecord" -replays 20 -lists 400
 
 contracts: browser build ## Run the gauntlet and the compatibility checks in ../shared
+	@scripts/install-system.sh xvfb
 	@scripts/contracts.sh $(ONLY)
 
 bench: browser build $(BENCH_TOOLS) ## Compare with the peers; select with ONLY=snapshots,tokens PEERS=agent-browser

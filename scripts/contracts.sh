@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs the checks in ../shared against bin/skeg: all of them, or those named.
-# usage: contracts.sh [gauntlet,cli,http]
+# usage: contracts.sh [field,gauntlet,cli,http,headed]
 set -eu
 cd "$(dirname "$0")/.."
 shared=../shared
@@ -14,6 +14,15 @@ AGENT_BROWSER_EXECUTABLE_PATH=$(scripts/find-browser.sh)
 export AGENT_BROWSER_EXECUTABLE_PATH
 
 check_gauntlet() { node $shared/gauntlet/run.mjs --cli "$skeg"; }
+
+check_field() { node $shared/gauntlet/run.mjs --cli "$skeg" --cases $shared/gauntlet/field; }
+
+# Some of Chrome's own prompts show only in a window. On Linux that gets a display of its own.
+check_headed() {
+	set -- node $shared/gauntlet/run.mjs --cli "$skeg" --cases $shared/gauntlet/field --only prompts --headed
+	if [ "$(uname)" = Linux ]; then set -- env -u WAYLAND_DISPLAY xvfb-run --auto-servernum --server-args '-screen 0 1400x900x24' "$@"; fi
+	"$@"
+}
 
 check_cli() { python3 $shared/compat/check_cli.py "$skeg" --only core.,fork.,a.,b. --slow 8; }
 
@@ -40,11 +49,11 @@ check_http() (
 	python3 $shared/compat/check_http.py "http://127.0.0.1:$API_PORT" --slow 8
 )
 
-names=$(echo "${1:-gauntlet,cli,http}" | tr , ' ')
+names=$(echo "${1:-field,gauntlet,cli,http,headed}" | tr , ' ')
 for name in $names; do
 	case $name in
-	gauntlet | cli | http) ;;
-	*) echo "Unknown check '$name'; choose from gauntlet, cli and http." >&2 && exit 2 ;;
+	field | gauntlet | cli | http | headed) ;;
+	*) echo "Unknown check '$name'; choose from field, gauntlet, cli, http and headed." >&2 && exit 2 ;;
 	esac
 done
 
@@ -55,6 +64,7 @@ if [ "$names" = "$name" ]; then
 fi
 
 # The checks mostly wait, so they run side by side, and each prints when it has ended. One failure does not stop the rest.
+# Three browsers fill two cores, so the longest checks start first and the short ones follow.
 # xargs rather than &, whose jobs would ignore Ctrl+C.
 echo "Running side by side: $names"
 echo "$names" | xargs -n 1 -P 3 sh -c 'output=$(scripts/contracts.sh "$0" 2>&1); status=$?; printf "%s\n" "$output"; exit $status' || exit 1
