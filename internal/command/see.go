@@ -17,7 +17,7 @@ func seeCommands() []*Command {
 			Summary: "Show the page as a tree of what a person could see or use, with refs.",
 			Details: "Frames and shadow roots are inline. A ref such as e3 stays with its element, and is written @e3 in other commands. " +
 				"Whatever is left out is counted, with the way to see it.",
-			Examples: []string{"snapshot -i", "snapshot --grep basket", "snapshot --budget 2000"},
+			Examples: []string{"snapshot --brief", "snapshot -i", "snapshot --grep basket", "snapshot --budget 2000"},
 		}, snapshotOrDelta),
 		define(Spec{
 			Name: "read", Topic: See, Kind: guard.Get, Tool: Tool{Default: true, Budgeted: true}, ReadOnly: true, PageText: true, Limit: LoadLimit,
@@ -53,6 +53,7 @@ type TreeArgs struct {
 
 type snapshotArgs struct {
 	TreeArgs
+	Brief    bool   `json:"brief,omitempty" flag:"brief" jsonschema:"as interactive, with off-screen navigation and long lists folded; a fold's ref as selector opens it"`
 	URLs     bool   `json:"urls,omitempty" flag:"urls,u" jsonschema:"print the addresses of links"`
 	All      bool   `json:"all,omitempty" flag:"all" jsonschema:"also what is behind a modal layer"`
 	Viewport bool   `json:"viewport,omitempty" flag:"viewport" jsonschema:"only what is on screen"`
@@ -90,16 +91,23 @@ func takeSnapshot(ctx context.Context, c *Call, args snapshotArgs) (snapshotResu
 	if err != nil {
 		return snapshotResult{}, err
 	}
-	walked, earlier, err := c.Tab.Snapshot(ctx, page.View{
-		Scope: scope, Interactive: args.Interactive, URLs: args.URLs, Geometry: args.Viewport || (args.Budget > 0 && args.From == 0),
+	interactive := args.Interactive || args.Brief
+	// What was asked for by name or by its words is shown whole, so that no control is two calls away.
+	var fold func([]int) int
+	if args.Brief && scope == nil && args.Grep == "" {
+		fold = c.Tab.NumberFold
+	}
+	walked, earlier, err := walkScope(ctx, c, page.View{
+		Scope: scope, Interactive: interactive, URLs: args.URLs, Geometry: fold != nil || args.Viewport || (args.Budget > 0 && args.From == 0),
 	})
 	if err != nil {
 		return snapshotResult{}, err
 	}
 	c.Notes = append(c.Notes, earlier.EarlierLines()...)
 	rendering := snapshot.Render(walked, snapshot.Options{
-		Interactive: args.Interactive, Compact: args.Compact, All: args.All, Viewport: args.Viewport, Depth: args.Depth, Grep: args.Grep, Window: window,
-		Command: commandLine("snapshot", "-i", args.Interactive, "-c", args.Compact, "-u", args.URLs, "--all", args.All,
+		Interactive: interactive, Brief: args.Brief, Fold: fold,
+		Compact: args.Compact, All: args.All, Viewport: args.Viewport, Depth: args.Depth, Grep: args.Grep, Window: window,
+		Command: commandLine("snapshot", "-i", args.Interactive, "--brief", args.Brief, "-c", args.Compact, "-u", args.URLs, "--all", args.All,
 			"--viewport", args.Viewport, "-d", args.Depth, "-s", args.Selector, "--grep", args.Grep),
 	})
 	refs := make(map[string]snapshot.Ref, len(rendering.Shown))
@@ -107,4 +115,27 @@ func takeSnapshot(ctx context.Context, c *Call, args snapshotArgs) (snapshotResu
 		refs[snapshot.RefName(line.Ref)] = snapshot.Ref{Role: line.Role, Name: line.Name, Row: line.Row}
 	}
 	return snapshotResult{rendering.Tree, refs, walked.URL, walked.Title, walked.Status, rendering.Next, earlier, "", rendering.Header}, nil
+}
+
+// walkScope walks the view's scope, which may be a fold.
+func walkScope(ctx context.Context, c *Call, view page.View) (snapshot.Page, *effect.Events, error) {
+	refs := c.Tab.Folded(view.Scope)
+	if refs == nil {
+		return c.Tab.Snapshot(ctx, view)
+	}
+	name := snapshot.RefName(view.Scope.Ref)
+	view.Scope = nil
+	walked, earlier, err := c.Tab.Snapshot(ctx, view)
+	if err != nil {
+		return walked, nil, err
+	}
+	var gone int
+	switch walked.Lines, gone = snapshot.Unfold(walked.Lines, refs); {
+	case len(walked.Lines) == 0:
+		c.Notes = append(c.Notes, earlier.EarlierLines()...)
+		return walked, nil, fault.New(fault.StaleRef, "ref %s is stale: nothing of that fold is on the page now", name).WithNext("skeg snapshot --brief")
+	case gone > 0:
+		walked.Warnings = append(walked.Warnings, "the page has changed: "+snapshot.Count(gone, "line")+" of this fold gone; snapshot --brief shows it as it is now")
+	}
+	return walked, earlier, nil
 }

@@ -26,6 +26,8 @@ type refEntry struct {
 	id    int
 	// role and name say what the ref was, once it is stale.
 	role, name string
+	// folded are the refs that a fold stands for.
+	folded []int
 }
 
 // refTable is guarded by its tab's lock.
@@ -71,7 +73,7 @@ func (w *world) number(line *snapshot.Line) {
 	}
 	if w.frame.world == w {
 		w.refs[line.ID] = line.Ref
-		table.entries[line.Ref] = refEntry{w, line.ID, line.Role, line.Name}
+		table.entries[line.Ref] = refEntry{world: w, id: line.ID, role: line.Role, name: line.Name}
 	}
 }
 
@@ -110,6 +112,9 @@ func (t *Tab) lookUpRef(ref int) (refEntry, error) {
 	defer t.mu.Unlock()
 	entry, ok := t.refs.entries[ref]
 	switch {
+	case entry.folded != nil:
+		return entry, fault.New(fault.BadArgument, "%s is a fold, not an element", snapshot.RefName(ref)).
+			WithNext("skeg snapshot -i -s @%s lists what it holds", snapshot.RefName(ref))
 	case ok:
 		return entry, nil
 	case int64(ref) > t.refs.counter.Last():

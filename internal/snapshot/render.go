@@ -10,6 +10,10 @@ import (
 type Options struct {
 	Interactive bool
 	Compact     bool
+	// Brief, with Interactive, says a row's words once, and folds if Fold is set.
+	Brief bool
+	// Fold gives the ref of a fold that holds these refs.
+	Fold func(refs []int) int
 	// All keeps what lies behind a modal layer.
 	All      bool
 	Viewport bool
@@ -80,6 +84,9 @@ func Render(page Page, options Options) Rendering {
 		}
 	}
 	rows := list(simplify(tree, options), options)
+	if i := slices.IndexFunc(rows, func(r row) bool { return r.line.Role == FoldRole }); i >= 0 {
+		notes = append(notes, "snapshot -i -s @"+RefName(rows[i].line.Ref)+" opens a fold; --grep TEXT searches them all")
+	}
 	if options.Depth != nil {
 		before := len(rows)
 		rows = slices.DeleteFunc(rows, func(r row) bool { return r.depth > *options.Depth })
@@ -149,6 +156,9 @@ func without(tree []*node, unwanted func(*node) bool) ([]*node, int) {
 }
 
 func simplify(tree []*node, options Options) []*node {
+	if options.Brief {
+		return groupRows(folded(tree, options.Fold))
+	}
 	if options.Interactive {
 		return prune(tree, keepInteractive)
 	}
@@ -169,9 +179,9 @@ func list(tree []*node, options Options) []row {
 	var add func(nodes []*node, depth int)
 	add = func(nodes []*node, depth int) {
 		for _, n := range nodes {
-			s := style{rows: options.Interactive || options.Grep != "", quoted: options.Interactive}
+			s := style{rows: (options.Interactive || options.Grep != "") && !n.rowSaid, quoted: options.Interactive}
 			// Prose repeats many links, and in a full snapshot the words around each tell them apart.
-			if key := (twin{n.Role, n.Name}); n.Ref > 0 && n.Is(Control) && (n.Role != "link" || options.Interactive) {
+			if key := (twin{n.Role, n.Name}); n.Ref > 0 && n.Is(Control) && !options.Brief && (n.Role != "link" || options.Interactive) {
 				s.nth = seen[key]
 				seen[key]++
 			}

@@ -9,6 +9,8 @@ import (
 type node struct {
 	Line
 	children []*node
+	// rowSaid is true when a line above has the words of its row.
+	rowSaid bool
 }
 
 // grow rebuilds the tree from lines with depths. A missing ancestor is simply skipped.
