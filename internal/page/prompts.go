@@ -54,21 +54,25 @@ type promptsSeen struct {
 	Suggested bool `json:"suggested"`
 }
 
-func promptScript(order string, given promptOrder) string {
+func promptScript(function, order string, given promptOrder) string {
 	given.OwnSchemes = ownSchemes
 	encoded, _ := jsonv2.Marshal(given) // a plain struct of ours always encodes
-	return fmt.Sprintf("(%s)(%q, %s)", inpage.Prompts, order, encoded)
+	return fmt.Sprintf("(%s)(%q, %s)", function, order, encoded)
 }
 
-// promptCall runs beside an object of the frame's isolated world, and so never in a later document.
-func promptCall(beside runtime.RemoteObjectID, order string, given promptOrder) runtime.CallFunctionOnParams {
+// promptCall sends the function only once to a document, since that doubles the cost of a call.
+func (w *world) promptCall(order string, given promptOrder) runtime.CallFunctionOnParams {
+	function := "globalThis.skegAskPrompts"
+	if !w.hasPrompts.Swap(true) {
+		function += " = " + inpage.Prompts
+	}
 	return runtime.CallFunctionOnParams{
-		FunctionDeclaration: "function () { return " + promptScript(order, given) + ".then(JSON.stringify) }", ObjectID: beside, AwaitPromise: new(true),
+		FunctionDeclaration: "function () { return " + promptScript(function, order, given) + ".then(JSON.stringify) }", ObjectID: w.script, AwaitPromise: new(true),
 	}
 }
 
 func askPrompts[R any](ctx context.Context, w *world, order string, given promptOrder) (result R, err error) {
-	reply, err := cdp.Call(ctx, w.session, runtime.CallFunctionOn, promptCall(w.script, order, given))
+	reply, err := cdp.Call(ctx, w.session, runtime.CallFunctionOn, w.promptCall(order, given))
 	if err != nil {
 		return result, asReplaced(err)
 	}
@@ -121,7 +125,7 @@ func (t *Tab) watchPrompts(session *cdp.Session) {
 
 func (t *Tab) holdFromTheStart() cdppage.AddScriptToEvaluateOnNewDocumentParams {
 	return cdppage.AddScriptToEvaluateOnNewDocumentParams{
-		Source:    promptScript("load", promptOrder{Attended: t.host.Attended, GraceMs: personsGrace.Milliseconds()}),
+		Source:    promptScript(inpage.Prompts, "load", promptOrder{Attended: t.host.Attended, GraceMs: personsGrace.Milliseconds()}),
 		WorldName: inpage.World + t.TargetID,
 	}
 }
@@ -151,7 +155,7 @@ func (t *Tab) releasePrompts(worlds []*world) {
 	}
 	go stop()
 	for _, w := range worlds {
-		cdp.Post(w.session, runtime.CallFunctionOn, promptCall(w.script, "release", promptOrder{}))
+		cdp.Post(w.session, runtime.CallFunctionOn, w.promptCall("release", promptOrder{}))
 	}
 }
 

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -28,6 +29,8 @@ type world struct {
 	Kept any
 	// known is what the script has been told that it cannot find out for itself.
 	known knowledge
+	// hasPrompts is set once own/prompts.js has been sent.
+	hasPrompts atomic.Bool
 }
 
 // isolated is the value of a script that ran in a frame's isolated world.
