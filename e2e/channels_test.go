@@ -61,6 +61,13 @@ func TestNoChangeNeedsProof(t *testing.T) {
 			$ focus ul
 			$ press ArrowDown
 			~ option "Bodø".*\[active\]`},
+		{name: "the pointer leaves a row of a large page", html: `<style>.row a{display:inline-block;width:0;overflow:hidden} .row:hover a{width:60px}</style>
+			<div><p class=row><b id=first>First</b> <a href=#one>Copy</a></p></div><main id=rows></main><div><button>Last</button></div>
+			<script>rows.innerHTML = '<p><b>Row</b> <i>of goods</i></p>'.repeat(300)</script>`, script: `
+			$ hover #first
+			+ link "Copy"
+			$ hover button
+			+ gone: link "Copy"`},
 		{name: "CSS alone shows something far away on a large page", html: `<style>aside{display:none} body:has(:checked) aside{display:block}</style>
 			<p><label><input type=radio> Gift</label></p><main id=rows></main><aside>Wrapping costs €2</aside>
 			<script>rows.innerHTML = '<p><b>Row</b> <i>of goods</i></p>'.repeat(2500)</script>`, script: `
@@ -116,6 +123,9 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 		{name: "a picker that a timer opens on focus", html: `<input aria-label=Day onfocus="setTimeout(() => days.hidden = false, 100)"><p id=days hidden><button>Today</button></p>`, script: `
 			$ focus input
 			+ button "Today"`},
+		{name: "a name that always trails off is no sign of work", html: `<button aria-expanded=false onclick="this.ariaExpanded = true">More…</button>`, script: `
+			$ click button
+			- pending`},
 		{name: "a slow tooltip", html: `<button onmouseenter="setTimeout(() => tip.hidden = false, 700)">?</button><p id=tip hidden>Opens the help</p>`, script: `
 			$ hover button
 			+ Opens the help`},

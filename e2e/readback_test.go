@@ -87,6 +87,19 @@ func TestVerbsReportWhatTheyReadBack(t *testing.T) {
 		{name: "a drop that moves nothing", html: `<p id=a style="cursor:grab;user-select:none">Crate</p><p id=b>Shelf</p>`, script: `
 			$ drag #a #b --json
 			+ "outcome":"sent"`},
+		{name: "a box that two controls fill has no place to press", html: `<div id=pair style="display:inline-flex;cursor:pointer" onclick=";">
+			<button style="width:200px;border-radius:0" onclick="note('starred')">Star</button><a href=#stars style="display:block">0</a></div>`, script: `
+			$! click #pair
+			+ no place of its own
+			unseen starred`},
+		{name: "a twin that no words name is not followed to its neighbour", html: `<p><button id=a>0</button></p><p><button id=b>0</button> Feed</p>`, script: `
+			$ snapshot -i
+			~ ref=(?P<first>e\d+)
+			$ eval 'document.body.replaceChildren()'
+			$ snapshot -i
+			$ eval 'document.body.innerHTML = "<button>0</button>"'
+			$! click @{first}
+			+ stale_ref`},
 		{name: "a press keeps clear of a control inside its target", html: `<div id=tab role=tab style="width:200px;text-align:center" onclick="note('tab')">
 			<button style="width:120px" onclick="note('closed'); event.stopPropagation()">Close</button></div>`, script: `
 			$ click #tab

@@ -22,6 +22,10 @@ func TestWhatIsCutOrUnseenIsSaid(t *testing.T) {
 			~ "Wire" \[ref=(?P<wire>e\d+)\]
 			$ click @{wire}
 			saw wire`},
+		{name: "a canvas under its own scroller", html: `<div style="position:relative;width:300px;height:150px"><canvas></canvas>
+			<div style="position:absolute;inset:0" onclick="note('cell')"></div></div>`, script: `
+			$ click canvas
+			saw cell`},
 		{name: "states", html: `<div role=tree><div role=treeitem aria-level=3>Leaf</div></div><table role=grid><tr><th aria-sort=descending>Tons</th></tr></table>
 			<button aria-haspopup=menu>More</button><div aria-disabled=true><button>Send</button></div>
 			<div role=menu><div role=menuitem class="item checked">Bold</div></div>`, script: `

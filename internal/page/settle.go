@@ -36,8 +36,11 @@ type observed struct {
 	Timed      bool `json:"timed"`
 	HoverTimed bool `json:"hoverTimed"`
 	// Unanswered is set while only the target has changed, and Suggests if that is a field to search with.
-	Unanswered bool `json:"unanswered"`
-	Suggests   bool `json:"suggests"`
+	Unanswered    bool `json:"unanswered"`
+	TargetChanged bool `json:"targetChanged"`
+	Suggests      bool `json:"suggests"`
+	// Edited is set if any field's text has changed.
+	Edited bool `json:"edited"`
 	// Traces and Blurred are looked for when no line differs.
 	Traces   []trace        `json:"traces"`
 	Blurred  bool           `json:"blurred"`
@@ -175,21 +178,23 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 	for _, o := range seen {
 		signs.Changed = signs.Changed || o.Sure || o.Focus != nil || o.Scrolled != 0 || (fetched && len(o.Added) > 0)
 		signs.Busy = signs.Busy || o.Working != "" || o.OnlyOff
+		// Where a press has done nothing, what the resting pointer brings is all that follows.
+		idle := o.HoverTimed && !o.TargetChanged && o.Focus == nil && !a.evident && !a.hasEvents()
 		timed := o.Timed || (a.hovering && o.HoverTimed)
 		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests)))
-		signs.Suggesting = signs.Suggesting || (timed && o.Unanswered && !fetched && (a.hovering || (a.typing && o.Suggests)))
+		signs.Suggesting = signs.Suggesting || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
 		if timed {
-			signs.Timed = a.kindOfInput()
+			signs.Timed = a.kindOfInput(o.Edited)
 		}
 	}
 	return signs
 }
 
 // kindOfInput is the same for all that a page is likely to answer with one timer. It runs under the tab's lock.
-func (a *action) kindOfInput() string {
+func (a *action) kindOfInput(edited bool) string {
 	page, _, _ := strings.Cut(strings.Split(a.tab.main.url, "#")[0], "?")
 	page = strings.Join(strings.FieldsFunc(page, unicode.IsDigit), "")
-	if a.typing || a.quietTarget {
+	if edited || a.typing || a.quietTarget {
 		return page
 	}
 	return fmt.Sprint(page, a.hovering, a.target.Role, a.target.Name)

@@ -26,6 +26,8 @@ for (const [name, was, is, circumstances] of [
   ["the row's own +", 'Tea | 1 | $4.00', 'Tea | 2 | $8.00', pressed('+', { twin: 'Milk | 1 | $2.00' })],
   ['a step, in Japanese', 'お茶 | 数量: 1', 'お茶 | 数量: 2', pressed('増やす', { twin: '牛乳 | 数量: 1' })],
   ['a like', 'A post | 7 likes', 'A post | 8 likes', pressed('Like', { twin: 'Another | 2 likes' })],
+  ['a lone counter', 'Count: 0', 'Count: 1', pressed('Increment')],
+  ['what is left to type', '140 left', '128 left', { deed: { name: 'Note', edits: true }, loose: true }],
   ['an edit', 'Tea | $4.00', 'Tea | $20.00', { deed: { name: 'Amount', edits: true }, twin: 'Milk | $2.00' }],
 ]) {
   test(`the same record: ${name}`, () => assert.equal(judge(was, is, circumstances), 'same'));
@@ -47,6 +49,12 @@ for (const [name, was, is, circumstances] of [
   ['the next order, in Hindi', 'ऑर्डर 1041', 'ऑर्डर 1042', pressed('रद्द करें')],
   ['the next ticket', 'Ticket #7', 'Ticket #8', pressed('Escalate')],
   ['the next key', 'BUG-7', 'BUG-8', pressed('Escalate')],
+  ['the next order, after a colon', 'Order: 1041', 'Order: 1042', pressed('Void')],
+  ['the next order, in brackets', 'Invoice (1041)', 'Invoice (1042)', pressed('Void')],
+  ['the next order, in a sentence', 'Order 7 placed', 'Order 8 placed', pressed('Void')],
+  ['the next of bare numbers', '7', '8', pressed('Void')],
+  ['a step beside another order', 'Order 1041 | Items: 1', 'Order 1077 | Items: 2', pressed('+')],
+  ['an edit beside another order', 'Order 1041', 'Order 1042', { deed: { name: 'Note', edits: true }, loose: true }],
   ['a numbered heading', 'Step: 1', 'Step: 2', pressed('+', { titles: ['Step: 1'] })],
   ['a count that nobody stepped', 'Tea | 1', 'Tea | 2', { twin: 'Milk | 1' }],
   ['a word that uses a record up', 'Left: 3', 'Left: 2', pressed('Löschen')],
@@ -63,6 +71,7 @@ for (const [was, is, ticks, want] of [
   ['ACME | $10.00', 'ACME | $10.05', 2, 'ticked'],
   ['ACME | 10,00 €', 'ACME | 10,05 €', 2, 'ticked'],
   ['Order 1041', 'Order 1042', 9, 'other'],
+  ['old-3 €5', 'old-5 €5', 9, 'other'],
 ]) {
   test(`"${was}" → "${is}" after ${ticks} ticks is ${want}`, () => assert.equal(judge(was, is, { ticks }), want));
 }
@@ -86,6 +95,8 @@ for (const [was, is, how, want] of [
   ['Delete (3)', 'Delete (4)', {}, false],
   ['Copy (3)', 'Copy (4)', { numbered: true }, false],
   ['Address', 'Address 2', { field: true }, false],
+  ['Order 1041 (3)', 'Order 1042 (3)', {}, false],
+  ['Name', 'Name of spouse', { field: true }, false],
   ['Name', 'Names', { field: true }, false],
 ]) {
   test(`"${was}" → "${is}" (${Object.keys(how)}) is ${want ? 'the same control' : 'another'}`, () =>

@@ -47,10 +47,7 @@ function showName(el, name, id) {
 /** @param {string} line */
 function effectLine(line) {
   const item = document.createElement('li');
-  const plain = line.replaceAll(/ \[ref=e\d+\]/g, '');
-  const kind = /^[a-z, ]{3,24}: /.exec(plain)?.[0] ?? '';
-  item.appendChild(document.createElement('i')).textContent = kind;
-  item.append(plain.slice(kind.length));
+  item.textContent = line.replaceAll(/ \[ref=e\d+\]/g, '');
   return item;
 }
 

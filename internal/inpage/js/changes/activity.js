@@ -3,6 +3,7 @@
 const TICKER_CHANGES = 3;
 const TICKER_MEMORY_MS = 6000;
 const RUNNING_GAP_MS = 1200;
+const HOVER_REACH = 60;
 const INLINE_TAGS = wordSet('span b i em strong time small code output');
 const LIVE_SELECTOR = '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output';
 const NOTICE_WORDS = /error|invalid|danger|warning|alert|toast|snack|flash|notif|notice|success|feedback/i;
@@ -88,10 +89,21 @@ function watchInput() {
   for (const type of [...inputs, 'blur', 'focus', 'change', 'pointerover'])
     addEventListener(type, noteTimers, { capture: true, passive: true });
   for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, noteRestyle, true);
+  for (const type of ['pointerover', 'pointerout']) addEventListener(type, noteHover, { capture: true, passive: true });
   addEventListener('scroll', traceScroll, { capture: true, passive: true });
   /** @param {Event} event */
   const edit = (event) => event.isTrusted && noteEdit(focusedElement() ?? document.body);
   addEventListener('beforeinput', edit, true);
+}
+
+/** :hover restyles what is near the pointer without any mutation. @param {Event} event */
+function noteHover({ target }) {
+  if (!(target instanceof Element) || model.changed.size > MAX_MARKS || model.kept.length < SMALL_PAGE) return;
+  let steps = 0;
+  const isWidest = (/** @type {Element} */ box) =>
+    ++steps > 4 || (box.parentElement?.getElementsByTagName('*')[HOVER_REACH] ?? null) !== null;
+  const near = climb(target, isWidest);
+  if (near && !near.getElementsByTagName('*')[HOVER_REACH]) markChanged(near);
 }
 
 /** @param {Event} event */

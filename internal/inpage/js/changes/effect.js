@@ -170,13 +170,17 @@ async function effect({ settle, unheard, whole, read }) {
     passed: report.passed,
     focus: focusTells ? wireElement(focus) : undefined,
     blurred: whole && !focus && report.focus?.isConnected && (!target || target === report.focus),
-    working: signOfWork(fresh),
+    working: signOfWork(fresh.filter((line) => line.el !== target || renamed || line.states.includes('busy'))),
     off: turnedOff,
     onlyOff: turnedOff && !renamed && others.every((line) => line.control),
     timed: activity.timed,
     hoverTimed: activity.hoverTimed,
-    // A button that clears the field comes at once, and the answer to the text only later.
-    unanswered: others.every((line) => lastAction.edits && line.control && (line.role === 'button' || !line.name)),
+    // A button that clears the field, or an icon that the pointer reveals, comes at once, and the answer only later.
+    unanswered: others.every((line) => line.control && (!line.name || (lastAction.edits && line.role === 'button'))),
+    targetChanged: others.length < fresh.length + gone.length,
+    edited: fresh.some(
+      (line) => TEXT_ROLES.has(line.role) && gone.some((old) => old.el === line.el && old.text !== line.text),
+    ),
     suggests: Boolean(target?.matches(SUGGESTING)),
     restless: restlessElement(),
     traces: whole ? listTraces() : undefined,

@@ -180,6 +180,9 @@ function stillSame(old, sighting, formerNames) {
       taken: (other) => formerNames().count([line.role, other]) > 0,
       numbered: formerNames().count([old.role, old.name], skeleton) > formerNames().count([old.role, old.name]),
       field: TEXT_ROLES.has(line.role),
+      appended: Boolean(
+        line.el && labelsOf(line.el).some((label) => label.childElementCount > Number(label.contains(line.el))),
+      ),
       pressed,
       flipped: /expanded|pressed|checked/.test(`${old.states}`) !== /expanded|pressed|checked/.test(`${line.states}`),
       anchored: !old.loose && old.pieces.some((piece) => old.family?.names(piece)),
@@ -248,9 +251,9 @@ function inherit(newcomers) {
   const isUnique = ({ family, pieces }) => (family?.count(pieces) ?? 1) <= 1;
   for (const [key, arrived] of Map.groupBy(newcomers, ({ line }) => kind(line))) {
     const heirs = arrived.filter(isUnique);
-    // A node that lives on is left only for the words that named it.
+    // One of several twins is followed only by the words that named it.
     const candidates = (waiting.get(key) ?? []).filter(
-      (old) => isUnique(old) && (!old.recycled || old.pieces.length || !old.family || old.family.size === 1),
+      (old) => isUnique(old) && (old.pieces.length || !old.family || old.family.size === 1),
     );
     const olds = Map.groupBy(candidates, (old) => old.pieces.join('\n'));
     for (const [text, same] of Map.groupBy(heirs, ({ pieces }) => pieces.join('\n'))) {

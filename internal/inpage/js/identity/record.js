@@ -71,11 +71,21 @@ function isRecount({ was, is }) {
   return is !== undefined && skeleton(was) === skeleton(is);
 }
 
-/** Whether each number that has changed is written as an amount, a share or a time of day. @param {Change} change */
-function isMeasure({ was, is = '' }) {
+/** The numbers that differ, as they were, with any sign of a currency or share. @param {Change} change */
+function movedNumbers({ was, is = '' }) {
   const number = /(\p{Sc}\s?)?\p{Nd}+([.,:]\p{Nd}+)*(\s?[\p{Sc}%°](?!\s?\p{Nd}))?/gu;
   const now = is.match(number) ?? [];
-  return (was.match(number) ?? []).every((old, i) => old === now[i] || /\P{Nd}/u.test(old));
+  return [...was.matchAll(number)].filter((old, i) => old[0] !== now[i]);
+}
+
+/** Those of them that are not written as an amount, a share or a time of day. @param {Change} change */
+function movedCounts(change) {
+  return movedNumbers(change).filter(([number]) => !/\P{Nd}/u.test(number));
+}
+
+/** Whether a number that differs follows a word or a #, as a record's does. @param {Change} change */
+function isRenumbered(change) {
+  return movedCounts(change).some(({ index }) => /(\p{L}[ -]?|#|№ ?)$/u.test(change.was.slice(0, index)));
 }
 
 /** Whether a number has moved by one and is written as counts are, not as "Order 1041" is.
@@ -87,11 +97,8 @@ function isStep({ was, is = '' }, named) {
     const [before, after] = [was.slice(0, index), was.slice(index + digits.length)];
     const small = Number(digits) < 20;
     if (/(#|\p{L}-)$/u.test(before)) return false;
-    return (
-      /[:×(]\s?$/.test(before) ||
-      (/^ \p{Ll}/u.test(after) && (small || !before)) ||
-      (small && (named || was === digits))
-    );
+    if (/[:×(]\s?$/.test(before)) return small || named;
+    return (/^ \p{Ll}/u.test(after) && (!before || named)) || (small && named);
   });
 }
 
@@ -107,19 +114,22 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
   const counted = (/** @type {Change} */ change) => isRecount(change) && !titles.includes(change.was);
 
   if (deed && (anchored || family.count(before, skeleton) === 1)) {
+    const counts = changes.filter(counted).flatMap(movedCounts).length;
     const stepped =
       !USES_UP.test(deed.name) &&
+      counts <= 1 &&
       (deed.steps ||
         STEP_SIGN.test(deed.name) ||
-        changes.some((change) => counted(change) && isStep(change, family.size > 1)));
-    if (stepped || (deed.edits && (anchored || loose))) changes = changes.filter((change) => !counted(change));
+        changes.some((change) => counted(change) && isStep(change, anchored || family.size > 1)));
+    const edited = (/** @type {Change} */ change) => deed.edits && (anchored || loose) && !isRenumbered(change);
+    changes = changes.filter((change) => !(counted(change) && (stepped || edited(change))));
   }
   if (changes.length && (anchored || family.count(before, steady) === 1))
     changes = changes.filter(({ was, is = '' }) => !passedByClock(was, is, elapsed));
   if (!changes.length) return 'same';
 
   const alone = family.size === 1;
-  const reading = (/** @type {Change} */ change) => counted(change) && (alone ? isMeasure(change) : anchored);
+  const reading = (/** @type {Change} */ change) => counted(change) && (alone ? !movedCounts(change).length : anchored);
   if (deed || !changes.every(reading)) return 'other';
   return ticks >= PROVEN_TICKS ? 'ticked' : 'doubtful';
 }
@@ -129,6 +139,7 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
  * @property {(name: string) => boolean} taken whether another control had this name
  * @property {boolean} numbered whether another had the same words around other numbers
  * @property {boolean} [field] it takes text, and its label may gain or lose an error
+ * @property {boolean} [appended] its label has a part of its own for that
  * @property {boolean} [pressed] the caller's last action was aimed at it
  * @property {boolean} [flipped] its state has changed with its name
  * @property {boolean} [anchored] its row names its record, and has stayed
@@ -137,16 +148,17 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
  */
 
 /** Whether a control with another name is the same control. @param {string} was @param {string} is @param {Renaming} how */
-function isRenamed(was, is, { taken, numbered, field, pressed, flipped, anchored, listed, elapsed = 0 }) {
+function isRenamed(was, is, { taken, numbered, field, appended, pressed, flipped, anchored, listed, elapsed = 0 }) {
   if (pressed && anchored) return true;
   if (taken(is)) return false;
   if (isRecount({ was, is })) {
-    const badge = /\(\d\d?\)$/.test(was) && !USES_UP.test(was);
+    const badge = /\(\d\d?\)$/.test(was) && !USES_UP.test(was) && !isRenumbered({ was, is });
     const stepped = pressed && !USES_UP.test(was) && (flipped || isStep({ was, is }, false));
     return (!numbered && Boolean(badge || stepped)) || (!numbered && passedByClock(was, is, elapsed));
   }
   const [short, long] = [was, is].sort((a, b) => a.length - b.length);
-  if (field && long.startsWith(short) && /^[^\p{L}\p{N}]\D*$/u.test(long.slice(short.length))) return true;
+  const note = appended ? /^[^\p{L}\p{N}]\D*$/u : /^(\s*[^\p{L}\p{N}\s]|\s+\p{Lu})\D*$/u;
+  if (field && long.startsWith(short) && note.test(long.slice(short.length))) return true;
   if (pressed && (flipped || (!listed && !sharesWords(was, is)))) return true;
   return passedByClock(was, is, elapsed);
 }

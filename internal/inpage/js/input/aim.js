@@ -137,12 +137,22 @@ function isBacking(el, target) {
 /** Whether `hit` is part of the field's own widget, such as a floating label or a drawn tick box.
  * @param {Element} el @param {Element | null} hit */
 function isDecoration(el, hit) {
+  if (hit && el.localName === 'canvas') return takesInputFor(el, hit);
   if (!hit || !isField(el) || climb(hit, (box) => box.matches(PRESSABLE) && !encloses(box, el))) return false;
   let steps = 0;
   const widget = climb(parentOf(el), (box) => encloses(box, hit) || ++steps > 2);
   if (!widget || !encloses(widget, hit) || widget === document.body || widget.localName === 'form') return false;
   const [own, whole, over] = [el, widget, hit].map((box) => box.getBoundingClientRect());
   return Math.max(whole.height, over.height) <= Math.max(own.height * 2, 64);
+}
+
+/** Whether a clear, empty sheet of the canvas's own size lies over it, as a drawn grid's scroller does.
+ * @param {Element} canvas @param {Element} hit */
+function takesInputFor(canvas, hit) {
+  const widget = climb(hit, (box) => encloses(box, canvas));
+  const [own, whole] = [canvas, widget].map((box) => box?.getBoundingClientRect());
+  const fits = own && whole && whole.width < own.width + 40 && whole.height < own.height + 40;
+  return Boolean(fits && !hit.textContent?.trim() && isClear(getComputedStyle(hit).backgroundColor));
 }
 
 /** A pane that its content fills is hit itself only there. @param {Element} box @param {Point} point */
@@ -156,7 +166,7 @@ function isOnScrollBar(box, { x, y }) {
 }
 
 /** @param {Element} el @param {Element[]} surfaces @returns {(Point & {crowded?: boolean}) | undefined}
- * crowded is set if the point is on one of several controls that fill the element */
+ * crowded is set if the point is on one of several controls that fill the element, or on one that goes by another name */
 function reachablePoint(el, surfaces) {
   /** @type {{point: Point, hit: Element | null}[]} */
   const tried = [];
@@ -177,8 +187,11 @@ function reachablePoint(el, surfaces) {
   // A box that its own link or button fills.
   const inside = tried.filter(({ hit }) => encloses(el, hit));
   const takers = Map.groupBy(inside, ({ hit }) => climb(hit, (box) => box.matches(PRESSABLE) || isOwnControl(box, el)));
-  const [most] = [...takers.values()].sort((a, b) => b.length - a.length);
-  return most && { ...most[0].point, crowded: most.length < inside.length * 0.7 };
+  const [most] = [...takers].sort((a, b) => b[1].length - a[1].length);
+  if (!most) return undefined;
+  const [own, inner] = [el, most[0]].map((box) => (box ? identityOfElement.get(box) : undefined));
+  const another = own?.pass === pass && inner?.pass === pass && own.name !== inner.name;
+  return { ...most[1][0].point, crowded: takers.size > 1 || another };
 }
 
 /** @param {Element} el @param {ScrollLogicalPosition} block */
