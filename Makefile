@@ -18,7 +18,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: build demo test quick rules test-apps test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
+.PHONY: audit audit-proof build demo test quick rules test-apps test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
@@ -52,6 +52,7 @@ lint: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Lint and type-check Go, JavaScript, CSS 
 	node_modules/.bin/biome ci --error-on-warnings .
 	node_modules/.bin/tsc --project tsconfig.json
 	node_modules/.bin/tsc --project internal/viewer/tsconfig.json
+	node_modules/.bin/tsc --project e2e/audit/tsconfig.json
 
 fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
 	$(GOLANGCI_LINT) fmt ./...
@@ -65,6 +66,13 @@ unit: test-programs $(NODE_TOOLS) ## Run the Go tests, in a real browser, under 
 soak: browser ## Check that nothing grows over 10,000 commands, or COMMANDS=N, replay a flow 20 times, and try refs on 400 lists
 	go test -count=1 -timeout 60m -v ./e2e/soak -commands $(or $(COMMANDS),10000)
 	go test -count=1 -timeout 60m ./e2e -run "FlowOutlastsRedesigns|NoRefActsOnAnotherRecord" -replays 20 -lists 400
+
+audit: browser build ## Walk the real apps at random and check each answer; ONLY=gitea, or URL=…, with SEED= and STEPS=
+	@go run ./e2e/audit/run -skeg '$(CURDIR)/bin/skeg' -browser "$$(scripts/find-browser.sh)" -only '$(ONLY)' -url '$(URL)' \
+		-seed $(or $(SEED),1) -steps $(or $(STEPS),100) $(if $(VERBOSE),-verbose) $(if $(RANDOM_CLICKS_ARE_SAFE),-random-clicks-are-safe)
+
+audit-proof: browser ## Break skeg in one way for each of the audit's checks, and see each caught
+	go test -count=1 -v -run BrokenSkeg ./e2e/audit -break-skeg
 
 contracts: browser build ## Run the gauntlet and the compatibility checks in ../shared
 	@scripts/install-system.sh xvfb
