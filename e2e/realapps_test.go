@@ -110,6 +110,13 @@ func TestFaultsFromRealApps(t *testing.T) {
 			$ click button
 			+ Started
 			- pending:`},
+		{name: "a file that is read before anything shows", html: `<input type=file id=f><p id=o></p><script>
+			f.onchange = async () => { const text = await f.files[0].text(); await scheduler.postTask(() => {}, {delay: 150}); o.innerText = 'Read ' + text.slice(0, 6) }</script>`, script: `
+			$ upload '#f' ` + filepath.Join(testkit.Root(), "go.mod") + `
+			+ Read module`},
+		{name: "requests that do not fit are counted", html: `<button onclick="for (let n = 0; n < 8; n++) fetch('/row/' + 'abcdefgh'[n], {method: 'PUT'})">Save</button>`, script: `
+			$ click button
+			+ and 3 more requests`},
 		{name: "waiting for a text to go", html: `<p id=p>Adding flows</p>`, script: `
 			$! wait --text Adding --state hidden --timeout 300
 			+ is still showing

@@ -64,17 +64,21 @@ type Request struct {
 	Error  string `json:"error,omitempty"`
 	// Background is set for one that no action caused, such as a poll. Its failure is told once.
 	Background bool `json:"background,omitempty"`
+	// Omitted counts the requests next to this one that did not fit the list.
+	Omitted int `json:"omitted,omitempty"`
 }
 
 // Failed reports whether the server refused it or the connection broke.
 func (r Request) Failed() bool { return r.Error != "" || r.Status >= 400 }
 
-// FewRequests bounds a list. Those that went well are the first to go.
+// FewRequests bounds a list. Those that went well are the first to go, and a neighbour keeps their count.
 func FewRequests(requests []Request) []Request {
 	const limit = 5
 	for len(requests) > limit {
 		at := max(0, slices.IndexFunc(requests, func(r Request) bool { return !r.Failed() }))
+		omitted := 1 + requests[at].Omitted
 		requests = slices.Delete(requests, at, at+1)
+		requests[min(at, len(requests)-1)].Omitted += omitted
 	}
 	return requests
 }

@@ -27,8 +27,12 @@ func (e Events) Lines() []string {
 	for _, download := range e.Downloads {
 		lines = append(lines, download.String())
 	}
+	omitted := 0
 	for _, request := range e.Requests {
-		lines = append(lines, request.String())
+		lines, omitted = append(lines, request.String()), omitted+request.Omitted
+	}
+	if omitted > 0 {
+		lines = append(lines, "and "+snapshot.Count(omitted, "more request")+"; skeg network requests lists them")
 	}
 	return append(slices.Compact(lines), e.Changes.Lines()...)
 }

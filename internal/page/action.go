@@ -38,6 +38,8 @@ type action struct {
 	typing bool
 	// hovering is set when the pointer's coming is the whole input.
 	hovering bool
+	// gaveFiles is set once the page has files, which it reads unseen before it answers.
+	gaveFiles bool
 	// canvases is nil unless one was on screen when the action began.
 	canvases *canvasWatch
 	// unheard is set when no script listens for the input, so that none can answer it in the next frame.

@@ -114,7 +114,7 @@ func (u *upload) fill(ctx context.Context, w *world, input runtime.RemoteObjectI
 		return err
 	}
 	u.afterwards = func(ctx context.Context, _ *field) { u.held, _ = ask[*heldFiles](ctx, w, "readFileInput", nil) } // else it has gone
-	u.sent, u.evident, u.given = true, true, wentAway
+	u.sent, u.evident, u.gaveFiles, u.given = true, true, true, wentAway
 	return w.setFiles(ctx, dom.SetFileInputFilesParams{Files: u.paths, ObjectID: input})
 }
 
