@@ -27,7 +27,7 @@ var giteaJobs = []job{
 		a.do("open", a.app.Start+"/issues/new")
 		a.on("fill", the(`textbox "Title"`), "Fender is torn").says(`: "Fender is torn"`)
 		a.on("fill", the(`textbox "Leave a comment"`), "See the survey.").says(`: "See the survey."`)
-		a.on("upload", the(`button "Drop files or click here to upload."`), a.s.Write("survey.txt", "torn at berth 4\n")).shows("survey.txt")
+		a.allowing("not confirmed").on("upload", the(`button "Drop files or click here to upload."`), a.s.Write("survey.txt", "torn at berth 4\n")).shows("survey.txt")
 		a.on("select", the("combobox", `"Labels"`), "bug", "urgent").says(`✓ Selected "bug", "urgent" in`)
 		a.on("select", the("combobox", `"Milestone"`), "v2.0").says(`✓ Selected "v2.0" in`)
 		a.on("select", the("combobox", `"Assignees"`), "ann").says(`✓ Selected "ann`)

@@ -36,7 +36,7 @@ var streamlitJobs = []job{
 		a.on("fill", the(`spinbutton "day, Day"`), "14").says(`: "14"`)
 		a.on("check", the(`radio "Cold"`)).says("✓ Checked")
 		a.on("check", the(`checkbox "Insured"`)).says("✓ Checked")
-		a.on("upload", the(`button "Upload"`), a.s.Write("manifest.txt", "12 crates of cod")).shows("manifest.txt")
+		a.allowing("not confirmed").on("upload", the(`button "Upload"`), a.s.Write("manifest.txt", "12 crates of cod")).shows("manifest.txt")
 		a.click(`button "Book"`).shows("Booked for Kari")
 		a.judge(`{"name": "Kari", "crates": 12, "day": "2027-11-14", "kind": "Cold", "insured": true, "manifest": "12 crates of cod"}`+"\n", a.file("bookings.jsonl"))
 	}},

@@ -18,10 +18,10 @@ const (
 	stopLimit  = 15 * time.Second
 )
 
-// server is an app's process, which leads a group of its own.
+// server is an app's process. It stays in the caller's group, so that Ctrl+C ends it too.
 type server struct {
-	pid   int
-	ended chan struct{}
+	process *os.Process
+	ended   chan struct{}
 }
 
 func (a *App) command(ctx context.Context, program string, args ...string) *exec.Cmd {
@@ -47,11 +47,11 @@ func (a *App) serve(ctx context.Context, path, program string, args ...string) e
 	}
 	defer log.Close()
 	cmd := a.command(context.WithoutCancel(ctx), program, args...)
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}
+	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	a.server = &server{pid: cmd.Process.Pid, ended: make(chan struct{})}
+	a.server = &server{process: cmd.Process, ended: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // the log says why it ended
 		close(a.server.ended)
@@ -87,13 +87,13 @@ func (s *server) answers(ctx context.Context, address string) error {
 	}
 }
 
-// stop asks first, since only the app knows of the kernels and shells that it started outside its group.
+// stop asks first, since only the app knows of the kernels and shells that it has started.
 func (s *server) stop() {
-	_ = syscall.Kill(-s.pid, syscall.SIGTERM) // it may have ended by itself
+	_ = s.process.Signal(syscall.SIGTERM) // it may have ended by itself
 	select {
 	case <-s.ended:
 	case <-time.After(stopLimit):
-		_ = syscall.Kill(-s.pid, syscall.SIGKILL)
+		_ = s.process.Kill()
 		<-s.ended
 	}
 }
