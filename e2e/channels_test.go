@@ -56,6 +56,9 @@ func TestNoChangeNeedsProof(t *testing.T) {
 			+ no change
 			$ click #draw
 			+ picture changed: canvas "Chart"`},
+		{name: "what only the pointer reveals", html: `<style>button{opacity:0} p:hover button{opacity:1}</style><p style="margin-top:90px"><b>Crate</b> <button>Edit</button></p>`, script: `
+			$ hover b
+			+ shown: button "Edit"`},
 		{name: "the active descendant", html: `<ul role=listbox tabindex=0 aria-label=Port aria-activedescendant=a onkeydown="setAttribute('aria-activedescendant', 'b')">
 			<li id=a role=option>Oslo<li id=b role=option>Bodø</ul>`, script: `
 			$ focus ul

@@ -58,7 +58,7 @@ func TestUploadsAreReadBack(t *testing.T) {
 			saw a.txt holds first`},
 		{name: "no way in", html: `<p id=text>Text</p><p id=shut ondragover="event.dataTransfer.dropEffect = 'none'; return false" ondrop="note('dropped')">Full</p>`, script: `
 			$! --json upload '#text' a.txt
-			+ "code":"not_applied"
+			+ "code":"wrong_element"
 			+ "acted":true
 			$! upload '#shut' a.txt
 			+ accepts no drop

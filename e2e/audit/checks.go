@@ -50,17 +50,18 @@ func (w *walk) review(ctx context.Context, t taken) error {
 		if err := w.observer.ask(ctx, nil, "unsettle"); err != nil {
 			return err
 		}
+		chosenAt := w.lookedAt
 		if _, err := w.look(ctx); err != nil {
 			return err
 		}
-		var lastChange int64
-		if err := errors.Join(w.observer.ask(ctx, &soon, "lateWords"), w.observer.ask(ctx, &lastChange, "lastChange")); err != nil {
+		var last recent
+		if err := errors.Join(w.observer.ask(ctx, &soon, "lateWords"), w.observer.ask(ctx, &last, "recent")); err != nil {
 			return err
 		}
 		// What the page did after skeg's last look is late, and so is G's.
-		switch untold, applies := w.unexplained(t); {
+		switch untold, applies := w.unexplained(t, last, chosenAt); {
 		case !applies || len(soon) > 0:
-		case len(untold) > 0 && t.answeredAt.Sub(time.UnixMilli(lastChange)) < lastLook:
+		case len(untold) > 0 && t.answeredAt.Sub(time.UnixMilli(last.Change)) < lastLook:
 			slipped = untold
 		default:
 			w.judge(Explained, t, untold...)
@@ -175,7 +176,7 @@ func (w *walk) checkNoChange(t taken, changes []string) {
 }
 
 // unexplained is E, for the lines that have refs.
-func (w *walk) unexplained(t taken) (untold []string, applies bool) {
+func (w *walk) unexplained(t taken, last recent, since time.Time) (untold []string, applies bool) {
 	fx := t.Data.Effect
 	if fx.Navigation != nil && !fx.Navigation.SameDocument || len(fx.Pending) > 0 {
 		return nil, false
@@ -184,6 +185,13 @@ func (w *walk) unexplained(t taken) (untold []string, applies bool) {
 		fx.Added, fx.Removed = slices.Concat(fx.Added, fx.Earlier.Added, fx.Earlier.Changed), append(fx.Removed, fx.Earlier.Removed...)
 		fx.Omitted, fx.OmittedRemoved = fx.Omitted+fx.Earlier.Omitted, fx.OmittedRemoved+fx.Earlier.OmittedRemoved
 	}
+	// A ticker may cost the controls beside it their refs, and a tooltip is counted apart.
+	excused := func(l line, others []line) bool {
+		renumbered := last.Tick > since.UnixMilli() && slices.ContainsFunc(others, func(o line) bool { return o.facts() == l.facts() })
+		return renumbered || slices.ContainsFunc(last.Tooltips, func(words string) bool {
+			return t.verb != "hover" && l.role == "generic" && letters(words) != "" && strings.HasPrefix(letters(l.name), letters(words))
+		})
+	}
 	said := strings.Join(append(fx.Added, fx.Changed...), "\n")
 	find := func(lines []line, ref string) int {
 		return slices.IndexFunc(lines, func(l line) bool { return l.ref == ref })
@@ -191,13 +199,13 @@ func (w *walk) unexplained(t taken) (untold []string, applies bool) {
 	for _, l := range w.lines {
 		at := find(w.before, l.ref)
 		edited := l.ref == t.Data.Element.Ref && t.Data.Outcome != ""
-		if (at < 0 || w.before[at].facts() != l.facts()) && !edited && fx.Omitted == 0 && !strings.Contains(said, "[ref="+l.ref+"]") {
+		if (at < 0 || w.before[at].facts() != l.facts()) && !edited && fx.Omitted == 0 && !strings.Contains(said, "[ref="+l.ref+"]") && !excused(l, w.before) {
 			untold = append(untold, "now "+l.text)
 		}
 	}
 	for _, l := range w.before {
 		// What goes is told by its outermost line, so any word of a loss covers it.
-		if find(w.lines, l.ref) < 0 && len(fx.Removed)+fx.OmittedRemoved+fx.Omitted == 0 && !strings.Contains(said, "was "+l.ref) {
+		if find(w.lines, l.ref) < 0 && len(fx.Removed)+fx.OmittedRemoved+fx.Omitted == 0 && !strings.Contains(said, "was "+l.ref) && !excused(l, w.lines) {
 			untold = append(untold, "gone "+l.text)
 		}
 	}

@@ -27,6 +27,12 @@ type input struct {
 	At           int64
 }
 
+// recent is when the page and its tickers last changed, in milliseconds, and the words of the tooltips that show.
+type recent struct {
+	Change, Tick int64
+	Tooltips     []string
+}
+
 // exchange is a request of a script's, a page load or a socket frame.
 type exchange struct {
 	what         string
@@ -146,6 +152,13 @@ func (o *observer) learn(ctx context.Context, idle time.Duration) error {
 		o.learning = learning
 		o.mu.Unlock()
 		return o.ask(ctx, &o.tickers, "learn", learning)
+	}
+	// An app that is still drawing itself would make tickers of all its parts.
+	for last, tries := (recent{time.Now().UnixMilli(), 0, nil}), 0; time.Since(time.UnixMilli(last.Change)) < idle/5 && tries < 10; tries++ {
+		pass(ctx, idle/5)
+		if err := o.ask(ctx, &last, "recent"); err != nil {
+			return err
+		}
 	}
 	if err := set(true); err != nil {
 		return err

@@ -13,7 +13,7 @@ const INPUTS = ['pointerdown', 'keydown', 'beforeinput', 'input'];
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {{nodes: Element[], row: Element | null, record: string[], words: string}} Binding */
-/** @typedef {{words: string[], focus: Element | null, selected: string, pixels: string, hovered: Element[]}} State */
+/** @typedef {{words: string[], farWords: string[], focus: Element | null, selected: string, pixels: string, hovered: Element[]}} State */
 
 const watch = {
   /** @type {Map<string, Binding>} */
@@ -40,6 +40,7 @@ const watch = {
   /** When each element's attributes last changed, and anything at all. @type {WeakMap<Element, number>} */
   changedAt: new WeakMap(),
   lastChange: 0,
+  lastTick: 0,
   /** @type {WeakMap<Element, boolean>} */
   tips: new WeakMap(),
   /** @type {WeakSet<Node>} */
@@ -103,14 +104,15 @@ function floats(el) {
   return /absolute|fixed/.test(getComputedStyle(el).position);
 }
 
-/** Whether the words are in a small floating box with nothing to use, beside what the pointer rests on.
+/** Whether the words are in a small floating box that is no menu, beside what the pointer rests on.
  * @param {Element} el @param {DOMRect | undefined} pointer */
 function isTooltip(el, pointer) {
   const tip = pointer && lineage(el).slice(0, 5).find(floats);
-  if (!tip || tip.querySelector(USABLE) || el.closest('[role=alert],[role=status]')) return false;
+  if (!tip || el.closest('[role=alert],[role=status]')) return false;
+  if (tip.querySelector(USABLE) && !tip.matches('[role=tooltip],[class*=tooltip],[class*=popover]')) return false;
   const { left, right, top, bottom, height } = tip.getBoundingClientRect();
   const apart = Math.max(left - pointer.right, pointer.left - right, top - pointer.bottom, pointer.top - bottom);
-  return height < 120 && apart > -12 && apart < 40;
+  return height < 200 && apart > -12 && apart < 40;
 }
 
 /** @param {Element} el */
@@ -150,9 +152,11 @@ function pixelsOf(canvas) {
 /** @returns {State} */
 function pageState() {
   const all = everything();
+  const row = watch.target.at(-1)?.closest(RECORD) ?? watch.target.at(-1)?.parentElement;
   const canvases = all.filter((el) => el.localName === 'canvas' && isOnTop(el) && !el.closest(RUNS_CODE));
   return {
     words: wordsIn(all),
+    farWords: wordsIn(all.filter((el) => !row?.contains(el))),
     focus: focused(),
     selected: String(getSelection()),
     pixels: canvases.map(pixelsOf).join(),
@@ -192,8 +196,8 @@ function noteMutation({ target, attributeName, oldValue }) {
   if (watch.learning && !/^(html|body)$/.test(el.localName)) watch.tickers.add(placeOf(el));
   const restless = !watch.attributes.has(el) && (watch.changedAt.get(el) ?? 0) > watch.inputAt - 400;
   if (attributeName && Date.now() - watch.inputAt > 1000) watch.changedAt.set(el, Date.now());
+  watch[ticks(el) ? 'lastTick' : 'lastChange'] = Date.now();
   if (!watch.inputAt || ticks(el) || restless) return;
-  watch.lastChange = Date.now();
   if (!attributeName) watch.stirredAt ||= Date.now();
   if (!attributeName || Date.now() - watch.inputAt > 350) return;
   const known = watch.attributes.get(el) ?? new Map();
@@ -285,7 +289,12 @@ const audit = {
     const edited = was.row && watch.target.some((node) => was.row?.contains(node));
     const name = was.record.find((text) => /[\p{L}\p{N}]/u.test(text));
     watch.bound.set(ref, is);
-    if (name && !is.record.includes(name) && !(edited && sameNode && is.record.length < was.record.length))
+    if (
+      name &&
+      is.record.length &&
+      !is.record.includes(name) &&
+      !(edited && sameNode && is.record.length < was.record.length)
+    )
       return `its row was "${was.record.join(' | ')}" and is "${is.record.join(' | ')}"`;
     return sameNode || was.words === is.words ? '' : `it was "${was.words}" and is another node, "${is.words}"`;
   },
@@ -310,6 +319,8 @@ const audit = {
     watch.tickers = new Set(tickers);
     const [was, is] = [watch.before, pageState()];
     watch.settled = is.words;
+    // What a style rule shows in the row under the pointer is no result of a press.
+    const words = watch.stirredAt || watch.inputs.includes('pointermove') ? 'words' : 'farWords';
     watch.inputs = [];
     if (!was) return ['a new document'];
     // The pointer and the focus give their own elements a look, and take it from those that they have left.
@@ -326,7 +337,7 @@ const audit = {
     const ownFocus = watch.target.some((node) => lineage(node).includes(/** @type {Element} */ (is.focus)));
     const late = watch.stirredAt - watch.inputAt > 350;
     return [
-      ...(late ? [] : differences(was.words, is.words)),
+      ...(late ? [] : differences(was[words], is[words])),
       ...restyled,
       ...[...watch.scrolled].map((what) => `scrolled ${what}`),
       ...(focusMoved && !ownFocus && astray(focusMoved) ? [`the focus is on ${describe(focusMoved)}`] : []),
@@ -335,7 +346,11 @@ const audit = {
     ];
   },
 
-  lastChange: () => watch.lastChange,
+  recent: () => ({
+    change: watch.lastChange,
+    tick: watch.lastTick,
+    tooltips: watch.settled?.filter((text) => text.startsWith('~')),
+  }),
 
   settle() {
     watch.settled = wordsIn(everything());

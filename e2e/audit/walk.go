@@ -50,6 +50,7 @@ type walk struct {
 	origin   string
 	// lines are the last snapshot's, and before those of the one that the last step was chosen from.
 	lines, before []line
+	lookedAt      time.Time
 	// held are refs of earlier snapshots, which the observer has bound.
 	held     []line
 	everHeld map[string]bool
@@ -129,6 +130,7 @@ func (w *walk) restart(ctx context.Context) error {
 }
 
 func (w *walk) look(ctx context.Context) (answer, error) {
+	w.lookedAt = time.Now()
 	a, err := w.must(ctx, "snapshot", "-i", "--all", "--timeout", "30000")
 	if w.lines = linesOf(a.Data.Snapshot); err == nil && !strings.HasPrefix(a.Data.URL, w.origin) {
 		w.trail = nil

@@ -183,18 +183,18 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 		timed := o.Timed || (a.hovering && o.HoverTimed)
 		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests) || (a.gaveFiles && !fetched)))
 		signs.Suggesting = signs.Suggesting || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
-		if timed {
-			signs.Timed = a.kindOfInput(o.Edited)
+		if framed := a.tab.work.SentFrames(); timed || framed { // a server may pause between its frames
+			signs.Timed = a.kindOfInput(o.Edited || framed)
 		}
 	}
 	return signs
 }
 
 // kindOfInput is the same for all that a page is likely to answer with one timer. It runs under the tab's lock.
-func (a *action) kindOfInput(edited bool) string {
+func (a *action) kindOfInput(pageWide bool) string {
 	page, _, _ := strings.Cut(strings.Split(a.tab.main.url, "#")[0], "?")
 	page = strings.Join(strings.FieldsFunc(page, unicode.IsDigit), "")
-	if edited || a.typing || a.quietTarget {
+	if pageWide || a.typing || a.quietTarget {
 		return page
 	}
 	return fmt.Sprint(page, a.hovering, a.target.Role, a.target.Name)

@@ -60,6 +60,8 @@ func (t *Tab) Upload(ctx context.Context, target Target, paths []string) (Outcom
 	return u.judge(outcome)
 }
 
+const takesNoDrop = "clicking it opened no file chooser, and it accepts no drop"
+
 func (u *upload) judge(outcome Outcome) (Outcome, error) {
 	names := make([]string, len(u.paths))
 	for i, path := range u.paths {
@@ -67,7 +69,11 @@ func (u *upload) judge(outcome Outcome) (Outcome, error) {
 	}
 	switch label := outcome.Element.Label; {
 	case u.given == "":
-		return outcome, notTaken(outcome, "%s took no file: %s", label, u.refusal).WithNext("skeg snapshot -i, to find the control that takes files")
+		err := notTaken(outcome, "%s took no file: %s", label, u.refusal).WithNext("skeg snapshot -i, to find the control that takes files")
+		if u.refusal == takesNoDrop {
+			err.Code = fault.WrongElement
+		}
+		return outcome, err
 	case u.held == nil:
 		outcome.as(effect.Sent, u.given)
 	case slices.Equal(u.held.Names, names):
@@ -140,7 +146,7 @@ func (u *upload) byPress(ctx context.Context, s spot) error {
 	case c == nil && read(t, u.isLeaving):
 		return nil
 	case c == nil:
-		u.refusal = "clicking it opened no file chooser, and it accepts no drop"
+		u.refusal = takesNoDrop
 		return u.drop(ctx, "the files were dropped on it, and it has no field that could be read back")
 	case len(u.paths) > 1 && c.Mode != "selectMultiple":
 		return oneFileOnly(u.target, u.paths)

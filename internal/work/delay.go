@@ -7,7 +7,7 @@ const (
 	latest     = 2 * time.Second
 	delaySlack = 200 * time.Millisecond
 	// mostInVain is how many waits in a row may bring nothing before a delay is forgotten.
-	mostInVain = 2
+	mostInVain = 4
 	maxDelays  = 200
 )
 

@@ -18,6 +18,11 @@ func TestADelayIsLearnedAndForgotten(t *testing.T) {
 		t.pass(400)
 		t.CameLate(t.now)
 	}
+	inVain := func(t *tab, times int) {
+		for range times {
+			edit(t, "title", 0)
+		}
+	}
 	for name, c := range map[string]struct {
 		history func(t *tab)
 		wantMs  int64
@@ -32,9 +37,9 @@ func TestADelayIsLearnedAndForgotten(t *testing.T) {
 		"another site's request":    {func(t *tab) { edit(t, "title", 0); t.answer(t.send("POST https://count.example/hit"), 200) }, 0},
 		"after another kind":        {func(t *tab) { edit(t, "search", 0); t.CameLate(t.now) }, 0},
 		"too late to be its answer": {func(t *tab) { edit(t, "title", 0); t.pass(1700); t.CameLate(t.now) }, 0},
-		"one wait in vain":          {func(t *tab) { late(t); edit(t, "title", 0) }, 1000},
-		"two waits in vain":         {func(t *tab) { late(t); edit(t, "title", 0); edit(t, "title", 0) }, 0},
-		"a wait that paid between":  {func(t *tab) { late(t); edit(t, "title", 0); edit(t, "title", 800); edit(t, "title", 0) }, 1000},
+		"three waits in vain":       {func(t *tab) { late(t); inVain(t, 3) }, 1000},
+		"four waits in vain":        {func(t *tab) { late(t); inVain(t, 4) }, 0},
+		"a wait that paid between":  {func(t *tab) { late(t); inVain(t, 3); edit(t, "title", 800); inVain(t, 3) }, 1000},
 	} {
 		tab := newTab()
 		c.history(tab)

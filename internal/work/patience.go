@@ -32,7 +32,7 @@ type Signs struct {
 	Expectant bool
 	// Suggesting is set while a search field or a hovered element has set a timer, and has not shown anything yet.
 	Suggesting bool
-	// Timed names the kind of input, if it has set a timer.
+	// Timed names the kind of input, if it has set a timer or sent a socket frame.
 	Timed string
 }
 

@@ -139,6 +139,9 @@ function listTraces() {
     if (!el.checkVisibility() || goesByItself(pulse) || isRestless(pulse) || ripple) continue;
     found.push([el instanceof HTMLElement && el.isContentEditable ? 'restyled' : 'redrawn', el]);
   }
+  const faint = new Set(report.before?.lines.flatMap((line) => (line.states.includes('transparent') ? line.el : [])));
+  for (const { el, states } of faint.size ? model.lines : [])
+    if (el && faint.has(el) && !states.includes('transparent')) found.push(['shown', el]);
   // An editor's hidden field follows the caret.
   const shown = found.filter(([kind, el]) => kind !== 'moved' || !editorAround(el));
   const named = shown.slice(0, 12).map(([kind, el]) => ({ kind, line: wireTraced(el) }));
