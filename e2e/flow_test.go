@@ -54,7 +54,7 @@ func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
 	s.OK("wait", "--text", "confirmed")
 	s.OK("flow", "save", "buy.flow")
 	text := readBack(s, "buy.flow")
-	testkit.Contains(t, text, "skeg flow 1\n", `try click '@button "Reject all"'`, `click '@button "Add to basket" in "Kettle`, "${card_number}")
+	testkit.Contains(t, text, "skeg flow 2\n", `try click '@button "Reject all"'`, `click '@button "Add to basket" in "Kettle`, "${card_number}")
 	testkit.Lacks(t, text, " @e", "4242 ", "snapshot", fmt.Sprintf("/%d'", shop.Orders()[0].Number))
 	s.Fails(fault.FileError, "flow", "save", "buy.flow")
 
@@ -63,9 +63,9 @@ func TestAFlowOutlastsRedesignsAndFailsWhenTheProductIsGone(t *testing.T) {
 	total := rounds * perRound
 	s.Write("buy.flow", strings.Replace(text, `"Name"' Ann`, `"Name"' ${name}`, 1))
 	s = s.WithEnv("SKEG_VAR_CARD_NUMBER="+demo.Card, "SKEG_DEFAULT_TIMEOUT=60000")
+	rows := "Name\n"
 	for round := range rounds {
 		shop.Reshuffle(round + 1)
-		rows := "Name\n"
 		for row := range perRound {
 			rows += fmt.Sprintf("Buyer %d\n", round*perRound+row)
 		}
@@ -117,7 +117,7 @@ func TestAFlowKeepsNoPasswordAndChecksWhatWasObserved(t *testing.T) {
 	s.OK("click", "#d")
 	s.OK("get", "text", "[role=status]")
 	s.OK("flow", "save", "in.flow")
-	want := "skeg flow 1\nvar password\n\nopen " + site.URL + `/
+	want := "skeg flow 2\nvar password\n\nopen " + site.URL + `/
 fill '@textbox "User"' ann
 fill '@textbox "Password"' '${password}'
 click '@button "Log in"'
@@ -148,7 +148,7 @@ func TestAFlowFailsWhenTheServerDropsItsWrite(t *testing.T) {
 		<button id=put onclick="r = new XMLHttpRequest; r.open('PUT', '/save'); r.send()">Put</button>
 		<form method=post action=/save><button id=form>Send</button></form>`)
 	site.Handle("/save", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	for button, want := range map[string]string{"#post": "POST /save → net::", "#put": "PUT /save → net::", "#form": "navigation failed"} {
+	for button, want := range map[string]string{"#post": "POST /save → net::", "#put": "PUT /save → net::", "#form": "POST /save → net::"} {
 		steps := "skeg flow 1\nopen " + site.URL + "\n%sclick '" + button + "'\n"
 		testkit.Contains(t, s.Fails(fault.NotApplied, "flow", "run", s.Write("must.flow", fmt.Sprintf(steps, ""))).Error, want)
 		s.OK("flow", "run", s.Write("may.flow", fmt.Sprintf(steps, "try ")))

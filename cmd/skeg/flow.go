@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -68,6 +71,8 @@ type flowRunArgs struct {
 	Parallel *int     `json:"parallel,omitempty" flag:"parallel" jsonschema:"how many rows run at once, in tabs or in grid sessions; by default 1"`
 	Results  string   `json:"results,omitempty" flag:"results" jsonschema:"the file that takes each row's result, and says where to resume; by default beside the CSV"`
 	Retry    []string `json:"retry,omitempty" flag:"retry" jsonschema:"run the rows again that are failed, or unfinished; repeat it for both"`
+	DryRun   bool     `json:"dryRun,omitempty" flag:"dry-run" jsonschema:"show which rows would run, and with what values"`
+	Repair   bool     `json:"repair,omitempty" flag:"repair" jsonschema:"when a target is not found, offer the nearest control, and write the lines that you accept to a copy of the flow"`
 }
 
 func flowRunCommand() *cli.Local {
@@ -83,11 +88,13 @@ func runFlow(ctx context.Context, app *cli.App, args flowRunArgs) (command.Resul
 	if err != nil {
 		return nil, err
 	}
-	if args.Data != "" {
+	if args.Data != "" && args.Repair {
+		return nil, fault.New(fault.BadArgument, "--repair is for a single run").WithNext("give one row's values with --var, in place of --data")
+	} else if args.Data != "" {
 		return runRows(ctx, app, parsed, args)
 	}
-	if args.Parallel != nil || args.Results != "" || args.Retry != nil {
-		return nil, fault.New(fault.MissingArguments, "--parallel, --results and --retry go with --data").WithNext("add --data rows.csv")
+	if args.Parallel != nil || args.Results != "" || args.Retry != nil || args.DryRun {
+		return nil, fault.New(fault.MissingArguments, "--parallel, --results, --retry and --dry-run go with --data").WithNext("add --data rows.csv")
 	}
 	values, err := parsed.Resolve(args.Vars, app.Getenv, nil)
 	if err != nil {
@@ -98,10 +105,14 @@ func runFlow(ctx context.Context, app *cli.App, args flowRunArgs) (command.Resul
 		Progress: func(line string) { app.Say("%s", snapshot.Printable(line)) },
 		Ask:      func(request string) { askPerson(app, request) },
 	}
+	if args.Repair {
+		runner.Repair = repairer(ctx, app, parsed)
+	}
 	if err := runner.Start(ctx); err != nil {
 		return nil, err
 	}
 	outcome := runner.Run(ctx, parsed, values)
+	app.Note(outcome.Warnings...)
 	switch {
 	case outcome.Failure != nil && len(outcome.Outputs) == 0 && !app.Settings.JSON:
 		return nil, outcome.Failure.Err(parsed)
@@ -111,6 +122,32 @@ func runFlow(ctx context.Context, app *cli.App, args flowRunArgs) (command.Resul
 		return told(outcome, "✓ Ran %s", snapshot.Count(outcome.Steps, "step")), nil
 	}
 	return outcome, nil
+}
+
+// repairer asks on the terminal, and keeps a copy of the flow with the lines that were accepted.
+func repairer(ctx context.Context, app *cli.App, parsed *flow.Flow) func(old, mended flow.Step) bool {
+	path, answers := withoutExtension(parsed.Path)+".repaired.flow", bufio.NewScanner(app.Stdin)
+	var accepted []flow.Step
+	return func(old, mended flow.Step) bool {
+		askPerson(app, fmt.Sprintf("Line %d finds nothing: %s\nRun this instead, and write it to %s? [y/N]\n  %s", old.Line, old.Text, path, mended.Text))
+		agreed := make(chan bool, 1)
+		go func() { agreed <- answers.Scan() && slices.Contains([]string{"y", "yes"}, flow.Name(answers.Text())) }()
+		select {
+		case <-ctx.Done():
+			return false
+		case yes := <-agreed:
+			if !yes {
+				return false
+			}
+		}
+		accepted = append(accepted, mended)
+		if err := atomic.WriteFile(path, strings.NewReader(parsed.With(accepted))); err != nil {
+			app.Note(path + " could not be written: " + err.Error())
+			return false
+		}
+		app.Note(fmt.Sprintf("line %d is repaired in %s", old.Line, path))
+		return true
+	}
 }
 
 func withoutExtension(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
@@ -136,11 +173,23 @@ func runRows(ctx context.Context, app *cli.App, parsed *flow.Flow, args flowRunA
 	if batch.Table, err = flow.LoadTable(args.Data, parsed); err != nil {
 		return nil, err
 	}
+	fromEnvironment := func(name string) bool { return app.Getenv(flow.EnvironmentName(name)) != "" }
+	if err = batch.Table.CheckColumns(parsed, func(name string) bool {
+		return fromEnvironment(name) || slices.ContainsFunc(args.Vars, func(pair string) bool { return flow.Name(strings.Split(pair, "=")[0]) == name })
+	}); err != nil {
+		return nil, err
+	}
 	if batch.Values, err = parsed.Resolve(args.Vars, app.Getenv, batch.Table.Columns); err != nil {
 		return nil, err
 	}
 	path := cmp.Or(args.Results, withoutExtension(args.Data)+"."+withoutExtension(filepath.Base(args.File))+".jsonl")
-	if batch.Results, err = flow.OpenResults(path, parsed, batch.Table); err != nil {
+	if args.DryRun {
+		if batch.Results, err = flow.PeekResults(path, batch.Table); err != nil {
+			return nil, err
+		}
+		return batch.DryRun(fromEnvironment)
+	}
+	if batch.Results, err = flow.OpenResults(path, batch.Table); err != nil {
 		return nil, err
 	}
 	defer batch.Results.Close()

@@ -26,6 +26,8 @@ type names struct {
 	closed bool
 	// opening is held for reading while a tab is being opened.
 	opening sync.RWMutex
+	// releasing keeps two names from closing the last two tabs at once.
+	releasing sync.Mutex
 
 	mu       sync.Mutex
 	bindings map[string]*binding

@@ -110,6 +110,8 @@ const (
 	MayAnswerBanner
 	// HandsOver commands take HandoffArgs, and need the person who runs the flow.
 	HandsOver
+	// TakesList commands have "values", which one variable can give as a list.
+	TakesList
 )
 
 // Has reports whether a trait is among these.

@@ -34,6 +34,7 @@ var All = sync.OnceValue(func() []*Command {
 		watchCommands(),
 		peopleCommands(),
 		audioCommands(),
+		replayCommands(),
 	)
 })
 

@@ -182,7 +182,7 @@ func (c *Client) exchange(ctx context.Context, request []byte) (engine.Reply, er
 	case len(data) == 0:
 		data = nil
 	}
-	return engine.Reply{Text: string(text), Data: data, Notes: head.Notes}, nil
+	return engine.Reply{Text: string(text), Data: data, Notes: head.Notes, Private: head.Private}, nil
 }
 
 // interrupted gives err a code, and blames the context if that has ended.

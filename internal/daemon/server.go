@@ -198,7 +198,7 @@ func (s *Server) serveCall(conn net.Conn, reader io.Reader) {
 		} else {
 			reply, err = s.run(conn, req)
 		}
-		if head.Notes = reply.Notes; err != nil {
+		if head.Notes, head.Private = reply.Notes, reply.Private; err != nil {
 			head.Error = fault.From(err)
 		}
 	}

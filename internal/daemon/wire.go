@@ -54,6 +54,8 @@ type hello struct {
 type answer struct {
 	Error *fault.Error `json:"error,omitempty"`
 	Notes []string     `json:"notes,omitempty"`
+	// Private is the reply's.
+	Private bool `json:"private,omitempty"`
 	// Unserved says that the daemon is ending and did not look at the request.
 	Unserved bool `json:"unserved,omitempty"`
 }

@@ -15,6 +15,8 @@ type Effect struct {
 	Traces []Trace `json:"traces,omitempty"`
 	// FileChooser is set when the page asked for a file, which only upload answers.
 	FileChooser bool `json:"fileChooser,omitempty"`
+	// StoppedBy names the field for whose sake the browser's own validation did not send a form.
+	StoppedBy string `json:"stoppedBy,omitempty"`
 	// PageErrors are uncaught exceptions, looked up when nothing else changed.
 	PageErrors []string `json:"pageErrors,omitempty"`
 	// Pending is what had not finished when skeg stopped waiting.
@@ -88,6 +90,9 @@ type Trace struct {
 	Kind string `json:"kind"`
 	What string `json:"what,omitempty"`
 }
+
+// SentOnSocket is the kind of trace that a socket frame leaves.
+const SentOnSocket = "sent on a WebSocket"
 
 // ReadBack is how a verb with a goal has ended. The fourth way is the error not_applied.
 type ReadBack string

@@ -74,6 +74,7 @@ func (e Effect) Lines() []string {
 	for _, trace := range e.Traces {
 		lines = append(lines, strings.TrimSuffix(trace.Kind+": "+trace.What, ": "))
 	}
+	add(e.StoppedBy != "", "not sent: the browser finds %s invalid", e.StoppedBy)
 	add(e.TabClosed, "the tab closed itself")
 	add(e.FileChooser, "the page asked for a file; use skeg upload on this control")
 	lines = slices.Concat(lines, prefixed("page error: ", e.PageErrors), prefixed("pending: ", e.Pending), e.Warnings)

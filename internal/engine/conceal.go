@@ -8,12 +8,12 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"skeg/internal/actionlog"
 	"skeg/internal/command"
 	"skeg/internal/effect"
 	"skeg/internal/page"
+	"skeg/internal/secret"
 	"skeg/internal/selector"
 	"skeg/internal/snapshot"
 )
@@ -25,11 +25,6 @@ const (
 )
 
 var (
-	// privateName spots fields that show what is typed, and do not say that it is private. It can only add to those that do.
-	privateName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:pass(?:word|code|phrase)|pin|cv[cv]2?|otp|secret|token|api key|card number|iban|` +
-			`(?:security|verification|one-time|authentication|recovery|access) code)\b`)
-	})
 	// privateInURL finds a password before the host, and parameters that carry one.
 	privateInURL = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(://[^/\s:@]*:)[^/\s]*(@)|([?&#][\w-]*(?:password|passwd|token|secret|api_?key)=)[^&#\s]+`)
@@ -41,7 +36,7 @@ func typedPrivately(ctx context.Context, cmd *command.Bound, call *command.Call,
 	switch {
 	case facts.Element == nil || !slices.ContainsFunc(cmd.Params(), cmd.Types):
 		return false
-	case facts.Element.Private || privateName().MatchString(facts.Element.Name):
+	case facts.Element.Private || secret.IsPrivateName(facts.Element.Name):
 		return true
 	case facts.Readable:
 		return false
@@ -74,7 +69,7 @@ func (r *recording) conceal() {
 		switch isURL := param.Name == "url" || param.Is == command.IsAddress; {
 		case given == nil:
 			continue
-		case param.Is == command.IsPrivate || (r.cmd.Types(param) && (r.private || isCardNumber(text))):
+		case param.Is == command.IsPrivate || (r.cmd.Types(param) && (r.private || secret.HasPrivateForm(text))):
 			if quoted := snapshot.Quote(text); len(text) > 2 {
 				hidden = append(hidden, text, actionlog.Mask, quoted[1:len(quoted)-1], actionlog.Mask)
 			}
@@ -103,7 +98,7 @@ func (r *recording) concealIn(hidden []string) {
 	}
 	for _, events := range append(r.Effect.WithEarlier(), quoted.WithEarlier()...) {
 		for _, item := range events.Items {
-			if item.Text != "" && (item.Private || (item.Control && isCardNumber(item.Text)) || (item.Role == "textbox" && privateName().MatchString(item.Name))) {
+			if item.Text != "" && (item.Private || (item.Control && secret.HasPrivateForm(item.Text)) || (item.Role == "textbox" && secret.IsPrivateName(item.Name))) {
 				values, hidden = append(values, item.Text), append(hidden, snapshot.Quote(item.Text), actionlog.Mask)
 			}
 		}
@@ -119,20 +114,6 @@ func (r *recording) concealIn(hidden []string) {
 	if r.Error != nil {
 		r.Error.Message = clean(r.Error.Message)
 	}
-}
-
-// isCardNumber goes by the length, the issuers' first digits, which no time stamp has, and Luhn's check.
-func isCardNumber(text string) bool {
-	digits := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '-' || unicode.IsSpace(r) }), "")
-	if len(digits) < 13 || len(digits) > 19 || digits[0] < '2' || digits[0] > '6' || strings.Trim(digits, "0123456789") != "" {
-		return false
-	}
-	sum := 0
-	for i, digit := range digits {
-		n := int(digit-'0') << ((len(digits) - 1 - i) % 2)
-		sum += n/10 + n%10
-	}
-	return sum%10 == 0
 }
 
 func concealURLs(text string) string {

@@ -89,7 +89,7 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 		return Reply{}, failure
 	}
 	e.finish(record, nil)
-	reply.Notes = call.Notes
+	reply.Notes, reply.Private = call.Notes, record.typedPrivate
 	return reply, nil
 }
 
@@ -151,6 +151,7 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 		defer release()
 		if cmd.Scope == command.OnPage && !cmd.ReadOnly {
 			call.Browser.SaveErrorsIfWanted(call.Tab) // the action may leave the page
+			call.Tab.NoteInput()
 		}
 		e.watchers.follow(cmd, req)
 	}

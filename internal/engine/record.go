@@ -20,6 +20,8 @@ type recording struct {
 	cmd *command.Bound
 	// private is set when what was typed may be a password.
 	private bool
+	// typedPrivate is set once that is known of a command that has run.
+	typedPrivate bool
 	// stepped is set for a call that the log has as its steps.
 	stepped bool
 }
@@ -52,6 +54,7 @@ func (r *recording) around(ctx context.Context, req Request, call *command.Call,
 		facts := command.FactsOf(result)
 		r.Element, r.Onto, r.Effect.Effect, r.Opened = recorded(facts.Element), recorded(facts.Onto), facts.Effect, facts.Effect.Opened()
 		r.private = typedPrivately(ctx, r.cmd, call, facts)
+		r.typedPrivate = r.private
 	}
 	if t == nil {
 		return result, err

@@ -63,4 +63,6 @@ type Reply struct {
 	Text string          `json:"text,omitempty"`
 	// Notes are warnings and side facts, kept apart so that a value can be piped.
 	Notes []string `json:"notes,omitempty"`
+	// Private is set when the command has typed into a password field or the like.
+	Private bool `json:"-"`
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"skeg/internal/command"
 	"skeg/internal/engine"
 )
 
@@ -42,16 +43,36 @@ type Batch struct {
 	broken, browserless error
 }
 
-// Run returns an error unless every row has passed.
-func (b *Batch) Run(ctx context.Context) (Summary, error) {
-	for i, key := range b.Results.keys(b.Table.Rows) {
-		result := b.Results.earlier[key]
+// plan finds the rows that are due.
+func (b *Batch) plan() (err error) {
+	if b.results, err = b.match(); err != nil {
+		return err
+	}
+	for i, result := range b.results {
 		if result.Status == "" || slices.Contains(b.Retry, result.Status) {
 			b.waiting = append(b.waiting, i)
 		}
-		result.Row, result.Key = b.Table.Rows[i].Number, key
-		b.results = append(b.results, result)
 	}
+	return nil
+}
+
+// valuesOf gives the row's own values, and the batch's where it has none.
+func (b *Batch) valuesOf(row Row) Values {
+	values := maps.Clone(b.Values)
+	for name, value := range row.Values {
+		if _, given := values[name]; value != "" || !given {
+			values[name] = value
+		}
+	}
+	return values
+}
+
+// Run gives no summary if it did not begin, and an error unless every row has passed.
+func (b *Batch) Run(ctx context.Context) (command.Result, error) {
+	if err := b.plan(); err != nil {
+		return nil, err
+	}
+	b.Say(b.Table.describeColumns())
 	due := len(b.waiting)
 	if kept := len(b.results) - due; kept > 0 {
 		b.Say(fmt.Sprintf("%d of %d rows are in %s already, and are not run again", kept, len(b.results), b.Results.path))
@@ -114,6 +135,7 @@ func (b *Batch) runRow(ctx context.Context, caller engine.Caller, index int) boo
 		Screenshot: fmt.Sprintf("%s.row%d.png", strings.TrimSuffix(b.Results.path, filepath.Ext(b.Results.path)), row.Number),
 	}
 	runner.Base.Tab = fmt.Sprintf("row%d-%s", row.Number, strings.ToLower(rand.Text()[:4]))
+	defer runner.borrowTabs(ctx)()
 	if err := runner.Start(ctx); err != nil {
 		b.giveBack(index, &b.browserless, err)
 		if ctx.Err() == nil {
@@ -121,27 +143,24 @@ func (b *Batch) runRow(ctx context.Context, caller engine.Caller, index int) boo
 		}
 		return false
 	}
-	defer runner.closeTabs(ctx)
 	result := Result{Row: row.Number, Key: b.results[index].Key, Status: Started, Time: time.Now()}
 	if err := b.Results.append(result); err != nil {
 		b.giveBack(index, &b.broken, err)
 		return false
 	}
-	values := maps.Clone(b.Values)
-	for name, value := range row.Values {
-		if _, given := values[name]; value != "" || !given {
-			values[name] = value
-		}
-	}
-	outcome := runner.Run(ctx, b.Flow, values)
+	outcome := runner.Run(ctx, b.Flow, b.valuesOf(row))
+	b.sign(&result, row, outcome.used)
 	result.Outcome, result.Status, result.Time = &outcome, Passed, time.Now()
 	line := fmt.Sprintf("✓ row %d", row.Number)
 	if failure := outcome.Failure; failure != nil {
 		result.Status = Failed
-		if cutOff(failure.Reason) {
+		if cutOff(failure.Reason) || failure.Taken != "" {
 			result.Status = Unfinished
 		}
 		line = fmt.Sprintf("✗ row %d %s at %s", row.Number, result.Status, failure.Err(b.Flow).Message)
+	}
+	for _, warning := range outcome.Warnings {
+		line += "\n  ⚠ " + warning
 	}
 	err := b.Results.append(result)
 	b.mu.Lock()

@@ -21,7 +21,7 @@ import (
 
 const (
 	// Version is the format that is written, and the newest that is read.
-	Version = 1
+	Version = 2
 	// MaxFile is the size limit of a flow or a table, in bytes.
 	MaxFile = 32 << 20
 )
@@ -34,6 +34,8 @@ type Flow struct {
 	// Variables are those that the steps use or the file declares, in order, without the built-in ones.
 	Variables []string
 	Defaults  map[string]string
+	version   int
+	text      string
 }
 
 // Step is one command of a flow.
@@ -78,17 +80,16 @@ func Load(path string) (*Flow, error) {
 
 // Parse reads the text of a flow.
 func Parse(path, text string) (*Flow, error) {
-	f := &Flow{Path: path, Defaults: map[string]string{}}
-	versioned := false
+	f := &Flow{Path: path, Defaults: map[string]string{}, text: text}
 	for i, line := range strings.Split(text, "\n") {
 		if line = withoutComment(plainSpaces(line)); line == "" {
 			continue
 		}
 		var err error
-		if versioned {
+		if f.version > 0 {
 			err = f.readLine(i+1, line)
 		} else {
-			versioned, err = true, checkVersion(line)
+			f.version, err = readVersion(line)
 		}
 		if err != nil {
 			failure := fault.From(err)
@@ -131,16 +132,16 @@ func withoutComment(line string) string {
 	return line
 }
 
-func checkVersion(line string) error {
+func readVersion(line string) (int, error) {
 	number, named := strings.CutPrefix(strings.ToLower(strings.Join(strings.Fields(line), " ")), "skeg flow ")
 	version, err := strconv.Atoi(number)
 	switch {
 	case !named || err != nil || version < 1:
-		return fault.New(fault.FileError, "a flow begins by naming its format").WithNext("make the first line: skeg flow %d", Version)
+		return 0, fault.New(fault.FileError, "a flow begins by naming its format").WithNext("make the first line: skeg flow %d", Version)
 	case version > Version:
-		return fault.New(fault.Unsupported, "this flow has format %d, and this skeg reads up to %d", version, Version).WithNext("update skeg")
+		return 0, fault.New(fault.Unsupported, "this flow has format %d, and this skeg reads up to %d", version, Version).WithNext("update skeg")
 	}
-	return nil
+	return version, nil
 }
 
 func (f *Flow) readLine(number int, line string) error {

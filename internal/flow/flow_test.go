@@ -60,7 +60,7 @@ func TestAFlowAsPeopleSaveIt(t *testing.T) {
 func TestABrokenFlowIsRefusedBeforeItRuns(t *testing.T) {
 	for text, want := range map[string]string{
 		"open a":                                  ":1: a flow begins by naming its format",
-		"skeg flow 2\nopen a":                     "format 2",
+		"skeg flow 3\nopen a":                     "format 3",
 		"skeg flow 1\n":                           "no steps",
 		"skeg flow 1\nopen a\nclik b":             ":3: Unknown command",
 		"skeg flow 1\nfill a don't":               ":2: the line cannot be split",
@@ -101,7 +101,7 @@ func TestAValueStaysTextWhereItStands(t *testing.T) {
 	})
 }
 
-func filled(text string) actionlog.Record {
+func filledWith(text string) actionlog.Record {
 	args, _ := json.Marshal(map[string]string{"target": "@e1", "text": text})
 	return actionlog.Record{TabID: "t1", Command: "fill", Args: args, Element: &actionlog.Element{Role: "textbox", Name: "Note"}}
 }
@@ -110,7 +110,7 @@ func TestWhatWasTypedIsReplayed(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"$", "{", "}", "${a}", "'", `"`, `\`, " ", "#", " # ", "\n", "\t", "--", "--json", "-", "é", "a"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
-		draft, err := Write([]actionlog.Record{filled(text)})
+		draft, err := Write([]actionlog.Record{filledWith(text)})
 		if err != nil {
 			t.Fatalf("%v", err)
 		}

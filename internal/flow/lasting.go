@@ -202,8 +202,11 @@ func answersCookieBanner(cmd *command.Command, r actionlog.Record) bool {
 	})
 }
 
-// refusal names a page that did not load, or a write to the page's own host that failed or got no answer. It is "" if there is none.
-func refusal(events effect.Events) string {
+// refusal names a form that was not sent, a page that did not load, or a write to the page's own host that failed or got no answer. It is "" if there is none.
+func refusal(events effect.Effect) string {
+	if events.StoppedBy != "" {
+		return "the browser found the form invalid"
+	}
 	if to := events.Navigation; to != nil && (to.Error != "" || to.Status >= 400) {
 		return to.String()
 	}

@@ -2,15 +2,13 @@ package flow
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -37,10 +35,18 @@ type Result struct {
 	Key    string    `json:"key"`
 	Status Status    `json:"status"`
 	Time   time.Time `json:"time"`
+	// Given has a digest of each value that came from outside the table. Private names the variables that never count,
+	// and Public is a digest of the row without them.
+	Given   map[string]string `json:"given,omitempty"`
+	Private []string          `json:"private,omitempty"`
+	Public  string            `json:"public,omitempty"`
 	*Outcome
 }
 
-// resultsHeader is the first line of a results file.
+// resultsVersion is the format that is written. Version 1 lacks what Result has for private and given values.
+const resultsVersion = 2
+
+// resultsHeader is the first line of a results file. A later one begins it anew.
 type resultsHeader struct {
 	Version int `json:"skegResults"`
 	// Columns make up the keys. They are fixed by the first run, so that editing the flow repeats no row.
@@ -59,81 +65,104 @@ type Results struct {
 }
 
 // OpenResults reads what earlier runs have written, or begins the file.
-func OpenResults(path string, flow *Flow, table *Table) (*Results, error) {
+func OpenResults(path string, table *Table) (*Results, error) {
 	r := &Results{path: path, earlier: map[string]Result{}, lock: flock.New(path + ".lock")}
 	if locked, err := r.lock.TryLock(); err != nil {
 		return nil, r.unwritable(err)
 	} else if !locked {
 		return nil, fault.New(fault.Refused, "another run is writing %s", path).WithNext("wait for it to end")
 	}
-	if err := r.open(flow, table); err != nil {
+	if err := r.open(table); err != nil {
 		r.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Results) open(flow *Flow, table *Table) error {
+// PeekResults reads the file, if there is one, and writes nothing.
+func PeekResults(path string, table *Table) (*Results, error) {
+	r := &Results{path: path, earlier: map[string]Result{}}
+	_, _, err := r.load(table)
+	return r, err
+}
+
+// load gives the whole lines of the file. anew is set if it needs a header.
+func (r *Results) load(table *Table) (whole []byte, anew bool, err error) {
 	data, err := os.ReadFile(r.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, false, r.unwritable(err)
+	}
+	if whole, err = r.read(data); err != nil {
+		return nil, false, err
+	}
+	// While no row has had any effect, the columns may still change.
+	changed := len(without(r.columns, table.InUse))+len(without(table.InUse, r.columns)) > 0
+	if anew = changed && !slices.ContainsFunc(slices.Collect(maps.Values(r.earlier)), Result.binds); anew {
+		r.columns, r.earlier = table.InUse, map[string]Result{}
+	}
+	return whole, anew, nil
+}
+
+func (r *Results) open(table *Table) error {
+	whole, anew, err := r.load(table)
+	if err != nil {
+		return err
+	}
+	if len(whole) > 0 {
+		err = os.Truncate(r.path, int64(len(whole)))
+	}
+	if err == nil {
+		r.file, err = os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	}
+	if err == nil && len(whole) > 0 && !bytes.HasSuffix(whole, []byte("\n")) {
+		_, err = r.file.WriteString("\n")
+	}
+	if err != nil {
 		return r.unwritable(err)
-	}
-	if len(data) > 0 {
-		if err := r.read(data, table); err != nil {
-			return err
-		}
-	}
-	if r.file, err = os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
-		return r.unwritable(err)
-	}
-	if len(data) == 0 {
-		r.columns = slices.DeleteFunc(slices.Clone(table.Columns), func(name string) bool { return !slices.Contains(flow.Variables, name) })
-		return r.append(resultsHeader{Version, r.columns})
-	}
-	if !bytes.HasSuffix(data, []byte("\n")) {
-		if _, err := r.file.WriteString("\n"); err != nil {
-			return r.unwritable(err)
-		}
+	} else if anew {
+		return r.append(resultsHeader{resultsVersion, r.columns})
 	}
 	return nil
 }
 
-func (r *Results) read(data []byte, table *Table) error {
-	first, rest, _ := bytes.Cut(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("\n"))
-	var header resultsHeader
-	if json.Unmarshal(first, &header) != nil || header.Version != Version {
-		return fault.New(fault.FileError, "%s is not a results file of this skeg", r.path).WithNext("choose another file with --results")
-	}
-	if r.columns = header.Columns; slices.ContainsFunc(r.columns, func(name string) bool { return !slices.Contains(table.Columns, name) }) {
-		return fault.New(fault.FileError, "%s knows its rows by the columns %s, and the table lacks one", r.path, strings.Join(r.columns, ", ")).
-			WithNext("put the column back, or start afresh with another --results")
-	}
-	for line := range bytes.Lines(rest) {
-		// Half a line was never synced: its row had not begun, or still counts as started.
-		var result Result
-		if json.Unmarshal(line, &result) == nil {
-			if result.Status == Started {
-				result.Status = Unfinished
+// read refuses any line that it cannot understand, since that may be the one which says that a row was sent.
+func (r *Results) read(data []byte) (whole []byte, err error) {
+	version, number := 0, 0
+	for raw := range bytes.Lines(data) {
+		number++
+		text := bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\ufeff")))
+		var line struct {
+			resultsHeader
+			Result
+		}
+		err := json.Unmarshal(text, &line)
+		switch {
+		case err == nil && line.Version > 0 && line.Version <= resultsVersion:
+			version, r.columns, r.earlier = line.Version, line.Columns, map[string]Result{}
+		case version == 0:
+			return nil, fault.New(fault.FileError, "%s is not a results file of this skeg", r.path).WithNext("choose another file with --results")
+		case err == nil && line.Key != "" && slices.Contains([]Status{Started, Passed, Failed, Unfinished}, line.Status):
+			if line.Status == Started {
+				line.Status = Unfinished
 			}
-			r.earlier[result.Key] = result
+			r.earlier[line.Key] = line.Result
+		case isTorn(text) && !bytes.HasSuffix(raw, []byte("\n")):
+			// Half a line was never synced: its row had not begun, or still counts as started.
+			return data[:len(data)-len(raw)], nil
+		case len(text) == 0, version == 1 && isTorn(text): // version 1 left such a line in place
+		default:
+			return nil, fault.New(fault.FileError, "nothing was run: line %d of %s is not a row's result, so it is unknown which rows were sent", number, r.path).
+				WithNext("restore the file, with each result on one line; or see on the site which rows are missing, and run only those with another --results")
 		}
 	}
-	return nil
+	return data, nil
 }
 
-// keys gives each row its key. Rows with the same values are told apart by their order.
-func (r *Results) keys(rows []Row) []string {
-	keys, seen := make([]string, len(rows)), map[string]int{}
-	for i, row := range rows {
-		hash := sha256.New()
-		for _, name := range r.columns {
-			hash.Write([]byte(row.Values[name] + "\x00"))
-		}
-		key := hex.EncodeToString(hash.Sum(nil)[:12])
-		seen[key]++
-		keys[i] = key + "-" + strconv.Itoa(seen[key])
-	}
-	return keys
+// isTorn reports whether the text is the beginning of a result.
+func isTorn(text []byte) bool {
+	const start = `{"row":`
+	begins := bytes.HasPrefix(text, []byte(start)) || bytes.HasPrefix([]byte(start), text)
+	return begins && errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }
 
 // append returns once the line is on the disk.

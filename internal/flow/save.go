@@ -100,8 +100,11 @@ func (w *writer) add(r actionlog.Record) {
 		return
 	}
 	checks := w.checksOf(cmd, r)
-	if answersCookieBanner(cmd, r) || (len(checks) == 0 && refusal(r.Effect.Events) != "") {
+	if answersCookieBanner(cmd, r) {
 		words, checks = append([]string{"try"}, words...), nil
+	} else if refused := refusal(r.Effect.Effect); refused != "" {
+		w.warn("This %s was turned down (%s), so it is saved with try, and may fail.", r.Command, refused)
+		words = append([]string{"try"}, words...)
 	}
 	w.step(words...)
 	for _, check := range checks {
@@ -178,6 +181,10 @@ func (w *writer) wordsOf(cmd *command.Command, r actionlog.Record) ([]string, er
 	if limit := time.Duration(r.TimeoutMs) * time.Millisecond; limit > engine.DefaultWait {
 		req.Timeout = limit
 	}
+	return commandLine(req)
+}
+
+func commandLine(req engine.Request) ([]string, error) {
 	words, err := grammar.Words(req)
 	if err == nil && req.Timeout > 0 && !slices.Contains(words, "--") {
 		words = slices.Concat(words[2:], words[:2]) // a step reads better with its command first

@@ -18,10 +18,14 @@ type Summary struct {
 	Failed     []int `json:"failed"`
 	Unfinished []int `json:"unfinished"`
 	NotStarted []int `json:"notStarted"`
+	// Columns give variables their values, and Ignored do not.
+	Columns []string `json:"columns"`
+	Ignored []string `json:"ignoredColumns,omitempty"`
 }
 
 func (b *Batch) summary(ran int) Summary {
 	s := Summary{Results: b.Results.path, Rows: len(b.results), Ran: ran, Failed: []int{}, Unfinished: []int{}, NotStarted: []int{}}
+	s.Columns, s.Ignored = b.Table.InUse, b.Table.Ignored
 	for _, result := range b.results {
 		switch result.Status {
 		case Passed:

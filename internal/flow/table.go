@@ -14,7 +14,9 @@ import (
 type Table struct {
 	// Columns are the names in the header, spelled as variables are.
 	Columns []string
-	Rows    []Row
+	// InUse are those that name a variable, and Ignored the others as they are written.
+	InUse, Ignored []string
+	Rows           []Row
 }
 
 // Row is one record. Number counts from 1, without the header and empty rows.
@@ -38,21 +40,59 @@ func newReader(text string, separator rune) *csv.Reader {
 	return reader
 }
 
-// findHeader goes by the flow's variables: the header is the early line, and the separator the one, that names most of them.
+// findHeader goes by the flow's variables: the header is the early record, and the separator the one, that names most of them.
+// Of two that name as many, a title has fewer cells.
 func findHeader(text string, variables []string) (skipped int, separator rune) {
 	const early = 20
-	best := 0
-	lines := strings.SplitN(text, "\n", early+1)
-	for i, line := range lines[:min(len(lines), early)] {
+	best, bestFilled := 0, 0
+	for i := 0; i < early && text != ""; i++ {
 		for _, candidate := range ",;\t|" {
-			cells, _ := newReader(line, candidate).Read() // a line that is no CSV is no header
-			named := slices.DeleteFunc(cells, func(cell string) bool { return !slices.Contains(variables, Name(cell)) })
-			if len(named) > best {
-				best, skipped, separator = len(named), i, candidate
+			cells, err := newReader(text, candidate).Read()
+			if err != nil || strings.HasPrefix(text, "\n") { // a line that is no CSV is no header
+				continue
+			}
+			named := len(slices.DeleteFunc(slices.Clone(variables), func(name string) bool {
+				return !slices.ContainsFunc(cells, func(cell string) bool { return Name(cell) == name })
+			}))
+			if named > best || (named == best && named > 0 && filled(cells) > bestFilled) {
+				best, bestFilled, skipped, separator = named, filled(cells), i, candidate
+			}
+		}
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return skipped, separator
+}
+
+func filled(cells []string) int {
+	return len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return strings.TrimSpace(cell) == "" }))
+}
+
+// nearlyNames reports whether a column was probably meant for the variable.
+func nearlyNames(column, variable string) bool {
+	name := Name(column)
+	words, wanted := strings.Split(name, "_"), strings.Split(variable, "_")
+	return len(without(wanted, words)) == 0 || len(without(words, wanted)) == 0 || fault.Nearest(variable, []string{name}) != "" || fault.Nearest(name, []string{variable}) != ""
+}
+
+// CheckColumns refuses an ignored column that nearly names a variable which has none. explicit says whether the user has given that a value.
+func (t *Table) CheckColumns(flow *Flow, explicit func(variable string) bool) error {
+	for _, variable := range without(flow.Variables, t.InUse) {
+		for _, column := range t.Ignored {
+			if nearlyNames(column, variable) && !explicit(variable) {
+				return fault.New(fault.FileError, "the column %q nearly names the variable %s, and would be ignored", column, variable).
+					WithNext("name the column %s, or give --var %[1]s=VALUE if it is not meant for that", variable)
 			}
 		}
 	}
-	return skipped, separator
+	return nil
+}
+
+func (t *Table) describeColumns() string {
+	text := "columns in use: " + strings.Join(t.InUse, ", ")
+	if len(t.Ignored) > 0 {
+		text += "; ignored: " + strings.Join(t.Ignored, ", ")
+	}
+	return text
 }
 
 func parseTable(path, text string, flow *Flow) (*Table, error) {
@@ -105,12 +145,20 @@ func (t *Table) add(cells, variables []string) (problem string) {
 		for i, name := range names {
 			if slices.Contains(variables, name) && slices.Index(names, name) != i {
 				return "two columns are named " + name
+			} else if slices.Contains(variables, name) {
+				t.InUse = append(t.InUse, name)
+			} else if name != "" {
+				t.Ignored = append(t.Ignored, strings.Join(strings.Fields(cells[i]), " "))
 			}
 		}
 		t.Columns = names
 		return ""
 	case strings.Join(cells, "") == "" || slices.Equal(names, t.Columns): // an empty row, or the header again
 		return ""
+	case len(t.Rows) == 0 && filled(t.Columns) == 1 && filled(cells) > 1:
+		return "the line above has one cell and this has several, so that may be a title and this the header; delete the title, or name every column"
+	case t.namesItsColumns(names):
+		return "this looks like a header, and would be run as a row"
 	case strings.Join(cells[min(len(cells), len(t.Columns)):], "") != "":
 		return "the row has more values than the header has columns"
 	case strings.Join(t.Columns[min(len(cells), len(t.Columns)):], "") != "":
@@ -122,4 +170,8 @@ func (t *Table) add(cells, variables []string) (problem string) {
 	}
 	t.Rows = append(t.Rows, row)
 	return ""
+}
+
+func (t *Table) namesItsColumns(names []string) bool {
+	return len(without(t.InUse, names)) == 0 && len(t.Rows) == 0
 }

@@ -49,12 +49,15 @@ func isBuiltIn(name string) bool {
 	return isTab || name == newline
 }
 
+// EnvironmentName is the environment variable that can give a variable its value.
+func EnvironmentName(name string) string { return "SKEG_VAR_" + strings.ToUpper(name) }
+
 // Resolve gives the variables their values: from NAME=VALUE pairs, else from SKEG_VAR_NAME, else the
 // defaults. Those that a table's columns will give may stay without.
 func (f *Flow) Resolve(pairs []string, getenv func(string) string, columns []string) (Values, error) {
 	values := Values(maps.Clone(f.Defaults))
 	for _, name := range f.Variables {
-		if value := getenv("SKEG_VAR_" + strings.ToUpper(name)); value != "" {
+		if value := getenv(EnvironmentName(name)); value != "" {
 			values[name] = value
 		}
 	}

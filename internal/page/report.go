@@ -9,7 +9,7 @@ import (
 	"skeg/internal/snapshot"
 )
 
-const sentOnSocket = "sent on a WebSocket"
+const sentOnSocket = effect.SentOnSocket
 
 // report makes the effect from the last look at each frame.
 func (a *action) report(ctx context.Context, seen []observed, changed bool) (Effect, error) {
@@ -36,6 +36,9 @@ func (a *action) report(ctx context.Context, seen []observed, changed bool) (Eff
 			fx.Scrolled = o.Scrolled
 		}
 		fx.Pending = append(fx.Pending, a.unfinished(w, seen[i])...)
+		if o.StoppedBy != nil {
+			fx.StoppedBy = element{*o.StoppedBy, w}.Label()
+		}
 		if o.Slipped {
 			fx.Warnings = append(fx.Warnings, "the page redrew the element between press and release, so it got no click")
 		}
@@ -96,7 +99,7 @@ func (a *action) accountForSilence(ctx context.Context, fx *Effect, seen []obser
 	fx.Traces = append(fx.Traces, a.canvases.traces(ctx, a.target)...)
 	fx.Requests = effect.FewRequests(append(fx.Requests, reads...))
 	caused := slices.ContainsFunc(fx.Requests, func(r effect.Request) bool { return !r.Background })
-	if fx.PageErrors = a.pageErrors(ctx); !caused && len(fx.Traces)+len(fx.Pending)+len(fx.Prompts) == 0 && fx.Focus == "" {
+	if fx.PageErrors = a.pageErrors(ctx); !caused && len(fx.Traces)+len(fx.Pending)+len(fx.Prompts) == 0 && fx.Focus+fx.StoppedBy == "" {
 		fx.QuietMs = int(quietWatch.Milliseconds())
 	}
 }

@@ -48,6 +48,8 @@ type observed struct {
 	Scrolled int            `json:"scrolled"`
 	Stirs    int            `json:"stirs"`
 	Slipped  bool           `json:"slipped"`
+	// StoppedBy is the field that kept a form from being sent.
+	StoppedBy *snapshot.Line `json:"stoppedBy"`
 	// Answers is how many of the tab's answers had come before the calm frame.
 	Answers int `json:"answers"`
 	// Field is the target as it now reads, if that was asked for and it is still there.

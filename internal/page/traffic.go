@@ -30,6 +30,9 @@ type networkEvent struct {
 		} `json:"headers"`
 		Payload string `json:"payloadData"`
 	} `json:"response"`
+	Redirect struct {
+		Status int `json:"status"`
+	} `json:"redirectResponse"`
 	// Read counts the bytes that the page has taken, which is none for those that have only arrived.
 	Read      int    `json:"dataLength"`
 	Arrived   int    `json:"encodedDataLength"`
@@ -52,6 +55,7 @@ func (t *Tab) watchTraffic(session *cdp.Session) {
 		if e.Type == "Document" && t.noteApp(e.Request.URL) {
 			return
 		}
+		start.RedirectStatus = e.Redirect.Status
 		t.work.Started(start, now)
 	})
 	cdp.On(session, "Network.responseReceived", func(e networkEvent) {

@@ -63,6 +63,10 @@ type habit struct {
 	heldUntil time.Time
 	// told is the failure that has been reported.
 	told string
+	// early is set if it was sent before any input. byItself counts the sends that no action explains, and sentAt is the last of any.
+	early    bool
+	byItself int
+	sentAt   time.Time
 }
 
 // place is one value of a message. One that has never repeated is a counter or a time stamp.

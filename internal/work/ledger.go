@@ -4,7 +4,9 @@ package work
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"hash/crc32"
 	"net/url"
 	"slices"
 	"strconv"
@@ -44,6 +46,9 @@ type Request struct {
 	// due is how many bytes of a body of stated length have yet to arrive, and is negative if no length was stated.
 	due  int
 	json bool
+	// over is set once no more will be heard of it, and body is a checksum of what it sent.
+	over bool
+	body uint32
 }
 
 // awaited reports whether the answer can change the page.
@@ -66,6 +71,11 @@ type Ledger struct {
 	news      []effect.Request
 	// disowned is the latest request whose end this tab will not hear of.
 	disowned string
+
+	errands []*errand
+	// touched is set once a caller has acted on the document, which was asked for at loadedAt.
+	touched  bool
+	loadedAt time.Time
 
 	acting  bool
 	actions int
@@ -95,6 +105,7 @@ func NewLedger() Ledger {
 // BeginAction returns the mark after which what is sent is the action's.
 func (l *Ledger) BeginAction() (mark int) {
 	l.acting, l.own = true, account{mark: l.Count}
+	l.touched = true
 	l.actions++
 	for _, s := range l.sockets {
 		s.used, s.awaiting = false, false
@@ -109,6 +120,8 @@ func (l *Ledger) EndAction() { l.acting = false }
 type Start struct {
 	ID, Method, URL, Body, Kind, Frame, Loader string
 	Page, FramePage                            string
+	// RedirectStatus is the answer that has led here, if any.
+	RedirectStatus int
 }
 
 // Started takes a request, or the next step of a redirect. Unless it loads a document, that stays the request that the page made.
@@ -135,7 +148,11 @@ func (l *Ledger) Started(s Start, now time.Time) {
 	if !l.acting && r.SameSite && !r.Background && (s.Kind == "Fetch" || s.Kind == "XHR") {
 		l.CameLate(now)
 	}
-	l.inFlight[s.ID] = r
+	if redirected := l.inFlight[s.ID]; redirected != nil {
+		redirected.Status, redirected.over = cmp.Or(s.RedirectStatus, 302), true
+	}
+	r.body, l.inFlight[s.ID] = crc32.ChecksumIEEE([]byte(s.Body)), r
+	l.noteErrand(r, s, now)
 }
 
 // Disown forgets a request, which may be still to start, because its answer goes elsewhere.
@@ -207,6 +224,7 @@ func (l *Ledger) Ended(id, failure string, now time.Time) {
 		return
 	}
 	delete(l.inFlight, id)
+	r.over = true
 	if l.QuietAt = now; r.Status == 0 || r.Status < 300 && r.Kind != "Document" {
 		r.Error = failure
 	}
@@ -272,6 +290,7 @@ func (l *Ledger) Replaced(frame, loader string) {
 	var answered []*Request
 	for id, r := range l.inFlight {
 		if r.Loader != loader && (frame == "" || r.Frame == frame) {
+			r.over = true
 			if delete(l.inFlight, id); r.Status > 0 {
 				answered = append(answered, r)
 			}
@@ -282,6 +301,7 @@ func (l *Ledger) Replaced(frame, loader string) {
 		l.tell(r)
 	}
 	if frame == "" {
+		l.touched = false
 		clear(l.habits)
 		clear(l.sockets)
 	}

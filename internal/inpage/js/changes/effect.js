@@ -50,6 +50,7 @@ function begin({ id, edits = false }) {
   });
   Object.assign(activity, { acting: true, timed: false, hoverTimed: false });
   startTraces();
+  resetValidation();
   return { late, canvases: canvasesInView() };
 }
 
@@ -189,6 +190,7 @@ async function effect({ settle, unheard, whole, read }) {
     answers: settle ? calm.answers : 0,
     stirs: activity.stirs,
     slipped: pressCheck.slipped,
+    stoppedBy: stoppingField(),
     field: read && readField(read),
   };
 }

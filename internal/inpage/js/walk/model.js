@@ -30,6 +30,7 @@ const watchedRoots = new WeakSet();
 function watchRoot(root) {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
+  watchValidation(root);
   shadowsSeen ||= root !== document;
   observer.observe(root, {
     subtree: true,
