@@ -14,7 +14,9 @@ import (
 
 // openEngine makes what the daemon serves.
 func openEngine(layout config.Layout, settings config.Settings) (daemon.Engine, error) {
-	return viewer.Attach(engine.New(layout), layout, settings.StreamPort)
+	e := engine.New(layout)
+	e.KeepGuards()
+	return viewer.Attach(e, layout, settings.StreamPort)
 }
 
 type daemonArgs struct {

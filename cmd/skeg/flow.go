@@ -24,8 +24,9 @@ import (
 )
 
 type flowSaveArgs struct {
-	File  string `json:"file" arg:"FILE" jsonschema:"the file to write"`
-	Force bool   `json:"force,omitempty" flag:"force" jsonschema:"replace the file if there is one"`
+	File  string   `json:"file" arg:"FILE" jsonschema:"the file to write"`
+	Force bool     `json:"force,omitempty" flag:"force" jsonschema:"replace the file if there is one"`
+	Vars  []string `json:"vars,omitempty" flag:"var" jsonschema:"NAME=VALUE: save the variable NAME wherever VALUE was typed or chosen; repeat it for more"`
 }
 
 func flowSaveCommand() *cli.Local {
@@ -42,7 +43,7 @@ func flowSaveCommand() *cli.Local {
 			return nil, err
 		}
 		history, whole := flow.History(log, cmp.Or(app.Request("", nil).Tab, engine.DefaultTab))
-		draft, err := flow.Write(history)
+		draft, err := flow.Write(history, args.Vars...)
 		if err != nil {
 			return nil, err
 		}

@@ -59,7 +59,7 @@ func BenchmarkAdd(b *testing.B) {
 	defer log.Close()
 	record := Record{
 		Command: "click", Args: json.RawMessage(`{"target":"@e3"}`), URL: "http://localhost:4000/shop",
-		Element: &Element{"button", "Add to basket", "Kettle"},
+		Element: &Element{Role: "button", Name: "Add to basket", Row: "Kettle"},
 	}
 	record.Effect.Effect = fromPrinted([]string{"POST /basket → 200", "new: status: Kettle added"})
 	for b.Loop() {

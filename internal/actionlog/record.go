@@ -43,6 +43,8 @@ type Record struct {
 	// Onto is where a drag ended.
 	Onto   *Element `json:"onto,omitempty"`
 	Effect Effect   `json:"observed,omitzero"`
+	// Outcome is how a verb with a goal has ended.
+	Outcome effect.ReadBack `json:"outcome,omitempty"`
 	// Printed is the effect as lines, which is all that version 1 kept, and what skeg log --json gives.
 	Printed []string `json:"effect,omitempty"`
 	// Opened holds the ids of the tabs that the effect mentions.
@@ -97,6 +99,10 @@ type Element struct {
 	Role string `json:"role"`
 	Name string `json:"name,omitempty"`
 	Row  string `json:"row,omitempty"`
+	// These are as in page.Standing.
+	Place  int   `json:"place,omitempty"`
+	Shared []int `json:"shared,omitempty"`
+	Unsure bool  `json:"unsure,omitempty"`
 }
 
 // What a person does in the viewer is recorded under these names, which are no commands.

@@ -51,7 +51,7 @@ func (b *Browser) finishStart(ctx context.Context) (notes []string, err error) {
 		return nil, err
 	}
 	defer b.edit(t, func(e *tab) { e.claimed = false })
-	more, err := b.LoadState(ctx, t, b.files.state)
+	_, more, err := b.LoadState(ctx, t, b.files.state)
 	return append(notes, more...), err
 }
 

@@ -1,9 +1,11 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -76,15 +78,33 @@ func (b *Browser) State(ctx context.Context, t *page.Tab) (*State, error) {
 	})
 }
 
-// LoadState adds a state to the tab's jar. The notes tell what of it was left out.
-func (b *Browser) LoadState(ctx context.Context, t *page.Tab, state *State) (notes []string, err error) {
+// LoadState adds a state to the tab's jar. The notes tell what of it was left out, and taken how many cookies were not.
+func (b *Browser) LoadState(ctx context.Context, t *page.Tab, state *State) (taken int, notes []string, err error) {
 	notes = slices.Clone(state.notes)
 	fresh := slices.DeleteFunc(slices.Clone(state.Cookies), func(c Cookie) bool { return c.Expires >= 0 && c.Expires < float64(time.Now().Unix()) })
 	if expired := len(state.Cookies) - len(fresh); expired > 0 {
 		notes = append(notes, fmt.Sprintf("%s had expired, so a login may have too", snapshot.Count(expired, "cookie")))
 	}
 	if err := b.SetCookies(ctx, t, fresh); err != nil {
-		return notes, err
+		return 0, notes, err
+	}
+	held, err := b.Cookies(ctx, t, "")
+	if err != nil {
+		return 0, notes, err
+	}
+	var dropped []string
+	for _, c := range fresh {
+		domain := strings.TrimPrefix(cmp.Or(c.Domain, address.Host(c.URL)), ".")
+		if at := slices.IndexFunc(held, func(h Cookie) bool {
+			return h.Name == strings.TrimSpace(c.Name) && h.Value == strings.TrimSpace(c.Value) && strings.EqualFold(strings.TrimPrefix(h.Domain, "."), domain)
+		}); at >= 0 {
+			held, taken = slices.Delete(held, at, at+1), taken+1
+		} else {
+			dropped = append(dropped, c.Name+" for "+domain)
+		}
+	}
+	if len(dropped) > 0 {
+		notes = append(notes, fmt.Sprintf("the browser did not keep %s: %s", snapshot.Count(len(dropped), "cookie"), snapshot.Shorten(strings.Join(dropped, ", "), 300)))
 	}
 	origins, jar := make([]string, len(state.Origins)), b.setupOf(t).jar
 	b.setup.mu.Lock()
@@ -93,7 +113,7 @@ func (b *Browser) LoadState(ctx context.Context, t *page.Tab, state *State) (not
 		b.noteVisit(jar, o.Origin)
 	}
 	b.setup.mu.Unlock()
-	return notes, b.inScratchTab(ctx, t, origins, func(scratch *page.Tab, i int) error {
+	return taken, notes, b.inScratchTab(ctx, t, origins, func(scratch *page.Tab, i int) error {
 		_, err := scratch.Storage(ctx, page.StorageOrder{Set: state.Origins[i].Items})
 		return err
 	})

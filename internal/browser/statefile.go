@@ -132,6 +132,8 @@ func (c Cookie) Check() error {
 	switch {
 	case c.Domain == "" && address.Origin(c.URL) == "":
 		return errors.New("needs a domain or an http or https address")
+	case strings.ContainsAny(c.Domain, "/ ?#@") || (strings.Contains(c.Domain, ":") && !strings.HasPrefix(c.Domain, "[")):
+		return fmt.Errorf("has the domain %q, which must be a host alone, such as shop.example", c.Domain)
 	case strings.ContainsFunc(c.Name+c.Value, func(r rune) bool { return r == ';' || (r < 0x80 && unicode.IsControl(r)) }):
 		return errors.New("has a semicolon or a control character")
 	case len(c.Name)+len(c.Value) > maxSize:

@@ -112,6 +112,8 @@ const (
 	HandsOver
 	// TakesList commands have "values", which one variable can give as a list.
 	TakesList
+	// NeedsProof commands pass only if they were read back, or a check follows them.
+	NeedsProof
 )
 
 // Has reports whether a trait is among these.

@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/csv"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"skeg/internal/fault"
@@ -124,7 +126,7 @@ func orderedObject(names []string, row []*string) string {
 }
 
 func csvOf(names []string, rows [][]*string) string {
-	records := [][]string{names}
+	records := [][]string{mapped(names, asSpreadsheetText)}
 	for _, row := range rows {
 		records = append(records, mapped(row, func(cell *string) string { return asSpreadsheetText(*cmp.Or(cell, new(""))) }))
 	}
@@ -133,13 +135,17 @@ func csvOf(names []string, rows [][]*string) string {
 	return out.String()
 }
 
+// formulaStart finds a sign that begins a formula after anything unseen, and an equals sign where another separator would begin a cell.
+var formulaStart = sync.OnceValue(func() *regexp.Regexp {
+	const unseen = `[\s\p{Z}\p{C}\p{M}"]*`
+	return regexp.MustCompile(`^()(` + unseen + `[-=+@＝＋－＠])|([;\t\n])([ \p{Z}\p{Cf}\p{M}"]*[=＝])`)
+})
+
 // asSpreadsheetText keeps a page's text from being run as a formula. A negative number is no formula.
 func asSpreadsheetText(cell string) string {
+	cell = snapshot.Printable(cell)
 	if _, err := strconv.ParseFloat(cell, 64); err == nil && strings.HasPrefix(cell, "-") {
 		return cell
 	}
-	if trimmed := strings.TrimSpace(cell); trimmed != "" && strings.ContainsRune("=+-@＝＋－＠", []rune(trimmed)[0]) {
-		return "'" + cell
-	}
-	return cell
+	return formulaStart().ReplaceAllString(cell, "${1}${3}'${2}${4}")
 }

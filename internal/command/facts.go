@@ -9,6 +9,7 @@ import (
 type Facts struct {
 	Element, Onto *page.Element
 	Effect        effect.Effect
+	Outcome       effect.ReadBack
 	// Readable is set when a field's value was read back, which a password's never is.
 	Readable bool
 }
@@ -21,13 +22,15 @@ func FactsOf(result Result) Facts {
 	return Facts{}
 }
 
-func (r Report) facts() Facts { return Facts{Element: r.Element, Effect: r.Effect} }
+func (r Report) facts() Facts { return Facts{Element: r.Element, Effect: r.Effect, Outcome: r.Outcome} }
 
 func (r Entered) facts() Facts {
 	return Facts{Element: r.Element, Effect: r.Effect, Readable: r.Value != nil}
 }
 
-func (r dragResult) facts() Facts { return Facts{Element: r.Element, Onto: &r.Onto, Effect: r.Effect} }
+func (r dragResult) facts() Facts {
+	return Facts{Element: r.Element, Onto: &r.Onto, Effect: r.Effect, Outcome: r.Outcome}
+}
 
 func (r pageResult) facts() Facts { return Facts{Effect: r.Effect} }
 

@@ -27,7 +27,7 @@ func formCommands() []*Command {
 		}, press),
 		defineOn(Spec{Name: "focus", Topic: Act, Kind: guard.Interact, Summary: "Give an element the focus."}, focus),
 		defineOn(Spec{
-			Name: "select", Topic: Act, Kind: guard.Fill, Flow: TakesList, Tool: Tool{Default: true}, Summary: "Choose options by value or label, in a native or a custom dropdown.",
+			Name: "select", Topic: Act, Kind: guard.Fill, Flow: TakesList | NeedsProof, Tool: Tool{Default: true}, Summary: "Choose options by value or label, in a native or a custom dropdown.",
 			Details: "The selection becomes just these, and is read back. When none matches, the error lists the options.",
 		}, selectOptions),
 		defineOn(Spec{Name: "check", Topic: Act, Kind: guard.Fill, Summary: "Turn a checkbox, radio button or switch on, unless it is."}, check),

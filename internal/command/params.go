@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"skeg/internal/config"
 	"skeg/internal/fault"
 )
 
@@ -108,7 +109,8 @@ func (c *Command) decode(raw json.RawMessage, into any) (fields map[string]json.
 	}
 	err = json.Unmarshal(raw, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = c.misuse(fault.BadArgument, "field %q of %s must be of type %s, not %s", wrong.Field, c.Name, wrong.Type.Kind(), wrong.Value)
+		field, wanted := config.WrongField(wrong)
+		err = c.misuse(fault.BadArgument, "field %q of %s must be %s, not %s", field, c.Name, wanted, wrong.Value)
 	}
 	return fields, err
 }

@@ -25,7 +25,7 @@ func pointerCommands() []*Command {
 				return pressOn(ctx, c, args.Target, page.Press{Count: 2}, "Double-clicked")
 			}),
 		defineOn(Spec{Name: "hover", Topic: Act, Kind: guard.Interact, Harmless: true, Summary: "Move the pointer onto an element."}, hover),
-		defineOn(Spec{Name: "drag", Topic: Act, Kind: guard.Interact, Summary: "Drag one element onto another, by HTML5 drag and drop or by pointer."}, drag),
+		defineOn(Spec{Name: "drag", Topic: Act, Kind: guard.Interact, Flow: NeedsProof, Summary: "Drag one element onto another, by HTML5 drag and drop or by pointer."}, drag),
 		define(Spec{
 			Name: "scroll", Topic: Act, Kind: guard.Scroll, Tool: Tool{Default: true}, ReadOnly: true, Summary: "Scroll the top layer or the main pane, and say how far it went.",
 			Examples: []string{"scroll", "scroll down 800"},
@@ -60,8 +60,8 @@ type clickResult struct {
 // pointOf reads "X,Y", which no selector can be.
 func pointOf(word string) (page.Point, bool) {
 	first, second, _ := strings.Cut(word, ",")
-	x, errX := strconv.ParseFloat(strings.TrimSpace(first), 32)
-	y, errY := strconv.ParseFloat(strings.TrimSpace(second), 32)
+	x, errX := strconv.ParseFloat(strings.TrimSpace(first), 64)
+	y, errY := strconv.ParseFloat(strings.TrimSpace(second), 64)
 	return page.Point{X: x, Y: y}, errX == nil && errY == nil && !strings.ContainsAny(word, "nN")
 }
 

@@ -30,8 +30,8 @@ func stateCommands() []*Command {
 	}
 }
 
-func summaryOf(state *browser.State) string {
-	return fmt.Sprintf("%s and the storage of %s", snapshot.Count(len(state.Cookies), "cookie"), snapshot.Count(len(state.Origins), "origin"))
+func summaryOf(cookies int, state *browser.State) string {
+	return fmt.Sprintf("%s and the storage of %s", snapshot.Count(cookies, "cookie"), snapshot.Count(len(state.Origins), "origin"))
 }
 
 func saveState(ctx context.Context, c *Call, args writeArgs) (fileResult, error) {
@@ -41,7 +41,7 @@ func saveState(ctx context.Context, c *Call, args writeArgs) (fileResult, error)
 	}
 	state.Cookies = c.allowedCookies(state.Cookies)
 	state.Origins = slices.DeleteFunc(state.Origins, func(o browser.OriginState) bool { return !c.Guards.Domains.Allows(o.Origin) })
-	return fileResult{c.path(args.Path), "Saved " + summaryOf(state) + " to"}, writePrivateJSON(c.path(args.Path), state, nil)
+	return fileResult{c.path(args.Path), "Saved " + summaryOf(len(state.Cookies), state) + " to"}, writePrivateJSON(c.path(args.Path), state, nil)
 }
 
 func loadState(ctx context.Context, c *Call, args loadArgs) (fileResult, error) {
@@ -49,7 +49,7 @@ func loadState(ctx context.Context, c *Call, args loadArgs) (fileResult, error) 
 	if err != nil {
 		return fileResult{}, err
 	}
-	notes, err := c.Browser.LoadState(ctx, c.Tab, state)
+	taken, notes, err := c.Browser.LoadState(ctx, c.Tab, state)
 	c.Notes = slices.Concat(c.Notes, notes)
-	return fileResult{c.path(args.Path), "Loaded " + summaryOf(state) + " from"}, err
+	return fileResult{c.path(args.Path), "Loaded " + summaryOf(taken, state) + " from"}, err
 }

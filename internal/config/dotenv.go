@@ -35,7 +35,7 @@ func DotEnv(dir string) (getenv func(name string) string, err error) {
 	}
 	all, err := godotenv.Unmarshal(PlainLines(data))
 	if err != nil { // its message quotes the file, keys included
-		return nil, fault.New(fault.FileError, "%s has a line that is not NAME=value, or a quote that is not closed", name).
+		return nil, fault.New(fault.FileError, "line %d of %s is not NAME=value, or has a quote that is not closed", firstBadLine(PlainLines(data)), name).
 			WithNext("correct the file")
 	}
 	allowed := map[string]string{}
@@ -46,4 +46,15 @@ func DotEnv(dir string) (getenv func(name string) string, err error) {
 		}
 	}
 	return func(name string) string { return cmp.Or(os.Getenv(name), allowed[name]) }, nil
+}
+
+// firstBadLine reads entry by entry, of which one in quotes may have several lines.
+func firstBadLine(text string) int {
+	lines, start := strings.SplitAfter(text, "\n"), 0
+	for end := range lines {
+		if _, err := godotenv.Unmarshal(strings.Join(lines[start:end+1], "")); err == nil {
+			start = end + 1
+		}
+	}
+	return min(start+1, len(lines))
 }

@@ -45,6 +45,9 @@ func (l Layout) PID() string { return filepath.Join(l.Sys(), "main.pid") }
 // Stream is the file with the stream's port.
 func (l Layout) Stream() string { return filepath.Join(l.Sys(), "main.stream") }
 
+// Guards is the file with the guards that last until skeg kill.
+func (l Layout) Guards() string { return filepath.Join(l.Sys(), "main.guards") }
+
 // Log is the file that takes the daemon's own output.
 func (l Layout) Log() string { return filepath.Join(l.Sys(), "main.log") }
 

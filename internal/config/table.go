@@ -36,7 +36,7 @@ func callSettings() []Setting {
 				s.NavDelay, err = duration(value)
 				return err
 			}},
-		{Flag: "max-output", Env: "MAX_OUTPUT", Value: "CHARS", Help: "Cut page text to this length, and say so.",
+		{Flag: "max-output", Env: "MAX_OUTPUT", Value: "CHARS", Help: "Cut page text to this length, and say so. Titles, addresses and errors are cut too, but not below 200.",
 			Set: to(count, func(s *Settings) *int { return &s.MaxOutput })},
 		{Flag: "content-boundaries", Env: "CONTENT_BOUNDARIES", Help: "Put page text between two marker lines with a random nonce.",
 			Set: to(Boolean, func(s *Settings) *bool { return &s.ContentBoundaries })},

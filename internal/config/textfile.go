@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -55,13 +56,19 @@ func ExplainJSON(data []byte, err error) error {
 		return fmt.Errorf("it is not valid JSON at line %d: %w", line(syntax.Offset), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		wanted := jsonName(wrong.Type.Kind())
-		if wrong.Field == "" {
+		field, wanted := WrongField(wrong)
+		if field == "" {
 			return fmt.Errorf("it must hold %s", wanted)
 		}
-		return fmt.Errorf("%q at line %d must be %s", wrong.Field, line(wrong.Offset), wanted)
+		return fmt.Errorf("%q at line %d must be %s", field, line(wrong.Offset), wanted)
 	}
-	return err
+	return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// WrongField names a mistyped field and what it must be, in JSON's words. The decoder's path has Go's embedded structs in it.
+func WrongField(wrong *json.UnmarshalTypeError) (field, wanted string) {
+	path := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' })
+	return strings.Join(path, "."), jsonName(wrong.Type.Kind())
 }
 
 func jsonName(kind reflect.Kind) string {
@@ -74,6 +81,8 @@ func jsonName(kind reflect.Kind) string {
 		return "a list"
 	case reflect.Struct, reflect.Map:
 		return "an object"
+	case reflect.Int, reflect.Int64:
+		return "a whole number"
 	}
 	return "a number"
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
 
 	"skeg/internal/fault"
@@ -23,7 +24,7 @@ type Watched[T any] struct {
 func (w *Watched[T]) Get() (value T, err error) {
 	info, err := os.Stat(w.Path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return value, nil
+		return value, danglingLink(w.Path)
 	} else if err != nil {
 		return value, fault.New(fault.FileError, "the file cannot be read: %w", err)
 	}
@@ -36,4 +37,18 @@ func (w *Watched[T]) Get() (value T, err error) {
 		w.seen, w.value = info, value
 	}
 	return w.value, nil
+}
+
+// danglingLink tells a file that was never there from one whose link, or whose directory's, leads nowhere.
+func danglingLink(path string) error {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); err != nil {
+			continue
+		}
+		if _, err := os.Stat(path); err != nil {
+			return fault.New(fault.FileError, "%s is a link that leads nowhere, so its settings are unknown and nothing was done", path).WithNext("mend the link, or remove it")
+		}
+		break
+	}
+	return nil
 }

@@ -36,7 +36,7 @@ func typedPrivately(ctx context.Context, cmd *command.Bound, call *command.Call,
 	switch {
 	case facts.Element == nil || !slices.ContainsFunc(cmd.Params(), cmd.Types):
 		return false
-	case facts.Element.Private || secret.IsPrivateName(facts.Element.Name):
+	case isPrivate(facts.Element):
 		return true
 	case facts.Readable:
 		return false
@@ -53,9 +53,32 @@ func typedPrivately(ctx context.Context, cmd *command.Bound, call *command.Call,
 	return err != nil || field.Secret
 }
 
+func isPrivate(el *page.Element) bool { return el.Private || secret.IsPrivateName(el.Name) }
+
+// privateValues are the texts that the command has typed, if their field or their form says that they are private.
+func (r *recording) privateValues() (values []typedValue) {
+	if r.cmd == nil {
+		return nil
+	}
+	for _, param := range r.cmd.Params() {
+		var text string
+		if !r.cmd.Types(param) || json.Unmarshal(r.cmd.Fields[param.Name], &text) != nil {
+			continue
+		}
+		if r.privateField != nil && param.Is == command.IsKey {
+			values = append(values, typedValue{r.privateField.Param, "-"}) // a key's name is no value to look for
+		} else if r.privateField != nil {
+			values = append(values, typedValue{r.privateField.Param, strings.TrimRight(text, "\n")})
+		} else if secret.HasPrivateForm(text) {
+			values = append(values, typedValue{text: text})
+		}
+	}
+	return values
+}
+
 // conceal gives the record its arguments, and takes what is private or too long out of every part of it.
 // It keeps no field that the command lacks, since what that holds is unknown.
-func (r *recording) conceal() {
+func (r *recording) conceal(typed *typedMasks) {
 	var params []command.Param
 	if r.cmd != nil {
 		params = r.cmd.Params()
@@ -73,11 +96,14 @@ func (r *recording) conceal() {
 			if quoted := snapshot.Quote(text); len(text) > 2 {
 				hidden = append(hidden, text, actionlog.Mask, quoted[1:len(quoted)-1], actionlog.Mask)
 			}
-		case len(given) <= maxLoggedArgument && (!isURL || concealURLs(text) == text):
+		case !isURL && len(given) <= maxLoggedArgument && typed.text(text) != text:
+			shown = typed.text(text)
+		case text == "" && typed.text(string(given)) != string(given): // a list or an object
+		case len(given) <= maxLoggedArgument && (!isURL || concealURLs(typed.text(text)) == text):
 			kept[param.Name] = given
 			continue
 		case isURL:
-			shown = snapshot.Shorten(concealURLs(text), 200)
+			shown = snapshot.Shorten(concealURLs(typed.text(text)), 200)
 		}
 		kept[param.Name], _ = json.Marshal(shown) // a string always encodes
 		r.Masked = append(r.Masked, param.Name)
@@ -85,11 +111,11 @@ func (r *recording) conceal() {
 	if slices.Sort(r.Masked); len(kept) > 0 {
 		r.Args, _ = json.Marshal(kept) // its values have just been decoded
 	}
-	r.concealIn(hidden)
+	r.concealIn(hidden, typed)
 }
 
 // concealIn takes pairs of a private text and its mask.
-func (r *recording) concealIn(hidden []string) {
+func (r *recording) concealIn(hidden []string, typed *typedMasks) {
 	var values []string
 	var quoted effect.Effect
 	if r.Error != nil {
@@ -108,9 +134,15 @@ func (r *recording) concealIn(hidden []string) {
 		if slices.Contains(values, text) {
 			return actionlog.Mask
 		}
-		return snapshot.Shorten(concealURLs(replacer.Replace(text)), maxLoggedText)
+		return snapshot.Shorten(concealURLs(typed.text(replacer.Replace(text))), maxLoggedText)
 	}
 	r.URL, r.To, r.Effect.Effect = clean(r.URL), clean(r.To), r.Effect.Map(clean)
+	for _, el := range []*actionlog.Element{r.Element, r.Onto} {
+		// A password that is the word "password" must not take its field's name away.
+		if el != nil && !secret.IsPrivateName(el.Name) {
+			el.Name, el.Row = typed.text(el.Name), typed.text(el.Row)
+		}
+	}
 	if r.Error != nil {
 		r.Error.Message = clean(r.Error.Message)
 	}

@@ -40,6 +40,7 @@ type Engine struct {
 	guards  *guards
 	held    held
 	secrets *secret.Vault
+	typed   typedValues
 
 	log        *actionlog.Log
 	logFailing atomic.Bool
@@ -89,7 +90,7 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 		return Reply{}, failure
 	}
 	e.finish(record, nil)
-	reply.Notes, reply.Private = call.Notes, record.typedPrivate
+	reply.Notes, reply.Private = call.Notes, record.privateField != nil
 	return reply, nil
 }
 

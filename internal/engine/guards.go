@@ -21,6 +21,9 @@ type guards struct {
 	mu sync.Mutex
 	// lasting came with the command line that started the browser.
 	lasting guard.Rules
+	// keeps is set if they outlast the process. inherited is set once an earlier one's are read, and stored is what the file holds.
+	keeps, inherited bool
+	stored           []byte
 }
 
 func newGuards(layout config.Layout) *guards {
@@ -47,6 +50,9 @@ func (e *Engine) permitFor(req Request) (p permit, err error) {
 	}
 	e.guards.mu.Lock()
 	defer e.guards.mu.Unlock()
+	if err := e.guards.inherit(); err != nil {
+		return p, err
+	}
 	rules := guard.Rules{Domains: e.manager.Confinement().Domains}.And(saved).And(e.guards.lasting).And(p.own)
 	p.Reach = guard.Reach{Rules: rules, Remote: req.Face == "http" || req.Face == "mcp", Layout: e.guards.layout}
 	return p, nil
@@ -74,6 +80,9 @@ func (e *Engine) admit(ctx context.Context, cmd *command.Bound, req Request, cal
 	if starts || e.manager.Running() != nil {
 		changed, err := e.manager.Confine(ctx, browser.Confinement{Domains: p.Domains, NoDownloads: p.StopsDownloads()})
 		if err != nil {
+			return p, err
+		}
+		if err := e.guards.store(e.manager); err != nil {
 			return p, err
 		}
 		if changed && !starts {

@@ -52,7 +52,7 @@ func (h *held) add(req Request, cmd *command.Bound, address string) error {
 	h.calls[id] = heldCall{req, address, time.Now()}
 	// The arguments are shown as the log has them, without what may be a password.
 	shown := startRecording(cmd, req)
-	shown.conceal()
+	shown.conceal(nil)
 	what := strings.TrimSpace(cmd.Name + " " + snapshot.Plain(snapshot.Shorten(string(shown.Args), 500)))
 	return fault.New(fault.Unconfirmed, "Confirmation required (%s): %s has not run", id, what).
 		WithNext("the user has a minute to run skeg confirm %s, or skeg deny %[1]s", id)

@@ -11,6 +11,14 @@ import (
 // Call runs one command. Every reply and error leaves the engine here, with the user's secrets masked.
 func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
 	reply, err := e.call(ctx, req)
+	// Other callers have given the values that they type. A flow's come from the environment, and its results are kept.
+	if typed := e.typed.current(); typed != nil && req.Face == "flow" {
+		if reply.Text = typed.text(reply.Text); err != nil {
+			failure := fault.From(err)
+			failure.Message, failure.Next = typed.text(failure.Message), typed.text(failure.Next)
+			err = failure
+		}
+	}
 	m := e.secrets.Masker()
 	if m == nil {
 		return reply, err

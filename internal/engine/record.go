@@ -20,8 +20,8 @@ type recording struct {
 	cmd *command.Bound
 	// private is set when what was typed may be a password.
 	private bool
-	// typedPrivate is set once that is known of a command that has run.
-	typedPrivate bool
+	// privateField is the field that was typed into, if that is known to be private.
+	privateField *page.Element
 	// stepped is set for a call that the log has as its steps.
 	stepped bool
 }
@@ -53,8 +53,10 @@ func (r *recording) around(ctx context.Context, req Request, call *command.Call,
 	if err == nil {
 		facts := command.FactsOf(result)
 		r.Element, r.Onto, r.Effect.Effect, r.Opened = recorded(facts.Element), recorded(facts.Onto), facts.Effect, facts.Effect.Opened()
-		r.private = typedPrivately(ctx, r.cmd, call, facts)
-		r.typedPrivate = r.private
+		r.private, r.Outcome = typedPrivately(ctx, r.cmd, call, facts), facts.Outcome
+		if r.private && isPrivate(facts.Element) {
+			r.privateField = facts.Element
+		}
 	}
 	if t == nil {
 		return result, err
@@ -76,7 +78,14 @@ func recorded(el *page.Element) *actionlog.Element {
 	if el == nil {
 		return nil
 	}
-	return &actionlog.Element{Role: el.Role, Name: snapshot.Shorten(el.Name, 1000), Row: el.Row}
+	kept := &actionlog.Element{Role: el.Role, Name: snapshot.Shorten(el.Name, 1000), Row: el.Row}
+	if s := el.Standing; s != nil {
+		kept.Unsure, kept.Place, kept.Shared = s.Unsure, s.Place, s.Shared
+		if s.Role != "" {
+			kept.Role, kept.Name, kept.Row = s.Role, snapshot.Shorten(s.Name, 1000), s.Row
+		}
+	}
+	return kept
 }
 
 // finish writes the call's one record.
@@ -89,7 +98,10 @@ func (e *Engine) finish(r *recording, err error) {
 		failure := fault.From(err)
 		r.Error = &fault.Error{Code: failure.Code, Message: failure.Message, Acted: failure.Acted, Quotes: failure.Quotes}
 	}
-	r.conceal()
+	for _, value := range r.privateValues() {
+		e.typed.add(value)
+	}
+	r.conceal(e.typed.current())
 	e.write(r.Record)
 }
 

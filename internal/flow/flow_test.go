@@ -217,3 +217,30 @@ func TestATotalIsNotRunAsARow(t *testing.T) {
 		}
 	}
 }
+
+func TestMasksAndNamedValuesBecomeVariables(t *testing.T) {
+	for text, want := range map[string]string{
+		"[secret:pin]-03-01": "'${pin_value}-03-01'", "a ••• b": "'a ${value} b'", "Crane": "'${title}'", "$5 Crane, Cranes": "'$$5 ${title}, Cranes'",
+	} {
+		if draft, err := Write([]actionlog.Record{filledWith("Crane"), filledWith(text)}, "title=Crane"); err != nil || !strings.HasSuffix(draft.Text, want+"\n") {
+			t.Errorf("%s gives %s, %v", text, draft.Text, err)
+		}
+	}
+	if _, err := Write([]actionlog.Record{filledWith("Rope")}, "title=Crane"); !fault.Is(err, fault.BadArgument) {
+		t.Errorf("a value that was never typed gives %v", err)
+	}
+}
+
+func TestWhatIsNotSureIsWarnedOf(t *testing.T) {
+	args := json.RawMessage(`{"target":"@e1","onto":"5,5"}`)
+	for want, r := range map[string]actionlog.Record{
+		"Nothing showed":        {Outcome: "sent", Element: &actionlog.Element{Role: "button", Name: "Card"}},
+		"not sure":              {Element: &actionlog.Element{Role: "button", Name: "Card", Unsure: true}},
+		`in "Kettle · 2 × €40"`: {Element: &actionlog.Element{Role: "button", Name: "Card", Row: "Kettle · 2 × €40", Shared: []int{0}}},
+	} {
+		r.TabID, r.Command, r.Args = "t1", "drag", args
+		if draft, err := Write([]actionlog.Record{r}); err != nil || !strings.Contains(strings.Join(draft.Warnings, ""), want) {
+			t.Errorf("%q, %v, want %s", draft.Warnings, err, want)
+		}
+	}
+}

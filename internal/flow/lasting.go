@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -30,7 +31,7 @@ const timeWords = `(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|tomorrow
 
 var (
 	// changeable finds a word with a digit in it and the noun that it counts, and the words of dates and times.
-	changeable = pattern(`(?i)\S*\d\S*(?: (?:items?|results?|rows?|files?)\b)?|\b(?:` + timeWords + `)\b|…|•••|\\.`)
+	changeable = pattern(`(?i)\[secret:[^\]]*\]|\S*\d\S*(?: (?:items?|results?|rows?|files?)\b)?|\b(?:` + timeWords + `)\b|…|•••|\\.`)
 	// measure finds the words that go with a quantity, a price or a time.
 	measure = pattern(`(?i)\b(?:` + timeWords + `|qty|quantity|x|pcs|items?|in stock|left|total|each|eur|usd|gbp|kr|at)\b`)
 	number  = pattern(`\d{3,}`)
@@ -107,12 +108,27 @@ func (m *memory) locator(el actionlog.Element) string {
 	if start := stem(el.Name); start != "" && slices.Contains(m.counters, el.Role+" "+start) {
 		el.Name = start + "…"
 	}
-	lasting := slices.DeleteFunc(strings.Split(el.Row, " · "), func(piece string) bool {
-		isMeasure := strings.ContainsFunc(piece, unicode.IsDigit) && !strings.ContainsFunc(measure().ReplaceAllString(piece, ""), unicode.IsLetter)
-		return isMeasure || slices.ContainsFunc(number().FindAllString(piece, -1), func(n string) bool { return slices.Contains(m.issued, n) })
-	})
+	if el.Place > 0 {
+		return selector.Locator(el.Role, el.Name, el.Row) + " >> nth=" + strconv.Itoa(el.Place-1)
+	}
 	// With nothing else to go by, failing to find the row is better than finding another.
-	return selector.Locator(el.Role, el.Name, cmp.Or(strings.Join(lasting, " · "), el.Row))
+	return selector.Locator(el.Role, el.Name, cmp.Or(m.lastingRow(el), el.Row))
+}
+
+// lastingRow is the row without what will differ in the next run, or "" if the rest would fit other rows too.
+func (m *memory) lastingRow(el actionlog.Element) string {
+	var lasting []string
+	pieces, telling := strings.Split(el.Row, " · "), false
+	for i, piece := range pieces {
+		isMeasure := strings.ContainsFunc(piece, unicode.IsDigit) && !strings.ContainsFunc(measure().ReplaceAllString(piece, ""), unicode.IsLetter)
+		if !isMeasure && !slices.ContainsFunc(number().FindAllString(piece, -1), func(n string) bool { return slices.Contains(m.issued, n) }) {
+			lasting, telling = append(lasting, piece), telling || !slices.Contains(el.Shared, i)
+		}
+	}
+	if !telling && len(lasting) < len(pieces) {
+		return ""
+	}
+	return strings.Join(lasting, " · ")
 }
 
 // checksOf makes the waits that hold an action to the effect that it had.
@@ -174,7 +190,7 @@ func (m *memory) urlPattern(address string) string {
 		segments := strings.Split(path, "/")
 		for i, segment := range segments {
 			plain, _ := url.PathUnescape(segment) // "" if it is not escaped properly
-			if len(segment) > 24 || strings.ContainsAny(segment, "0123456789*=") || slices.Contains(m.typed, plain) {
+			if len(segment) > 24 || strings.ContainsAny(segment, "0123456789*=") || hasMask(plain) || slices.ContainsFunc(m.typed, func(text string) bool { return plain != "" && Name(text) == Name(plain) }) {
 				segments[i] = "*"
 			}
 		}

@@ -230,14 +230,21 @@ func (r *run) do(ctx context.Context, index int, step Step) (engine.Reply, error
 		r.used[name] = r.used[name] || (reply.Private && typed) || secret.HasPrivateForm(r.values[name])
 	}
 	var result struct {
-		TabID  string
-		Effect effect.Effect
+		TabID   string
+		Effect  effect.Effect
+		Outcome effect.ReadBack
 	}
 	_ = json.Unmarshal(reply.Data, &result) // not every result has these
 	r.tabs.meet(append(result.Effect.Opened(), result.TabID)...)
 	r.onSocket = r.onSocket || slices.Contains(result.Effect.Traces, effect.Trace{Kind: effect.SentOnSocket})
 	if result.Effect.StoppedBy != "" && !step.Optional {
 		r.stopped, r.stoppedBy = index, result.Effect.StoppedBy
+	}
+	checked := index+1 < len(r.flow.Steps) && r.flow.Steps[index+1].waits()
+	if r.flow.version > 1 && step.command.Flow.Has(command.NeedsProof) && result.Outcome == effect.Sent && !checked {
+		failure := fault.New(fault.NotApplied, "nothing shows that it worked: %s", strings.TrimPrefix(reply.Text, "✓ ")).WithNext("put a wait for its result after the step, or try before it")
+		failure.Acted = true
+		return reply, failure
 	}
 	return reply, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"skeg/internal/actionlog"
 	"skeg/internal/command"
+	"skeg/internal/effect"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/grammar"
@@ -36,12 +37,22 @@ type writer struct {
 	current string
 	// at is the last address that a step or check has accounted for.
 	at string
+	// named are the values that become variables, and masks the variables that stand for stored secrets.
+	named []*named
+	masks map[string]string
 	memory
 }
 
-// Write turns a history into a flow.
-func Write(history []actionlog.Record) (Draft, error) {
-	w := &writer{memory: newMemory(history)}
+// Write turns a history into a flow. Each of pairs is NAME=VALUE, for a value that becomes a variable.
+func Write(history []actionlog.Record, pairs ...string) (Draft, error) {
+	given, err := parseNamed(pairs)
+	if err != nil {
+		return Draft{}, err
+	}
+	w := &writer{memory: newMemory(history), named: given, masks: map[string]string{}}
+	for _, n := range given {
+		w.Variables, w.typed = append(w.Variables, n.name), append(w.typed, n.value)
+	}
 	for _, r := range history {
 		w.add(r)
 		w.remember(r)
@@ -49,6 +60,12 @@ func Write(history []actionlog.Record) (Draft, error) {
 	if w.Steps == 0 {
 		return Draft{}, fault.New(fault.NotFound, "nothing has been done in this tab that a flow could repeat").
 			WithNext("do the task first, under the same --tabname; skeg log shows what was done where")
+	}
+	for _, n := range given {
+		if !n.met {
+			return Draft{}, fault.New(fault.BadArgument, "no step has the value given for %s", n.name).
+				WithNext("give it exactly as skeg log shows it; what the log masks becomes a variable by itself")
+		}
 	}
 	head := []string{"skeg flow " + strconv.Itoa(Version)}
 	for _, name := range w.Variables {
@@ -105,6 +122,9 @@ func (w *writer) add(r actionlog.Record) {
 	} else if refused := refusal(r.Effect.Effect); refused != "" {
 		w.warn("This %s was turned down (%s), so it is saved with try, and may fail.", r.Command, refused)
 		words = append([]string{"try"}, words...)
+	} else if cmd.Flow.Has(command.NeedsProof) && r.Outcome == effect.Sent && len(checks) == 0 {
+		w.warn("Nothing showed that this %s worked, so it is saved with try. Put a wait for its result in the place of that.", r.Command)
+		words = append([]string{"try"}, words...)
 	}
 	w.step(words...)
 	for _, check := range checks {
@@ -139,7 +159,7 @@ func (w *writer) reach(cmd *command.Command, r actionlog.Record) {
 	w.tabs.meet(r.Opened...)
 	switch {
 	case cmd.Leaves || cmd.Kind == guard.Wait || r.URL == "" || r.URL == "about:blank":
-	case w.Steps == 0 && strings.Contains(r.URL, actionlog.Mask):
+	case w.Steps == 0 && hasMask(r.URL):
 		w.step("open", w.variable("url"))
 	case w.Steps == 0:
 		w.step("open", escape(r.URL))
@@ -195,6 +215,7 @@ func commandLine(req engine.Request) ([]string, error) {
 func (w *writer) argument(cmd *command.Command, r actionlog.Record, param command.Param, text string) (string, error) {
 	field := param.Name
 	switch {
+	case slices.Contains(r.Masked, field) && param.Is == command.IsSelector && text != actionlog.Mask: // only a part is masked
 	case slices.Contains(r.Masked, field) && r.Element != nil && Name(r.Element.Name) != "":
 		return w.variable(r.Element.Name), nil
 	case slices.Contains(r.Masked, field):
@@ -204,14 +225,26 @@ func (w *writer) argument(cmd *command.Command, r actionlog.Record, param comman
 	case param.Is == command.IsTab:
 		return "", fault.New(fault.BadArgument, "the tab %s is not one of the flow's", text)
 	case param.Is != command.IsSelector:
-		return escape(text), nil
+		return w.withVariables(text, param), nil
 	}
 	parsed, _ := selector.Parse(text) // a point or a pause has no ref
-	if el := r.ElementOf(field); el != nil && prefersLocator(cmd, text, parsed, *el) {
-		return escape(w.locator(*el)), nil
+	// The caller's own selector has found the element alone, which a doubtful locator may not.
+	if el := r.ElementOf(field); el != nil && prefersLocator(cmd, text, parsed, *el) && (parsed.Ref > 0 || !el.Unsure) {
+		locator := w.locator(*el)
+		switch {
+		case el.Unsure:
+			w.warn("It is not sure that %s finds this element alone. Replay the flow once, or give a selector.", locator)
+		case el.Place > 0:
+			w.warn("No words tell this %s from others, so %s goes by its place, which may change.", el.Role, locator)
+		case el.Row != "" && w.lastingRow(*el) == "":
+			w.warn("Only words that may change tell this %s from others: %s.", el.Role, locator)
+		case el.Name == "" && el.Row == "":
+			w.warn("This %s has no name, so %s holds only while it is the one such.", el.Role, locator)
+		}
+		return w.withVariables(locator, param), nil
 	}
 	if parsed.Ref > 0 {
 		return "", fault.New(fault.BadArgument, "its ref %s means nothing in another run; use a selector", text)
 	}
-	return escape(text), nil
+	return w.withVariables(text, param), nil
 }

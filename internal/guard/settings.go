@@ -71,6 +71,8 @@ func readJSON(path string, into any, check func() error) error {
 	// A decoder alone would stop after the first value, and say less of a syntax error.
 	if err = cmp.Or(json.Unmarshal(data, new(json.RawMessage)), decoder.Decode(into)); err != nil {
 		err = config.ExplainJSON(data, err)
+	} else if key := repeatedKey(json.NewDecoder(bytes.NewReader(data))); key != "" {
+		err = fmt.Errorf("it has the key %s twice, and only one would count", key)
 	} else {
 		err = check()
 	}
@@ -78,6 +80,30 @@ func readJSON(path string, into any, check func() error) error {
 		return fault.New(fault.FileError, "the guards in %s cannot be used, so nothing was done: %w", path, err).WithNext("correct the file")
 	}
 	return nil
+}
+
+// repeatedKey ignores case, as the decoder does.
+func repeatedKey(decoder *json.Decoder) string {
+	opening, _ := decoder.Token() // the text has been decoded once
+	if _, nested := opening.(json.Delim); !nested {
+		return ""
+	}
+	var seen []string
+	for decoder.More() {
+		if opening == json.Delim('{') {
+			token, _ := decoder.Token()
+			key := fmt.Sprint(token)
+			if slices.ContainsFunc(seen, func(other string) bool { return strings.EqualFold(other, key) }) {
+				return fmt.Sprintf("%q", key)
+			}
+			seen = append(seen, key)
+		}
+		if key := repeatedKey(decoder); key != "" {
+			return key
+		}
+	}
+	_, _ = decoder.Token()
+	return ""
 }
 
 // check brings the names into one spelling, and refuses those that would guard nothing.

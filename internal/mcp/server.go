@@ -3,6 +3,7 @@
 package mcp
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -72,7 +73,8 @@ func New(given Config, more []string) (*Server, error) {
 // ServeStdio serves one client until its input or the context ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	defer s.Close()
-	session, err := s.sdk.Connect(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}, MaxLineLength: daemon.MaxRequest}, nil)
+	lines := &wire{in: bufio.NewReader(in), out: out}
+	session, err := s.sdk.Connect(ctx, &sdk.IOTransport{Reader: lines, Writer: lines, MaxLineLength: daemon.MaxRequest}, nil)
 	if err != nil {
 		return err
 	}
@@ -82,10 +84,6 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	}
 	return nil
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // Close ends every session, and returns when their tabs are closed.
 func (s *Server) Close() {

@@ -83,6 +83,8 @@ func (p *Printer) Print(spec command.Spec, reply engine.Reply) error {
 			nonce := rand.Text()
 			text = "--- PAGE_CONTENT nonce=" + nonce + " ---\n" + text + "\n--- END_PAGE_CONTENT nonce=" + nonce + " ---"
 		}
+	} else if !spec.ForPeople {
+		text = cutLines(text, p.Settings.MaxOutput)
 	}
 	if text == "" {
 		return nil
@@ -119,7 +121,7 @@ func (p *Printer) PrintError(err error) {
 
 func (p *Printer) printNotes(notes []string) {
 	for _, note := range notes {
-		p.Warn(note)
+		p.Warn(cutLines(note, p.Settings.MaxOutput))
 	}
 }
 
@@ -131,6 +133,8 @@ func (p *Printer) Success(spec command.Spec, reply engine.Reply) (json.RawMessag
 	}
 	if spec.PageText && p.Settings.MaxOutput > 0 {
 		data, rest.Truncated = cutData(data, p.Settings.MaxOutput)
+	} else if p.Settings.MaxOutput > 0 && !spec.ForPeople {
+		data, rest.Truncated = cutData(data, max(p.Settings.MaxOutput, leastLine))
 	}
 	if spec.PageText && p.Settings.ContentBoundaries {
 		rest.Boundary = &boundary{rand.Text()}
@@ -140,6 +144,7 @@ func (p *Printer) Success(spec command.Spec, reply engine.Reply) (json.RawMessag
 
 func (p *Printer) Failure(err error) Outcome {
 	failure := fault.From(err)
+	failure.Message, failure.Next = cutLines(failure.Message, p.Settings.MaxOutput), cutLines(failure.Next, p.Settings.MaxOutput)
 	rest := Outcome{
 		Error: new(strings.Replace(failure.Message, "\nUsage: skeg ", "\nUsage: "+p.Program+" ", 1)),
 		Code:  failure.Code, Next: p.Named(failure.Next), Acted: failure.Acted, Notes: p.takeNotes(failure.Notes),

@@ -28,6 +28,8 @@ type Outcome struct {
 type action struct {
 	tab    *Tab
 	target element
+	// standing is the target's.
+	standing *Standing
 	// worlds are watched for changes. The first is the target's.
 	worlds []*world
 	// sent is set once input may have reached the page.
@@ -61,7 +63,9 @@ func (t *Tab) act(ctx context.Context, verb func(a *action) error) (_ Outcome, e
 	defer fault.Recover(func(bug *fault.Error) { a.finish(); bug.Acted, err = a.sent, bug })
 	t.suspended = nil
 	fx, err := a.conclude(ctx, verb(a))
-	return Outcome{Element: a.target.public(), Effect: fx}, err
+	outcome := Outcome{Element: a.target.public(), Effect: fx}
+	outcome.Element.Standing = a.standing
+	return outcome, err
 }
 
 // resumeAction goes on with the action that a dialog interrupted, once answer has closed the dialog.
@@ -174,6 +178,7 @@ type (
 	start struct {
 		Late     lateChanges     `json:"late"`
 		Canvases []snapshot.Line `json:"canvases"`
+		Standing *Standing       `json:"standing"`
 	}
 )
 
@@ -190,6 +195,16 @@ func (a *action) watchAll(ctx context.Context, own *world, beginOwn func(context
 	})
 	if err != nil {
 		return err
+	}
+	if !a.sent {
+		a.standing = started[0].Standing
+	}
+	if s := a.standing; s != nil && own.frame != t.main && !s.Unsure { // a locator looks in the main frame first
+		for _, w := range a.worlds[1:] {
+			if w.frame == t.main {
+				s.Unsure, _ = ask[bool](ctx, w, "locatorFinds", s) // a page that cannot say has gone
+			}
+		}
 	}
 	var canvases []element
 	for i, w := range a.worlds {

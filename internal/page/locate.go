@@ -42,6 +42,23 @@ type Element struct {
 	Label string `json:"-"`
 	// Private keeps what is typed into it out of the log.
 	Private bool `json:"-"`
+	// Param is the name under which a form sends its value.
+	Param string `json:"-"`
+	// Standing is known for the target of an action.
+	Standing *Standing `json:"-"`
+}
+
+// Standing is how a locator finds an element, as was tried just before the input.
+type Standing struct {
+	Role string `json:"role"`
+	Name string `json:"name"`
+	Row  string `json:"row"`
+	// Place counts from 1 among the controls that these fit, and is 0 if they fit no other.
+	Place int `json:"place"`
+	// Shared are the indexes of the row's pieces that other controls of the name have too.
+	Shared []int `json:"shared"`
+	// Unsure is set if no locator finds it, or if another frame has such a control.
+	Unsure bool `json:"unsure"`
 }
 
 func (el element) public() Element {
@@ -49,7 +66,7 @@ func (el element) public() Element {
 		return Element{}
 	}
 	el.world.number(&el.Line)
-	return Element{Ref: snapshot.RefName(el.Ref), Role: el.Role, Name: el.Name, Row: el.Row, Label: el.Line.Label(), Private: el.Is(snapshot.Private)}
+	return Element{Ref: snapshot.RefName(el.Ref), Role: el.Role, Name: el.Name, Row: el.Row, Label: el.Line.Label(), Private: el.Is(snapshot.Private), Param: el.Param}
 }
 
 // hindrance is a failure that may pass. The attempt is repeated until the wait or its own patience runs out.

@@ -156,6 +156,9 @@ func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, Point, error) 
 
 // elementAt finds what is at a point of the tab, and refuses a point outside it.
 func (t *Tab) elementAt(ctx context.Context, point Point) (element, error) {
+	if err := point.check(); err != nil {
+		return element{}, err
+	}
 	w, err := t.worldOf(ctx, t.main)
 	if err == nil {
 		err = w.survey(ctx)
@@ -207,6 +210,9 @@ func (t *Tab) raw(ctx context.Context, send func(a *action) error) (Outcome, err
 
 // MoveMouse moves the pointer to a point of the viewport, and names what is there.
 func (t *Tab) MoveMouse(ctx context.Context, point Point) (Outcome, error) {
+	if err := point.check(); err != nil {
+		return Outcome{}, err
+	}
 	return t.raw(ctx, func(a *action) error {
 		a.target, _ = t.elementAt(ctx, point) // a drag may leave the viewport
 		return t.moveTo(ctx, t.spotAt(point))
@@ -231,4 +237,13 @@ func (t *Tab) wheelAt(ctx context.Context, point Point, dx, dy float64) error {
 	const farthest = 1 << 25
 	event.DeltaX, event.DeltaY = max(-farthest, min(dx, farthest)), max(-farthest, min(dy, farthest))
 	return cdp.Do(ctx, t.session, dispatchMouse, event)
+}
+
+// check refuses a point that no screen has: one too large for Chrome's numbers blocks the tab's pointer.
+func (p Point) check() error {
+	const farthest = 1e6
+	if max(p.X, -p.X, p.Y, -p.Y) <= farthest {
+		return nil
+	}
+	return fault.New(fault.BadArgument, "%g,%g is outside the viewport by far; the limit is a million pixels", p.X, p.Y).WithNext("give CSS pixels from the top left of the viewport")
 }

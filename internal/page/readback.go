@@ -40,6 +40,12 @@ func (f field) holds() string {
 	return snapshot.Quote(snapshot.Shorten(f.Value, 200))
 }
 
+// quotedIn tells the log that a failure quotes the field's value, which it keeps no more than the text that was refused.
+func (f field) quotedIn(outcome Outcome) Outcome {
+	outcome.Effect.Items = append(slices.Clone(outcome.Effect.Items), effect.Item{Text: snapshot.Shorten(f.Value, 200), Private: true})
+	return outcome
+}
+
 // passedOn reports whether a field that has kept none of the text may have handed it to something else.
 func passedOn(fx Effect, text string, f field) bool {
 	wrote := slices.ContainsFunc(fx.Requests, func(r effect.Request) bool { return r.Method != "GET" && !r.Background && !r.Failed() })
@@ -84,7 +90,7 @@ func judgeFill(outcome Outcome, text string, before field, after *field) (Entry,
 		entry.Value, entry.Differs = nil, false
 		entry.as(effect.Sent, keepsNone)
 	default:
-		return entry, notTaken(outcome, "the page refused the text: %s holds %s", outcome.Element.Label, after.holds()).
+		return entry, notTaken(after.quotedIn(outcome), "the page refused the text: %s holds %s", outcome.Element.Label, after.holds()).
 			WithNext("check the format that the field wants")
 	}
 	if lost := slices.DeleteFunc(before.Formats, func(kind string) bool { return slices.Contains(after.Formats, kind) }); len(lost) > 0 && text != "" {
@@ -120,7 +126,7 @@ func judgeTyping(outcome Outcome, text string, before, after *field) (Entry, err
 		entry.Value = nil
 		entry.as(effect.Sent, keepsNone)
 	default:
-		return entry, notTaken(outcome, "%s took none of the keys, and holds %s", outcome.Element.Label, after.holds()).
+		return entry, notTaken(after.quotedIn(outcome), "%s took none of the keys, and holds %s", outcome.Element.Label, after.holds()).
 			WithNext("check the format that the field wants")
 	}
 	return entry, nil

@@ -5,8 +5,10 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -19,6 +21,11 @@ const (
 	minShortened = 4
 	minCut       = 16
 )
+
+const maskStart = "[secret:"
+
+// Masks finds the masks of stored secrets in a text, each with its name.
+var Masks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(regexp.QuoteMeta(maskStart) + `([^\]]*)\]`) })
 
 // Masker replaces secrets with their names, however each character is escaped and whatever its case.
 // It never changes, and a nil one masks nothing.
@@ -35,7 +42,10 @@ type pattern struct {
 }
 
 // With returns a masker that knows one more secret.
-func (m *Masker) With(name, value string) *Masker {
+func (m *Masker) With(name, value string) *Masker { return m.WithMask(maskStart+name+"]", value) }
+
+// WithMask is With for a value that has no name.
+func (m *Masker) WithMask(mask, value string) *Masker {
 	next := &Masker{}
 	if m != nil {
 		next.patterns, next.starts = slices.Clone(m.patterns), m.starts
@@ -45,7 +55,7 @@ func (m *Masker) With(name, value string) *Masker {
 		if utf8.RuneCountInString(text) < MinLength || slices.ContainsFunc(next.patterns, func(p pattern) bool { return p.text == text }) {
 			continue
 		}
-		p := pattern{text: text, mask: "[secret:" + name + "]"}
+		p := pattern{text: text, mask: mask}
 		for _, r := range text {
 			p.spellings = append(p.spellings, spellingsOf(r))
 		}

@@ -38,6 +38,8 @@ type Line struct {
 	Row   string `json:"w"`
 	URL   string `json:"u"`
 	Frame string `json:"f"`
+	// Param is the name under which a form sends the value.
+	Param string `json:"q"`
 	// FormerID and FormerRef are those that its element had before it came to stand for something else.
 	FormerID  int `json:"p"`
 	FormerRef int `json:"-"`

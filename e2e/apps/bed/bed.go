@@ -44,6 +44,7 @@ type App struct {
 	installed, port string
 	env             []string
 	server          *server
+	again           func(context.Context) error
 }
 
 // Login is a form to fill and send.

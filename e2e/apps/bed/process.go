@@ -41,6 +41,7 @@ func (a *App) Run(ctx context.Context, program string, args ...string) (string, 
 
 // serve starts the app's server, and waits until the path answers.
 func (a *App) serve(ctx context.Context, path, program string, args ...string) error {
+	a.again = func(ctx context.Context) error { return a.serve(ctx, path, program, args...) }
 	log, err := os.Create(a.Path("app.log"))
 	if err != nil {
 		return err
@@ -61,6 +62,12 @@ func (a *App) serve(ctx context.Context, path, program string, args ...string) e
 		return fmt.Errorf("%w\n%s", err, output)
 	}
 	return nil
+}
+
+// Restart ends the app's server, and starts it again on the same data and port.
+func (a *App) Restart(ctx context.Context) error {
+	a.server.stop()
+	return a.again(ctx)
 }
 
 func (s *server) answers(ctx context.Context, address string) error {

@@ -39,6 +39,7 @@ function methods() {
     giveFiles,
     livingIdentities,
     locate,
+    locatorFinds,
     messages,
     nextFrame,
     noteAnswers,

@@ -51,7 +51,7 @@ function begin({ id, edits = false }) {
   Object.assign(activity, { acting: true, timed: false, hoverTimed: false });
   startTraces();
   resetValidation();
-  return { late, canvases: canvasesInView() };
+  return { late, canvases: canvasesInView(), standing: lastAction.el && standingOf(lastAction.el) };
 }
 
 /** Begins only if a pointer can reach the target. @param {{id: number, edits: boolean, anyState: boolean}} target */

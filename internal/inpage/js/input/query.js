@@ -113,6 +113,11 @@ function byXPath(scope, path) {
 /** Finds by what a snapshot shows: role, name and row. @param {Element | Document} scope @param {Step} step */
 function byRole(scope, step) {
   refresh(true);
+  return inModelByRole(scope, step);
+}
+
+/** @param {Element | Document} scope @param {Step} step */
+function inModelByRole(scope, step) {
   const { text } = step;
   const ofRole = model.lines.filter((line) => line.el && line.role === step.source);
   const spelled = ofRole.filter((line) => text === undefined || textMatches(captionOf(line), step));

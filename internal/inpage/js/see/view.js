@@ -21,12 +21,22 @@ const IS_PRIVATE = 32;
  * @property {string} [w] row
  * @property {string} [u] address
  * @property {number} [p] the identity that its element had before
+ * @property {string} [q] the name under which a form sends its value
  * @property {string} [f] the id of the frame that it shows
  */
 
-/** A field that shows its value, which the log must not keep. @param {Element | null} el */
+/** A field whose value the log must not keep. @param {Element | null} el */
 function privacyOf(el) {
-  return /cc-number|cc-csc|one-time-code/i.test(el?.getAttribute('autocomplete') ?? '') ? IS_PRIVATE : 0;
+  const declared = /cc-number|cc-csc|one-time-code/i.test(el?.getAttribute('autocomplete') ?? '');
+  return declared || (el instanceof HTMLInputElement && (isSecret(el) || isCodeBox(el))) ? IS_PRIVATE : 0;
+}
+
+/** One of a row of fields that take a code, a character each. @param {HTMLInputElement} el */
+function isCodeBox(el) {
+  let steps = 0;
+  /** @param {Element} box */
+  const holdsRow = (box) => ++steps > 4 || box.querySelectorAll('input[maxlength="1"]').length >= 3;
+  return el.maxLength === 1 && climb(el, holdsRow) !== null && steps <= 4;
 }
 
 /** @param {Line} line @returns {WireLine} */
@@ -49,9 +59,10 @@ function wireLine(line, flags = 0) {
 function wireElement(el) {
   const identity = identityFor(el);
   const [f, k] = [frameIds.get(el), privacyOf(el) || undefined];
+  const q = el instanceof HTMLInputElement ? el.name : undefined;
   if (identity.pass === pass && pass) {
     const hint = identity.name ? '' : hintOf(el, identity.role, '');
-    return { r: identity.role, n: identity.name, w: identity.label, h: hint, i: identity.id, f, k };
+    return { r: identity.role, n: identity.name, w: identity.label, h: hint, i: identity.id, f, k, q };
   }
   const role = roleOf(el);
   const plain = role === 'generic' || role === 'none';
@@ -62,6 +73,7 @@ function wireElement(el) {
     i: identity.id,
     f,
     k,
+    q,
   };
 }
 

@@ -19,6 +19,8 @@ const UNDRAWN = wordSet('script style noscript template head meta link title dat
 const SHADOW_HOSTS = wordSet(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span',
 );
+/** The walk is recursive, and the stack holds little more. */
+const DEEPEST = 600;
 const FULLY_VISIBLE = { visibilityProperty: true, opacityProperty: true };
 
 /** Elements already asked about a closed shadow root, with their height then if empty. @type {WeakMap<Element, number>} */
@@ -31,12 +33,13 @@ let shadowsSeen = false;
  * @property {boolean} reuse whether unchanged elements may keep their ropes
  * @property {Set<Element>} changed elements whose whole subtree must be walked again
  * @property {Set<Element>} above elements that only need their children gathered again
+ * @property {number} depth how many elements lie above the one being walked
  * @property {Element[]} suspects elements that may hide a closed shadow root
  */
 
 /** @param {Partial<Walk>} options @returns {Walk} */
 function newWalk(options) {
-  return { prose: false, reuse: false, changed: new Set(), above: new Set(), suspects: [], ...options };
+  return { prose: false, reuse: false, changed: new Set(), above: new Set(), suspects: [], depth: 0, ...options };
 }
 
 /** @param {Element} el @param {number} context @param {Walk} walk @returns {Rope} */
@@ -91,9 +94,19 @@ function inspect(el, inherited, walk) {
     }
   }
   if (keeping) keeping.putAway = Boolean(context & ~inherited & CLIPPED);
+  if (walk.depth >= DEEPEST) return cutBranch(el, walk);
+  walk.depth++;
   const rope = describeElement(el, { tag, style, drawn: drawn && !(context & CLIPPED), scrolls }, context, walk);
+  walk.depth--;
   if (inline || context & PREFORMATTED) return rope;
   return display.startsWith('inline') ? [' ', rope, ' '] : [null, rope, null];
+}
+
+/** Stands for all that is below. It is an alert so that every view shows it. @param {Element} el @param {Walk} walk @returns {Rope} */
+function cutBranch(el, walk) {
+  const text = `not shown: what is nested more than ${DEEPEST} deep; selectors still reach it`;
+  if (walk.prose) return [null, `[${text}]`, null];
+  return Object.assign(new Line('alert', el), { text });
 }
 
 /** @param {Element} el */
