@@ -68,7 +68,8 @@ func TestAbsurdInputIsCutOrRefused(t *testing.T) {
 	s.Fails(fault.BadArgument, "mouse", "move", "1e39", "5")
 	s.OK("click", "text=Go")
 	site.Saw("clicked")
-	for _, words := range [][]string{{"reload"}, {"reload", "--json"}, {"wait", "--url", strings.Repeat("T", 5000), "--timeout", "1"}} {
+	long := strings.Repeat("T", 5000)
+	for _, words := range [][]string{{"open", site.URL + "/?" + long}, {"reload", "--json"}, {"wait", "--url", long, "--timeout", "1"}} {
 		out := s.Run(append(words, "--max-output", "300")...)
 		testkit.Contains(t, out.Stdout+out.Stderr, "[truncated: ")
 		testkit.Lacks(t, out.Stdout+out.Stderr, strings.Repeat("T", 600))

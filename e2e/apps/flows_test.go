@@ -31,7 +31,7 @@ var flowJobs = map[string]struct {
 		a.do("open", a.app.Start)
 		a.do("wait", `@button "Book"`)
 		a.on("fill", the(`textbox "Name"`), title)
-		a.click(`button "Book"`).shows("Booked for")
+		a.click(`button "Book"`).do("wait", "--text", "Booked for")
 	}, func(a *agent) string { return a.file("bookings.jsonl")() }},
 }
 
@@ -54,6 +54,9 @@ func TestAppsByFlow(t *testing.T) {
 			a.do("flow", "save", "job.flow", "--var", "title=Fender is torn")
 			t.Log(textOf(s.Path("job.flow")))
 			testkit.Must(t, app.Restart(t.Context()))
+			if name == "gitea" { // it keeps its sessions in memory
+				a.do("open", app.Login.URL).logIn(bed.Password)
+			}
 
 			titles := []string{"Alder mast", "Birch oar", "Cedar keel", "Douglas spar", "Elm rudder"}
 			run := []string{"flow", "run", "job.flow", "--data", s.Write("rows.csv", "Title\n"+strings.Join(titles, "\n"))}

@@ -15,7 +15,10 @@ func replayCommands() []*Command {
 	}
 	return []*Command{
 		define(spec("__errands", "List the writes and page loads of this name's tabs."), listErrands),
-		define(spec("__release", "Close this name's tabs, now or when the caller goes."), releaseTabs),
+		define(spec("__hold", "Wait until the caller cancels or dies, and then close this name's tabs."), holdTabs),
+		define(Spec{
+			Name: "__release", Topic: Flows, Kind: guard.Housekeeping, Scope: OnBrowser, ReadOnly: true, Hidden: true, Summary: "Close this name's tabs.",
+		}, releaseTabs),
 	}
 }
 
@@ -44,21 +47,17 @@ func listErrands(ctx context.Context, c *Call, args ErrandsArgs) (Told, error) {
 	return Told{Value: byTab}, ctx.Err()
 }
 
-// ReleaseArgs say when the tabs go.
-type ReleaseArgs struct {
-	// OnLeaving waits until the caller cancels or dies.
-	OnLeaving bool `json:"onLeaving,omitempty"`
-}
-
-func releaseTabs(ctx context.Context, c *Call, args ReleaseArgs) (Told, error) {
+func releaseTabs(ctx context.Context, c *Call, _ none) (Told, error) {
 	const limit = 10 * time.Second
-	if args.OnLeaving {
-		<-ctx.Done()
-	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
 	if b := c.Manager.Running(); b != nil {
 		return Told{}, b.ReleaseAll(ctx, c.Name)
 	}
 	return Told{}, nil
+}
+
+func holdTabs(ctx context.Context, c *Call, _ none) (Told, error) {
+	<-ctx.Done()
+	return releaseTabs(ctx, c, none{})
 }

@@ -354,7 +354,7 @@ func (r Runner) borrowTabs(ctx context.Context) (release func()) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var holding sync.WaitGroup
 	// Tabs that cannot be closed have gone with their browser.
-	holding.Go(func() { _, _ = r.call(ctx, "__release", json.RawMessage(`{"onLeaving":true}`)) })
+	holding.Go(func() { _, _ = r.call(ctx, "__hold", nil) })
 	return func() {
 		limited, stop := context.WithTimeout(ctx, tidyLimit)
 		defer stop()
