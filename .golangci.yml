@@ -58,6 +58,7 @@ linters:
             - "**/internal/inpage/**"
             - "**/internal/snapshot/**"
             - "**/internal/effect/**"
+            - "**/internal/markdown/**"
             - "**/internal/demo/**"
             - "**/internal/actionlog/**"
           allow:
@@ -79,7 +80,7 @@ linters:
           allow:
             [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
-             skeg/internal/work]
+             skeg/internal/work, skeg/internal/markdown]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         browser:

@@ -10,6 +10,12 @@ class Tool {
   /** How many times a piece of work is timed, at most. */
   maxSamples = Infinity;
   interactiveSnapshot = ['snapshot', '-i'];
+  /** What makes an action show the page that it leads to. */
+  lookFlags = [];
+  /** Whether one command sets several fields. Neither peer's command line has such a one. */
+  hasForm = false;
+  /** Whether its snapshot takes `--grep`. */
+  canSearch = false;
 
   constructor(directory) {
     this.directory = directory;
@@ -27,8 +33,8 @@ class Tool {
     return `@${ref}`;
   }
 
-  open(url) {
-    return this.run('open', url);
+  open(url, ...flags) {
+    return this.run('open', url, ...flags);
   }
 
   getURL() {
@@ -56,6 +62,9 @@ class Tool {
 export class Skeg extends Tool {
   name = 'skeg';
   stopCommand = 'kill';
+  lookFlags = ['--look'];
+  hasForm = true;
+  canSearch = true;
 
   constructor(directory, browser) {
     super(directory);

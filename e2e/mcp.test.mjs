@@ -40,7 +40,8 @@ test('the default tools are few, small and annotated', async (t) => {
   const { tools } = await client.listTools();
   const tokens = countTokens(JSON.stringify(tools));
   t.diagnostic(`${tools.length} tools, ${tokens} tokens`);
-  assert.ok(tools.length >= 10 && tools.length <= 14 && tokens < 2500);
+  assert.ok(tools.length >= 10 && tools.length <= 19 && tokens < 3000);
+  await assert.rejects(client.callTool({ name: 'eval', arguments: {} }), /--tools eval/);
   const readOnly = Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations.readOnlyHint]));
   assert.deepEqual([readOnly.snapshot, readOnly.click, readOnly.eval], [true, false, undefined]);
 
@@ -60,6 +61,13 @@ for (const [name, transport] of Object.entries({ stdio, http })) {
     await text('click', { target: pay });
     assert.match(await text('dialog', { accept: true }), /Paid/);
 
+    const steps = [
+      { command: 'form', args: { fields: ['input', 'Bo'] } },
+      { command: 'click', args: { target: 'button' } },
+      { command: 'dialog', args: { accept: true } },
+    ];
+    assert.match(await text('batch', { steps }), /1\. .*\n.*"Bo"[\s\S]*2\. [\s\S]*Sure\?[\s\S]*3\. .*accepted/);
+
     const [, image] = (await call('screenshot')).content;
     assert.equal(image.mimeType, 'image/png');
     assert.equal(Buffer.from(image.data, 'base64').toString('latin1', 1, 4), 'PNG');
@@ -68,6 +76,8 @@ for (const [name, transport] of Object.entries({ stdio, http })) {
       ['click', { target: '@e9999' }, /unknown_ref[\s\S]*next: skeg snapshot/],
       ['click', { target: 7 }, /target/],
       ['wait', { fn: 'true' }, /no field "fn"/],
+      ['click', { ref: pay }, /no field "ref"; did you mean "target"/],
+      ['batch', { steps: [{ command: 'reload' }] }, /nothing was run[\s\S]*--tools reload/],
       ['wait', { text: 'Never', timeout: 50 }, /timeout/],
     ]) {
       const failed = await call(tool, args);

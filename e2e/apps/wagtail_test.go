@@ -34,11 +34,13 @@ var wagtailJobs = []job{
 	{"publish a page with a date, rich text, an image and a block", func(a *agent) {
 		var picture bytes.Buffer
 		testkit.Must(a.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 48, 32))))
-		a.look().on("fill", the(`textbox "Title*"`), "Regatta").says(`: "Regatta"`)
-		a.on("fill", the(`textbox "Date"`), "2027-06-12").says(`: "2027-06-12"`)
-		a.on("fill", the("textbox ["), "Boats gather at noon").says(`: "Boats gather at noon"`)
-		a.do("press", "ControlOrMeta+a")
+		a.look().do("form", a.ref(the(`textbox "Title*"`)), "Regatta", a.ref(the(`textbox "Date"`)), "2027-06-12").says(`: "Regatta"`, `: "2027-06-12"`)
+		intro := a.ref(the("textbox ["))
+		a.do("fill", intro, "--markdown", "Boats gather at noon\n\nBring *oars*").says(`*oars*`)
+		a.do("selecttext", intro, "at noon")
 		a.click(`button "Bold`)
+		a.do("replace", intro, "noon", "dawn").says("gather at dawn")
+		a.do("get", "value", intro, "--markdown").says("Boats gather **at dawn**\n\nBring *oars*")
 		a.click(`button "Choose an image"`)
 		a.click(`tab "Upload"`)
 		a.on("upload", the(`button "File*"`), a.s.Write("pier.png", picture.String())).says(`: "pier.png"`, `: "pier"`)
@@ -50,7 +52,7 @@ var wagtailJobs = []job{
 		a.click(`button "Publish"`).shows("Page 'Regatta' created and published.")
 		page := a.query(wagtailData, `select live, date, intro, image.title, width, body ->> '$[0].type', body ->> '$[0].value'
 			from home_article join wagtailcore_page page on page.id = page_ptr_id join wagtailimages_image image on image.id = photo_id`)
-		a.judge("1|2027-06-12|<p><b>Boats gather at noon</b></p>|pier|48|heading|Programme", func() string { return blockKey.ReplaceAllString(page(), "") })
+		a.judge("1|2027-06-12|<p>Boats gather <b>at dawn</b></p><p>Bring <i>oars</i></p>|pier|48|heading|Programme", func() string { return blockKey.ReplaceAllString(page(), "") })
 	}},
 	{"delete two chosen rows", func(a *agent) {
 		a.on("check", the(`checkbox "Select"`, "Tide table 2024")).says("1 page selected")

@@ -137,7 +137,7 @@ func (a *App) execute(ctx context.Context, line grammar.Line) error {
 	if err != nil {
 		return err
 	}
-	return a.Print(line.Command.Spec, reply)
+	return a.Print(line.Command.With(line.Args), reply)
 }
 
 func (a *App) runLocal(ctx context.Context, local *Local, args json.RawMessage) error {

@@ -136,5 +136,5 @@ func (a *App) batchStep(ctx context.Context, words []string) (command.Spec, engi
 	}
 	a.Note(line.Notes...)
 	reply, err := a.send(ctx, settings, line)
-	return line.Command.Spec, reply, err
+	return line.Command.With(line.Args), reply, err
 }

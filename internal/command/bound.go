@@ -45,7 +45,9 @@ func (c *Command) Bind(raw json.RawMessage) (b *Bound, err error) {
 	}
 	n := &b.Needs
 	for _, param := range c.Params() {
-		n.addArgument(param, reflect.Indirect(args.Elem().FieldByIndex(param.index)))
+		if param.index != nil {
+			n.addArgument(param, reflect.Indirect(args.Elem().FieldByIndex(param.index)))
+		}
 	}
 	if c.does != nil {
 		for _, name := range c.does(b.args) {
@@ -63,7 +65,7 @@ func (c *Command) Bind(raw json.RawMessage) (b *Bound, err error) {
 	scheme, _ := guard.SchemeOf(n.Address)
 	n.addKind(scheme == "data", guard.Eval)
 	n.Harmless = n.Harmless && !slices.Contains(n.Kinds, guard.Eval)
-	return b, nil
+	return b.looking()
 }
 
 // Run runs the command.

@@ -21,6 +21,8 @@ type Call struct {
 	// Frame is the id of the frame that the request names, if any.
 	Frame string
 	Steps Steps
+	// Series is set for a command of scope InSteps.
+	Series Series
 	// Claim holds the caller's tab name.
 	browser.Claim
 	// Launch is for a command that starts the browser itself.

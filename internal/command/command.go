@@ -48,6 +48,8 @@ const (
 	OnBrowser
 	// OnDaemon commands get neither, and start no browser.
 	OnDaemon
+	// InSteps commands get neither, but a Series, whose steps share one turn of the tab.
+	InSteps
 )
 
 // Spec is what faces know about a command.
@@ -129,6 +131,8 @@ type Tool struct {
 	Budgeted bool
 	// Picture tools take "inline", and answer with an image.
 	Picture bool
+	// Nests is for the tool that takes BatchArgs, whose steps are other tools.
+	Nests bool
 }
 
 // Result is what a command returns. It marshals to the JSON data, and Text is what a person or model reads.
@@ -173,7 +177,9 @@ func Declare[A any](spec Spec) *Command {
 
 func define[A any, R Result](spec Spec, run func(context.Context, *Call, A) (R, error)) *Command {
 	c := Declare[A](spec)
-	c.Result = reflect.TypeFor[R]()
+	if c.Result = reflect.TypeFor[R](); spec.takesLook() {
+		c.Params = sync.OnceValue(func() []Param { return append(ParamsOf(c.Args), lookParam()) })
+	}
 	c.run = func(ctx context.Context, call *Call, args any) (Result, error) {
 		result, err := run(ctx, call, *args.(*A))
 		if err != nil {

@@ -19,8 +19,8 @@ const downloadLimit = 10 * time.Minute
 
 func fileCommands() []*Command {
 	return []*Command{
-		defineOn(Spec{Name: "upload", Topic: Act, Kind: guard.Upload, Flow: KeepsSelector, Summary: "Give files to a file input, to the chooser that a button opens, or to a drop zone."}, upload),
-		defineOn(Spec{Name: "download", Topic: Act, Kind: guard.Download, Also: guard.Click, Limit: downloadLimit, Summary: "Click an element and save the file that it downloads, or the PDF that it opens.",
+		defineOn(Spec{Name: "upload", Topic: Act, Kind: guard.Upload, Flow: KeepsSelector, Tool: Tool{Default: true}, Summary: "Give files to a file input, to the chooser that a button opens, or to a drop zone."}, upload),
+		defineOn(Spec{Name: "download", Topic: Act, Kind: guard.Download, Also: guard.Click, Limit: downloadLimit, Tool: Tool{Default: true, Help: "Click an element and save the file that it downloads."}, Summary: "Click an element and save the file that it downloads, or the PDF that it opens.",
 			Details: "Nothing is clicked if the element is a frame that shows a PDF, or if the tab holds one: skeg download body FILE then saves it."}, download),
 	}
 }

@@ -120,7 +120,7 @@ func (d Deed) on(ctx context.Context, c *Call, found selector.Selector) (Result,
 	case "uncheck":
 		return uncheck(ctx, c, target, Targeted{})
 	case "hover":
-		return hover(ctx, c, target, Targeted{})
+		return hoverOver(ctx, c, target)
 	case "focus":
 		return focus(ctx, c, target, Targeted{})
 	case "text":

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -43,9 +44,10 @@ type TextArgs struct {
 
 type fillArgs struct {
 	Targeted
-	Text   *string `json:"text,omitempty" arg:"TEXT…" is:"typed" unless:"secret" jsonschema:"the text"`
-	Secret string  `json:"secret,omitempty" flag:"secret" jsonschema:"the name of a stored secret to type instead"`
-	Keys   bool    `json:"keys,omitempty" flag:"keys" jsonschema:"type it key by key; a newline is then Enter"`
+	Text     *string `json:"text,omitempty" arg:"TEXT…" is:"typed" unless:"secret" jsonschema:"the text"`
+	Secret   string  `json:"secret,omitempty" flag:"secret" jsonschema:"the name of a stored secret to type instead"`
+	Keys     bool    `json:"keys,omitempty" flag:"keys" jsonschema:"type it key by key; a newline is then Enter"`
+	Markdown bool    `json:"markdown,omitempty" flag:"markdown" jsonschema:"format it, in a rich editor"`
 }
 
 // Entered is what a field holds after fill or type.
@@ -100,10 +102,16 @@ type (
 )
 
 func fill(ctx context.Context, c *Call, target page.Target, args fillArgs) (fillResult, error) {
-	if args.Secret != "" {
+	if args.Markdown && (args.Keys || args.Secret != "") {
+		return fillResult{}, fault.New(fault.BadArgument, "fill --markdown takes neither --keys nor --secret").WithNext("leave one of them out")
+	} else if args.Secret != "" {
 		return fillSecret(ctx, c, target, args)
 	} else if args.Text == nil {
 		return fillResult{}, fault.New(fault.MissingArguments, `fill needs the field "text"`).WithNext("skeg fill --help")
+	}
+	if args.Markdown {
+		entry, err := c.Tab.FillMarkdown(ctx, target, *args.Text)
+		return fillResult{true, entered(entry, "Filled")}, err
 	}
 	entry, err := c.Tab.Fill(ctx, target, *args.Text, args.Keys)
 	return fillResult{true, entered(entry, "Filled")}, err
@@ -118,13 +126,32 @@ type keyArgs struct {
 	Key string `json:"key" arg:"KEY" is:"key" jsonschema:"a DOM key or code name, with modifiers joined by +"`
 }
 
-func press(ctx context.Context, c *Call, args keyArgs) (pressResult, error) {
+// maxPresses fits in a command's time limit.
+const maxPresses = 500
+
+type pressArgs struct {
+	keyArgs
+	Times *int `json:"times,omitempty" flag:"times" jsonschema:"how often"`
+}
+
+func press(ctx context.Context, c *Call, args pressArgs) (pressResult, error) {
 	chord, err := keys.Parse(args.Key)
 	if err != nil {
 		return pressResult{}, err
 	}
-	outcome, err := c.Tab.PressKey(ctx, chord)
-	return pressResult{true, reportAtFocus(outcome, "Pressed "+args.Key)}, err
+	times := *cmp.Or(args.Times, new(1))
+	if times < 1 || times > maxPresses {
+		return pressResult{}, fault.New(fault.BadArgument, `"times" must be from 1 to %d, not %d`, maxPresses, times).WithNext("skeg press --help")
+	}
+	outcome, pressed, err := c.Tab.RepeatKey(ctx, chord, times)
+	headline := "Pressed " + args.Key
+	if times > 1 {
+		headline += " " + snapshot.Count(pressed, "time")
+	}
+	if pressed < times {
+		outcome.Remarks = append(outcome.Remarks, "the page went away, so the other presses were not sent")
+	}
+	return pressResult{true, reportAtFocus(outcome, headline)}, err
 }
 
 // reportAtFocus names the element that the keys went to.

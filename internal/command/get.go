@@ -30,7 +30,7 @@ func getCommands() []*Command {
 			}),
 		defineOn(prints("get text", "Print an element's visible text."), getText),
 		getter(prints("get html", "Print an element's inner HTML."), (*page.Tab).HTML, func(html string) htmlResult { return htmlResult{html} }),
-		getter(prints("get value", "Print what a field holds. A password is masked."), (*page.Tab).Value, func(value string) valueResult { return valueResult{value} }),
+		defineOn(prints("get value", "Print what a field holds. A password is masked."), getValue),
 		defineOn(prints("get attr", "Print an element's attribute."), getAttribute),
 		defineOn(reads("get count", "Print how many elements match, without waiting."),
 			func(ctx context.Context, c *Call, target page.Target, _ Targeted) (countResult, error) {

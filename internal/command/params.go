@@ -50,6 +50,8 @@ const (
 	// IsTyped is text that goes into a field, and IsKey a key that may. The log masks them if the field is private.
 	IsTyped Is = "typed"
 	IsKey   Is = "key"
+	// IsPairs is a list of targets, each with its value. The log keeps only the targets.
+	IsPairs Is = "pairs"
 	// IsPrivate is never logged.
 	IsPrivate Is = "private"
 	// IsAddress is opened, and IsScript is run. The guards judge that too.
@@ -97,15 +99,14 @@ func (c *Command) decode(raw json.RawMessage, into any) (fields map[string]json.
 	if err := json.Unmarshal(raw, &fields); err != nil {
 		return nil, c.misuse(fault.BadArgument, "the arguments of %s must be a JSON object", c.Name)
 	}
-	unknown := maps.Clone(fields)
+	// An unknown field comes first, since it is often the missing one under another name.
+	if err := UnknownField(c.Name, c.Params(), fields); err != nil {
+		return fields, err.WithNext("skeg %s --help", c.Name)
+	}
 	for _, param := range c.Params() {
 		if err := c.checkField(param, fields[param.Name]); err != nil {
 			return fields, err
 		}
-		delete(unknown, param.Name)
-	}
-	if len(unknown) > 0 {
-		return fields, c.misuse(fault.BadArgument, "%s has no field %q", c.Name, slices.Sorted(maps.Keys(unknown))[0])
 	}
 	err = json.Unmarshal(raw, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
@@ -113,6 +114,35 @@ func (c *Command) decode(raw json.RawMessage, into any) (fields map[string]json.
 		err = c.misuse(fault.BadArgument, "field %q of %s must be %s, not %s", field, c.Name, wanted, wrong.Value)
 	}
 	return fields, err
+}
+
+// UnknownField is nil if every field is among the parameters. Otherwise it names the one that is likely meant, or all.
+func UnknownField(command string, params []Param, fields map[string]json.RawMessage) *fault.Error {
+	var names, absent, needed []string
+	for _, param := range params {
+		if names = append(names, param.Name); fields[param.Name] == nil {
+			if absent = append(absent, param.Name); param.Required || (param.Unless != "" && fields[param.Unless] == nil) {
+				needed = append(needed, param.Name)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if slices.Contains(names, name) {
+			continue
+		}
+		meant := fault.Nearest(name, absent)
+		if meant == "" && len(needed) == 1 {
+			meant = needed[0]
+		}
+		switch {
+		case meant != "":
+			return fault.New(fault.BadArgument, "%s has no field %q; did you mean %q?", command, name, meant)
+		case len(names) == 0:
+			return fault.New(fault.BadArgument, "%s has no field %q, and takes none", command, name)
+		}
+		return fault.New(fault.BadArgument, "%s has no field %q; it has %s", command, name, strings.Join(names, ", "))
+	}
+	return nil
 }
 
 func (c *Command) checkField(param Param, value json.RawMessage) error {

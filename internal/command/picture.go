@@ -51,12 +51,17 @@ type screenshotResult struct {
 	Base64      []byte       `json:"base64,omitempty"`
 	Format      string       `json:"format"`
 	Annotations *[]page.Mark `json:"annotations,omitempty"`
+	// Scale is the picture's pixels to a point, if that is not 1.
+	Scale float64 `json:"scale,omitempty"`
 }
 
 func (r screenshotResult) Text() string {
 	lines := []string{"✓ Screenshot saved to " + r.Path}
 	if r.Path == "" {
 		lines[0] = "✓ Screenshot taken"
+	}
+	if r.Scale != 0 {
+		lines = append(lines, fmt.Sprintf("scale %g: divide its pixels by %[1]g to get the points that click takes", r.Scale))
 	}
 	if r.Annotations != nil {
 		for _, mark := range *r.Annotations {
@@ -103,6 +108,11 @@ func screenshot(ctx context.Context, c *Call, args screenshotArgs) (result scree
 	picture, err := c.Tab.Screenshot(ctx, shot)
 	if err != nil {
 		return result, err
+	}
+	if scale, err := c.Tab.PixelScale(ctx, shot); err != nil {
+		c.Note("the page moved on before the picture's scale could be read")
+	} else if scale != 1 {
+		result.Scale = scale
 	}
 	mode := shareable
 	if args.Path == "" {

@@ -10,6 +10,7 @@ import (
 	"skeg/internal/browser"
 	"skeg/internal/fault"
 	"skeg/internal/guard"
+	"skeg/internal/keys"
 	"skeg/internal/page"
 )
 
@@ -24,8 +25,8 @@ func pointerCommands() []*Command {
 			func(ctx context.Context, c *Call, args Targeted) (clickResult, error) {
 				return pressOn(ctx, c, args.Target, page.Press{Count: 2}, "Double-clicked")
 			}),
-		defineOn(Spec{Name: "hover", Topic: Act, Kind: guard.Interact, Harmless: true, Summary: "Move the pointer onto an element."}, hover),
-		defineOn(Spec{Name: "drag", Topic: Act, Kind: guard.Interact, Flow: NeedsProof, Summary: "Drag one element onto another, by HTML5 drag and drop or by pointer."}, drag),
+		define(Spec{Name: "hover", Topic: Act, Kind: guard.Interact, Harmless: true, Summary: "Move the pointer onto an element, or to a point given as X,Y."}, hover),
+		define(Spec{Name: "drag", Topic: Act, Kind: guard.Interact, Flow: NeedsProof, Summary: "Drag an element or a point onto another, or by a distance, by HTML5 drag and drop or by pointer."}, drag),
 		define(Spec{
 			Name: "scroll", Topic: Act, Kind: guard.Scroll, Tool: Tool{Default: true}, ReadOnly: true, Summary: "Scroll the top layer or the main pane, and say how far it went.",
 			Examples: []string{"scroll", "scroll down 800"},
@@ -46,6 +47,7 @@ type clickArgs struct {
 	Targeted
 	Button string `json:"button,omitempty" flag:"button" enum:"left,right,middle" jsonschema:"by default left"`
 	NewTab bool   `json:"newTab,omitempty" flag:"new-tab" jsonschema:"open the link in a new tab, and go there"`
+	With   string `json:"with,omitempty" flag:"with" jsonschema:"keys to hold, such as Shift or Control+Alt"`
 }
 
 func (a clickArgs) needs(n *Needs) { n.addKind(a.NewTab, guard.Navigate) }
@@ -66,6 +68,13 @@ func pointOf(word string) (page.Point, bool) {
 }
 
 func click(ctx context.Context, c *Call, args clickArgs) (clickResult, error) {
+	var held []keys.Key
+	if args.With != "" {
+		chord, err := keys.Parse(args.With)
+		if held = append(chord.Modifiers, chord.Key); err != nil || chord.Key.Bit() == 0 || args.NewTab {
+			return clickResult{}, fault.New(fault.BadKey, "--with takes Shift, Control, Alt, Meta or ControlOrMeta, and no --new-tab").WithNext("join several by +, as in --with Control+Shift")
+		}
+	}
 	if args.NewTab {
 		return followInNewTab(ctx, c, args.Target)
 	}
@@ -76,7 +85,10 @@ func click(ctx context.Context, c *Call, args clickArgs) (clickResult, error) {
 	case "middle":
 		verb = "Middle-clicked"
 	}
-	return pressOn(ctx, c, args.Target, page.Press{Button: args.Button}, verb)
+	if held != nil {
+		verb = args.With + "-" + strings.ToLower(verb)
+	}
+	return pressOn(ctx, c, args.Target, page.Press{Button: args.Button, With: held}, verb)
 }
 
 func pressOn(ctx context.Context, c *Call, source string, press page.Press, verb string) (clickResult, error) {
@@ -111,14 +123,26 @@ type hoverResult struct {
 	Report
 }
 
-func hover(ctx context.Context, c *Call, target page.Target, _ Targeted) (hoverResult, error) {
+func hover(ctx context.Context, c *Call, args Targeted) (hoverResult, error) {
+	at, err := c.endAt(args.Target)
+	if err != nil {
+		return hoverResult{}, err
+	} else if at.Point == nil {
+		return hoverOver(ctx, c, at.Target)
+	}
+	outcome, err := c.Tab.HoverAt(ctx, *at.Point)
+	return hoverResult{true, *at.Point, reportOn(outcome, "Hovered at "+args.Target+", over")}, err
+}
+
+func hoverOver(ctx context.Context, c *Call, target page.Target) (hoverResult, error) {
 	outcome, point, err := c.Tab.Hover(ctx, target)
 	return hoverResult{true, point, reportOn(outcome, "Hovered over")}, err
 }
 
 type dragArgs struct {
 	Targeted
-	Onto string `json:"onto" arg:"ONTO" is:"selector" jsonschema:"the ref or selector of where to drop it, or a point given as X,Y"`
+	Onto string `json:"onto,omitempty" arg:"ONTO" is:"selector" unless:"by" jsonschema:"the ref or selector of where to drop it, or a point given as X,Y"`
+	By   string `json:"by,omitempty" flag:"by" jsonschema:"DX,DY: how many pixels to the right and down, in the place of ONTO"`
 }
 
 type dragResult struct {
@@ -127,17 +151,43 @@ type dragResult struct {
 	Report
 }
 
-func drag(ctx context.Context, c *Call, source page.Target, args dragArgs) (dragResult, error) {
-	if point, ok := pointOf(args.Onto); ok {
-		outcome, onto, err := c.Tab.DragToPoint(ctx, source, point)
-		return dragResult{true, onto, report(outcome, "Dragged "+outcome.Element.Label+" to "+args.Onto+", on "+onto.Label)}, err
+// endAt reads a point or a selector.
+func (c *Call) endAt(source string) (end page.End, err error) {
+	if point, ok := pointOf(source); ok {
+		return page.End{Point: &point}, nil
 	}
-	destination, err := c.target(args.Onto)
+	end.Target, err = c.target(source)
+	return end, err
+}
+
+func drag(ctx context.Context, c *Call, args dragArgs) (dragResult, error) {
+	from, err := c.endAt(args.Target)
+	var to page.End
+	switch by, ok := pointOf(args.By); {
+	case err != nil:
+	case (args.Onto == "") == (args.By == ""):
+		err = fault.New(fault.BadArgument, "drag takes either a place to drop it, or --by").WithNext("skeg drag --help")
+	case args.By == "":
+		to, err = c.endAt(args.Onto)
+	case !ok:
+		err = fault.New(fault.BadArgument, "--by must be two numbers, not %q", args.By).WithNext("write pixels to the right and down, as in --by 40,-10")
+	default:
+		to.By = &by
+	}
 	if err != nil {
 		return dragResult{}, err
 	}
-	outcome, onto, err := c.Tab.Drag(ctx, source, destination)
-	return dragResult{true, onto, report(outcome, "Dragged "+outcome.Element.Label+" onto "+onto.Label)}, err
+	outcome, onto, err := c.Tab.Drag(ctx, from, to)
+	headline := "Dragged " + outcome.Element.Label + either(from.Point != nil, " from "+args.Target, "")
+	switch {
+	case to.By != nil:
+		headline += " by " + args.By
+	case to.Point != nil:
+		headline += " to " + args.Onto + ", on " + onto.Label
+	default:
+		headline += " onto " + onto.Label
+	}
+	return dragResult{true, onto, report(outcome, headline)}, err
 }
 
 type scrollArgs struct {

@@ -20,6 +20,8 @@ type Report struct {
 // Text is the headline with the effect below it.
 func (r Report) Text() string { return r.Effect.Under("✓ " + r.headline) }
 
+func (r Report) reported() Report { return r }
+
 func report(outcome page.Outcome, headline string) Report {
 	r := Report{Effect: outcome.Effect, Outcome: outcome.Read, headline: strings.Join(append([]string{headline}, outcome.Remarks...), "\n  ")}
 	if outcome.Element.Ref != "" {

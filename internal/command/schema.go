@@ -44,6 +44,6 @@ func schemaOfType(t reflect.Type) *jsonschema.Schema {
 	case reflect.Struct:
 		return SchemaOf(ParamsOf(t))
 	}
-	names := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
+	names := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Float64: "number"}
 	return &jsonschema.Schema{Type: names[t.Kind()]}
 }

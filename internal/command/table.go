@@ -5,8 +5,19 @@ import (
 	"sync"
 )
 
+// table is no OnceValue, because commands that run others refer to it, and Go allows no such cycle.
+var table struct {
+	once     sync.Once
+	commands []*Command
+}
+
 // All returns every command, in the order in which help lists them.
-var All = sync.OnceValue(func() []*Command {
+func All() []*Command {
+	table.once.Do(func() { table.commands = everyCommand() })
+	return table.commands
+}
+
+func everyCommand() []*Command {
 	return slices.Concat(
 		navigateCommands(),
 		seeCommands(),
@@ -15,6 +26,8 @@ var All = sync.OnceValue(func() []*Command {
 		pictureCommands(),
 		pointerCommands(),
 		formCommands(),
+		[]*Command{formCommand()},
+		editCommands(),
 		findCommands(),
 		inputCommands(),
 		clipboardCommands(),
@@ -35,8 +48,9 @@ var All = sync.OnceValue(func() []*Command {
 		peopleCommands(),
 		audioCommands(),
 		replayCommands(),
+		[]*Command{batchCommand()},
 	)
-})
+}
 
 // Names lists the commands by the names that a policy may use.
 func Names() []string { return mapped(All(), func(c *Command) string { return c.Name }) }

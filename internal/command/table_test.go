@@ -20,7 +20,7 @@ func TestEveryCommandDeclaresItsKind(t *testing.T) {
 
 // A tag that is misspelt or forgotten would leave a password in the log.
 func TestArgumentsSayWhatTheyHold(t *testing.T) {
-	known := []Is{"", IsTyped, IsKey, IsPrivate, IsAddress, IsScript, IsSelector, IsTab}
+	known := []Is{"", IsTyped, IsKey, IsPairs, IsPrivate, IsAddress, IsScript, IsSelector, IsTab}
 	byName := map[string]Is{"password": IsPrivate, "headers": IsPrivate, "target": IsSelector, "selector": IsSelector, "script": IsScript}
 	for _, c := range Offered() {
 		for _, param := range c.Params() {

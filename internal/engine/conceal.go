@@ -22,6 +22,7 @@ const (
 	// maxLoggedArgument and maxLoggedText bound a record, in bytes and in characters.
 	maxLoggedArgument = 8 << 10
 	maxLoggedText     = 2000
+	maxLoggedWords    = 60
 )
 
 var (
@@ -92,6 +93,9 @@ func (r *recording) conceal(typed *typedMasks) {
 		switch isURL := param.Name == "url" || param.Is == command.IsAddress; {
 		case given == nil:
 			continue
+		case param.Is == command.IsPairs:
+			kept[param.Name], r.Masked = withoutValues(given), append(r.Masked, param.Name)
+			continue
 		case param.Is == command.IsPrivate || (r.cmd.Types(param) && (r.private || secret.HasPrivateForm(text))):
 			if quoted := snapshot.Quote(text); len(text) > 2 {
 				hidden = append(hidden, text, actionlog.Mask, quoted[1:len(quoted)-1], actionlog.Mask)
@@ -112,6 +116,20 @@ func (r *recording) conceal(typed *typedMasks) {
 		r.Args, _ = json.Marshal(kept) // its values have just been decoded
 	}
 	r.concealIn(hidden, typed)
+}
+
+// withoutValues keeps the targets of a list of pairs. If the list is uneven, any word may be a part of a value.
+func withoutValues(pairs json.RawMessage) json.RawMessage {
+	var words []string
+	_ = json.Unmarshal(pairs, &words) // anything else is left out
+	for i, word := range words[:min(len(words), maxLoggedWords)] {
+		if _, err := selector.Parse(word); err != nil || i%2 == 1 || len(words)%2 == 1 {
+			word = actionlog.Mask
+		}
+		words[i] = snapshot.Shorten(word, 100)
+	}
+	shown, _ := json.Marshal(words[:min(len(words), maxLoggedWords)]) // strings always encode
+	return shown
 }
 
 // concealIn takes pairs of a private text and its mask.

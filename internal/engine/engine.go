@@ -123,6 +123,9 @@ func (e *Engine) answer(ctx context.Context, cmd *command.Bound, req Request, ca
 	if err != nil {
 		return Reply{}, err
 	}
+	if req.kept != nil {
+		return Reply{result: result}, nil
+	}
 	return encode(result, req.TextOnly)
 }
 
@@ -132,6 +135,8 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 		return nil, err
 	} else if cmd.Scope == command.OnDaemon {
 		return cmd.Run(ctx, call)
+	} else if cmd.Scope == command.InSteps {
+		return e.runSeries(ctx, cmd, req, call, record)
 	}
 	if b := e.manager.Running(); req.Continues && (b == nil || !b.HasTab(req.Tab)) {
 		return nil, fault.New(fault.TabGone, "the tab or its browser has gone since the last command")
@@ -143,6 +148,9 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 	call.Notes = append(call.Notes, notes...)
 	if !cmd.ReadOnly {
 		defer call.Browser.FlushCookiesSoon()
+	}
+	if cmd.Scope == command.OnBrowser || (cmd.Scope == command.BesideTab && !cmd.ReadOnly) {
+		req.kept.leave() // it may take a turn of its own
 	}
 	if cmd.Scope != command.OnBrowser {
 		release, err := e.enterTab(ctx, cmd, req, call)

@@ -49,6 +49,9 @@ func (h *held) add(req Request, cmd *command.Bound, address string) error {
 	var random [4]byte
 	_, _ = rand.Read(random[:]) // it never fails
 	id := "c_" + hex.EncodeToString(random[:])
+	if req.kept != nil { // it will run by itself
+		req.kept, req.part = nil, nil
+	}
 	h.calls[id] = heldCall{req, address, time.Now()}
 	// The arguments are shown as the log has them, without what may be a password.
 	shown := startRecording(cmd, req)

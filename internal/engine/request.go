@@ -53,6 +53,8 @@ type Request struct {
 	// hasTurn is set for a step of a call that holds the tab, and part for such a step that is no command of the table.
 	hasTurn bool
 	part    *command.Bound
+	// kept is set for a step of a series.
+	kept *keptTurn
 	// TextOnly leaves Data out of the reply, which saves encoding a large result twice.
 	TextOnly bool `json:"textOnly,omitempty"`
 }
@@ -65,4 +67,6 @@ type Reply struct {
 	Notes []string `json:"notes,omitempty"`
 	// Private is set when the command has typed into a password field or the like.
 	Private bool `json:"-"`
+	// result is for the command that this one is a step of.
+	result command.Result
 }

@@ -35,14 +35,19 @@ func (s steps) send(ctx context.Context, at command.Place) (json.RawMessage, err
 	}
 	s.record.stepped = true
 	reply, err := s.engine.call(ctx, s.req)
+	return reply.Data, passNotes(s.call, reply, err)
+}
+
+// passNotes moves a step's notes to the call that it is a part of, and returns its error without them.
+func passNotes(call *command.Call, reply Reply, err error) error {
 	if err != nil {
 		failure := fault.From(err)
 		reply.Notes, failure.Notes, err = failure.Notes, nil, failure
 	}
 	for _, note := range reply.Notes {
-		if !slices.Contains(s.call.Notes, note) {
-			s.call.Notes = append(s.call.Notes, note)
+		if !slices.Contains(call.Notes, note) {
+			call.Notes = append(call.Notes, note)
 		}
 	}
-	return reply.Data, err
+	return err
 }

@@ -24,6 +24,12 @@ func (e *Engine) enterTab(ctx context.Context, cmd *command.Bound, req Request, 
 	} else if cmd.Scope == command.BesideTab || req.hasTurn {
 		return func() {}, call.Tab.AwaitResume(ctx)
 	}
+	if req.kept != nil {
+		if err := req.kept.take(ctx, call.Tab); err != nil {
+			return nil, err
+		}
+		return func() {}, call.Tab.AwaitResume(ctx)
+	}
 	leave, err := call.Tab.Acquire(ctx)
 	if err != nil {
 		return nil, err

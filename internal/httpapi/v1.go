@@ -41,7 +41,11 @@ func (s *Server) runCommand(w http.ResponseWriter, r *http.Request, name string)
 	}
 	if err != nil {
 		failure := fault.From(err)
-		return failure.Code.Info().Status, withFailure(nil, failure)
+		answer := withFailure(nil, failure)
+		if failure.Data != nil {
+			answer["data"] = failure.Data
+		}
+		return failure.Code.Info().Status, answer
 	}
 	return http.StatusOK, withNotes(fields{"success": true, "data": reply.Data, "text": reply.Text}, reply.Notes)
 }

@@ -36,3 +36,8 @@ var StandInForPicker string
 //
 //go:embed own/pdf.js
 var ShownPDF string
+
+// EditorSelection declares a function for the page's own world, which sets and gives a code editor's selection, or gives null.
+//
+//go:embed own/selection.js
+var EditorSelection string

@@ -62,6 +62,7 @@ func New(given Config, more []string) (*Server, error) {
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "skeg", Version: version.Version}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
+	s.sdk.AddReceivingMiddleware(explainUnknownTools(tools))
 	for _, t := range tools {
 		s.sdk.AddTool(t.definition(), func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			return s.run(ctx, t, call), nil
@@ -106,7 +107,7 @@ func (s *Server) run(ctx context.Context, t tool, call *sdk.CallToolRequest) *sd
 		req.Tab = cmp.Or(req.Tab, client.tab)
 		reply, err = s.Caller.Call(ctx, req)
 	}
-	result := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: s.print(t.command.Spec, reply, err)}}}
+	result := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: s.print(t.command.With(req.Args), reply, err)}}}
 	var shot struct {
 		Base64 []byte
 		Format string

@@ -51,9 +51,15 @@ func chooseTools(more []string) ([]tool, error) {
 		}
 		wanted = append(wanted, name)
 	}
-	return slices.DeleteFunc(every, func(t tool) bool {
+	chosen := slices.DeleteFunc(every, func(t tool) bool {
 		return !t.Default && !slices.Contains(wanted, t.name) && !slices.Contains(wanted, "all")
-	}), nil
+	})
+	for i, t := range chosen {
+		if t.Nests {
+			chosen[i].adapt = stepsAmong(chosen)
+		}
+	}
+	return chosen, nil
 }
 
 func toolFor(c *command.Command) tool {
@@ -135,10 +141,8 @@ func (t tool) bind(raw json.RawMessage, req *engine.Request) (err error) {
 	if args == nil {
 		args = map[string]json.RawMessage{}
 	}
-	for name := range args {
-		if !slices.ContainsFunc(t.params, func(p command.Param) bool { return p.Name == name }) {
-			return fault.New(fault.BadArgument, "%s has no field %q", t.name, name).WithNext("see the tool's input schema")
-		}
+	if err := command.UnknownField(t.name, t.params, args); err != nil {
+		return err.WithNext("see the tool's input schema")
 	}
 	if req.Command = t.command.Name; t.adapt != nil {
 		err = t.adapt(args, req)

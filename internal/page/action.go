@@ -155,7 +155,9 @@ func (a *action) begin(ctx context.Context, target element, edits bool) error {
 	}
 	if rowless { // rows come from the model, which did not exist when the target was found
 		if found, err := t.matchIn(ctx, own, selector.Selector{}, target.ID, inquiry{}); err == nil && found.Count == 1 {
-			a.target.Row = found.Lines[0].Row
+			if a.target.Row = found.Lines[0].Row; found.Lines[0].Role == "textbox" { // an editor is not named by its text
+				a.target.Role, a.target.Name = "textbox", found.Lines[0].Name
+			}
 		}
 	}
 	return a.watchAll(ctx, own, func(ctx context.Context) (start, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"strings"
 	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -39,32 +40,26 @@ type landing struct {
 	point *Point
 }
 
-// Drag carries one element onto another, and names the second.
-func (t *Tab) Drag(ctx context.Context, source, destination Target) (Outcome, Element, error) {
-	onto, err := t.find(ctx, destination)
+// End is where a drag starts or ends: on an element, or at a point of the viewport. By is an end that far from the start.
+type End struct {
+	Target
+	Point, By *Point
+}
+
+// Drag carries what is at one end to the other, and names what was there.
+func (t *Tab) Drag(ctx context.Context, from, destination End) (Outcome, Element, error) {
+	to, err := t.landingFor(ctx, destination)
 	if err != nil {
 		return Outcome{}, Element{}, err
 	}
-	var end spot
-	err = t.persist(ctx, destination.Wait, func() error {
-		end, err = t.aim(ctx, onto, anywhere)
-		return err
-	})
-	if err != nil {
-		return Outcome{}, Element{}, err
-	}
-	return t.dragTo(ctx, source, landing{onto: onto, end: end})
-}
-
-// DragToPoint carries an element to a point of the viewport, and names what was there.
-func (t *Tab) DragToPoint(ctx context.Context, source Target, point Point) (Outcome, Element, error) {
-	return t.dragTo(ctx, source, landing{end: t.spotAt(point), point: &point})
-}
-
-func (t *Tab) dragTo(ctx context.Context, source Target, to landing) (Outcome, Element, error) {
 	var dropped string
 	outcome, err := t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, source, need{}, func(start spot) (err error) {
+		return a.reach(ctx, from, func(start spot) (err error) {
+			if by := destination.By; by != nil {
+				moved := func(p Point) Point { return Point{p.X + by.X, p.Y + by.Y} }
+				to.end = spot{inFrame: moved(start.inFrame), inSession: moved(start.inSession), onPage: moved(start.onPage), session: start.session}
+				to.point = &to.end.onPage
+			}
 			if to.point != nil { // only now, because reaching the source may have scrolled
 				if to.onto, err = t.elementAt(ctx, *to.point); err != nil {
 					return err
@@ -75,13 +70,18 @@ func (t *Tab) dragTo(ctx context.Context, source Target, to landing) (Outcome, E
 					byID
 					Onto  int    `json:"onto"`
 					Point *Point `json:"point"`
-				}{byID{a.target.ID}, to.onto.ID, to.point})
+					By    *Point `json:"by"`
+				}{byID{a.target.ID}, to.onto.ID, to.point, destination.By})
 				a.afterwards = func(ctx context.Context, _ *field) { dropped, _ = ask[string](ctx, w, "readDrop", nil) } // else it is unknown
 			}
 			a.sent = true
 			return t.carry(ctx, a.target, start, to)
 		})
 	})
+	if strings.HasPrefix(dropped, "by ") {
+		outcome.as(effect.Adjusted, "it has moved "+dropped)
+		return outcome, to.onto.public(), err
+	}
 	switch dropped {
 	case "there":
 		outcome.as(effect.Confirmed, "")
@@ -93,6 +93,37 @@ func (t *Tab) dragTo(ctx context.Context, source Target, to landing) (Outcome, E
 		outcome.as(effect.Sent, "the page does not show where it now lies")
 	}
 	return outcome, to.onto.public(), err
+}
+
+func (t *Tab) landingFor(ctx context.Context, end End) (to landing, err error) {
+	if end.Point != nil {
+		return landing{end: t.spotAt(*end.Point), point: end.Point}, nil
+	} else if end.By != nil {
+		return to, nil
+	}
+	if to.onto, err = t.find(ctx, end.Target); err != nil {
+		return to, err
+	}
+	err = t.persist(ctx, end.Wait, func() error {
+		to.end, err = t.aim(ctx, to.onto, anywhere)
+		return err
+	})
+	return to, err
+}
+
+// reach begins the action at an element or a point.
+func (a *action) reach(ctx context.Context, end End, then func(spot) error) error {
+	if end.Point == nil {
+		return a.prepare(ctx, end.Target, need{}, then)
+	}
+	el, err := a.tab.elementAt(ctx, *end.Point)
+	if err == nil {
+		err = a.begin(ctx, el, false)
+	}
+	if err != nil {
+		return err
+	}
+	return then(a.tab.spotAt(*end.Point))
 }
 
 func (to landing) label() string {

@@ -117,6 +117,10 @@ func (a *action) planKeys(ctx context.Context, text string, plainField bool) fun
 	}
 }
 
+type firstKey struct {
+	First bool `json:"first"`
+}
+
 // typeKeys lets a mask or a row of code boxes react to each key before the next.
 // Keys that nothing listens to go in batches, small enough for the command to be cancelled between them.
 func (a *action) typeKeys(ctx context.Context, text string) error {
@@ -128,9 +132,7 @@ func (a *action) typeKeys(ctx context.Context, text string) error {
 	defer cancel()
 	for i, runes := range slices.Collect(slices.Chunk([]rune(strings.ReplaceAll(text, "\r\n", "\n")), batch)) {
 		if i > 0 {
-			_ = w.do(staying, "afterKey", struct { // a page that a key has sent away cannot react
-				First bool `json:"first"`
-			}{i == 1})
+			_ = w.do(staying, "afterKey", firstKey{i == 1}) // a page that a key has sent away cannot react
 		}
 		var strokes []stroke
 		for _, r := range runes {
@@ -183,6 +185,38 @@ func (t *Tab) atFocus(ctx context.Context, evident bool, send func(*action) erro
 // PressKey presses and releases a chord.
 func (t *Tab) PressKey(ctx context.Context, chord keys.Chord) (Outcome, error) {
 	return t.atFocus(ctx, false, func(*action) error { return awaitStrokes(ctx, t.strike(chord, 0)) })
+}
+
+// RepeatKey presses a chord several times, and says how often: it stops if the page goes away.
+func (t *Tab) RepeatKey(ctx context.Context, chord keys.Chord, times int) (outcome Outcome, pressed int, err error) {
+	outcome, err = t.atFocus(ctx, false, func(a *action) error {
+		staying, cancel := a.whileStaying(ctx)
+		defer cancel()
+		for pressed < times {
+			if pressed > 0 && a.worlds[0].do(staying, "afterKey", firstKey{pressed == 1}) != nil {
+				return context.Cause(ctx)
+			}
+			pressed++
+			if err := awaitStrokes(ctx, t.strike(chord, 0)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return outcome, pressed, err
+}
+
+// hold presses the modifiers that are not down already, until release.
+func (t *Tab) hold(modifiers []keys.Key) (release func()) {
+	modifiers = slices.DeleteFunc(slices.Clone(modifiers), func(key keys.Key) bool { return t.modifiers&key.Bit() != 0 })
+	for _, key := range modifiers {
+		cdp.Post(t.session, dispatchKey, t.keyEvent(key, true, 0))
+	}
+	return func() {
+		for _, key := range slices.Backward(modifiers) {
+			cdp.Post(t.session, dispatchKey, t.keyEvent(key, false, 0))
+		}
+	}
 }
 
 // SetKey holds a key down or lets it go.

@@ -10,6 +10,8 @@ import (
 	"skeg/internal/cdp"
 	"skeg/internal/effect"
 	"skeg/internal/fault"
+	"skeg/internal/keys"
+	"skeg/internal/selector"
 	"skeg/internal/snapshot"
 )
 
@@ -40,6 +42,8 @@ type pointerState struct {
 type Press struct {
 	Button string
 	Count  int
+	// With are the modifiers that are held meanwhile.
+	With []keys.Key
 }
 
 func (t *Tab) mouseEvent(kind string, at Point) mouseEvent {
@@ -70,7 +74,15 @@ func (t *Tab) spotAt(point Point) spot {
 // Click presses the target with a real pointer, and makes sure that the press reaches it.
 func (t *Tab) Click(ctx context.Context, target Target, press Press) (Outcome, error) {
 	return t.act(ctx, func(a *action) error {
-		return a.prepare(ctx, target, need{aiming: aiming{Press: true}}, func(s spot) error { return a.press(ctx, a.target, s, press) })
+		return a.prepare(ctx, target, need{aiming: aiming{Press: true}}, func(s spot) (err error) {
+			// A double click picks the word under it, so it must land on the one that was named.
+			if n := len(target.Selector.Steps) - 1; press.Count == 2 && n >= 0 && target.Selector.Steps[n].Kind == selector.Text {
+				if s, err = a.onWord(ctx, s, *target.Selector.Steps[n].Text); err != nil {
+					return err
+				}
+			}
+			return a.press(ctx, a.target, s, press)
+		})
 	})
 }
 
@@ -97,6 +109,7 @@ func (a *action) press(ctx context.Context, el element, s spot, press Press) err
 		return moved.explain(el, el.world)
 	}
 	defer el.world.post("releasePressCheck", nil)
+	defer t.hold(press.With)()
 	button, sentBefore := cmp.Or(press.Button, "left"), a.sent
 	for count := 1; count <= max(press.Count, 1); count++ {
 		a.sent = true
@@ -154,6 +167,16 @@ func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, Point, error) 
 	return outcome, t.pointer.at, err
 }
 
+// HoverAt moves the pointer to a point of the viewport, and names what is there.
+func (t *Tab) HoverAt(ctx context.Context, point Point) (Outcome, error) {
+	return t.act(ctx, func(a *action) error {
+		return a.reach(ctx, End{Point: &point}, func(s spot) error {
+			a.sent, a.hovering = true, true
+			return t.moveTo(ctx, s)
+		})
+	})
+}
+
 // elementAt finds what is at a point of the tab, and refuses a point outside it.
 func (t *Tab) elementAt(ctx context.Context, point Point) (element, error) {
 	if err := point.check(); err != nil {
@@ -189,6 +212,7 @@ func (t *Tab) ClickAt(ctx context.Context, point Point, press Press) (Outcome, e
 		s, button := t.spotAt(point), cmp.Or(press.Button, "left")
 		a.sent = true
 		err = t.moveTo(ctx, s)
+		defer t.hold(press.With)()
 		for count := 1; err == nil && count <= max(press.Count, 1); count++ {
 			cdp.Post(s.session, dispatchMouse, t.buttonEvent(s, button, true, count))
 			err = cdp.Do(ctx, s.session, dispatchMouse, t.buttonEvent(s, button, false, count))

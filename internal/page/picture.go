@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
@@ -49,6 +50,19 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 		return asReplaced(err)
 	})
 	return picture, err
+}
+
+// PixelScale is how many of a picture's pixels make one CSS pixel. A picture of the viewport also shows how far it is zoomed.
+func (t *Tab) PixelScale(ctx context.Context, shot Shot) (scale float64, err error) {
+	script := "devicePixelRatio * visualViewport.scale"
+	if shot.Full || shot.Target != nil {
+		script = "devicePixelRatio"
+	}
+	ran, err := t.runIsolated(ctx, t.main, script)
+	if err == nil {
+		err = json.Unmarshal(ran.object.Value, &scale)
+	}
+	return math.Round(scale*1000) / 1000, err
 }
 
 // clipOf is the target's box in the document, or with none the whole document. beyond says that it exceeds the viewport.

@@ -75,10 +75,11 @@ function isCut(el) {
 }
 
 /** Pastes as an editor expects it: Monaco would indent what is typed, and rich editors make paragraphs only so.
- * @param {{id: number, text: string}} target @returns {boolean} whether the editor has taken it */
-function pasteText({ id, text }) {
+ * @param {{id: number, text: string, code?: boolean}} target code pastes a single line too
+ * @returns {boolean} whether the editor has taken it */
+function pasteText({ id, text, code }) {
   const el = elementOf(id);
-  if (!el || !(editorAround(el)?.matches('.monaco-editor') ?? text.includes('\n'))) return false;
+  if (!el || !(code || (editorAround(el)?.matches('.monaco-editor') ?? text.includes('\n')))) return false;
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
   return !el.dispatchEvent(
