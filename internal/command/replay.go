@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"skeg/internal/guard"
-	"skeg/internal/work"
 )
 
 // replayCommands serve the runner of flows.
@@ -31,7 +30,7 @@ type ErrandsArgs struct {
 }
 
 func listErrands(ctx context.Context, c *Call, args ErrandsArgs) (Told, error) {
-	byTab := map[string][]work.Errand{}
+	byTab := Fields{}
 	if b := c.Manager.Running(); b != nil {
 		for _, t := range b.TabsOf(c.Name) {
 			if args.Forget {
