@@ -56,12 +56,15 @@ func TestForm(t *testing.T) {
 			- HTTP 200
 			$ click @{stay}`},
 		{name: "ways to submit", html: `<input id=lone aria-label=Find onkeydown="event.key == 'Enter' && note('found ' + value)">
-			<form onsubmit="note('posted'); return false"><input id=title aria-label=Title><button>Delete</button><button>Save</button></form>`, script: `
+			<form onsubmit="note('posted'); return false"><input id=title aria-label=Title><button>Delete</button><button>Save</button></form>
+			<form><input id=nick aria-label=Nick><input required aria-label=Mail><button>Join</button></form>`, script: `
 			$ form #lone tides --submit
 			+ Pressed Enter
 			saw found tides
 			$! form #title Tides --submit
 			+ several submit buttons
+			$! form #nick Bo --submit
+			~ did not send the form.*Mail
 			unseen posted`},
 	})
 }

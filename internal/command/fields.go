@@ -247,7 +247,10 @@ func (r *formResult) submit(ctx context.Context, c *Call) error {
 		return err
 	}
 	done := result.(interface{ reported() Report }).reported()
-	r.Submitted, r.Element, r.lines, r.Effect = true, done.Element, []string{"✓ " + done.headline}, r.Effect.Then(done.Effect)
+	r.Element, r.lines, r.Effect = done.Element, []string{"✓ " + done.headline}, r.Effect.Then(done.Effect)
+	if r.Submitted = done.Effect.StoppedBy == ""; !r.Submitted {
+		return fault.New(fault.NotApplied, "the browser did not send the form: it finds %s invalid", done.Effect.StoppedBy).WithNext("set that field, with --submit")
+	}
 	return nil
 }
 

@@ -41,7 +41,7 @@ func (e Events) then(next Events) Events {
 	return Events{
 		Navigation: cmp.Or(next.Navigation, e.Navigation), NewTabs: union(e.NewTabs, next.NewTabs), Dialogs: slices.Concat(e.Dialogs, next.Dialogs),
 		Downloads: union(e.Downloads, next.Downloads), Requests: FewRequests(slices.Concat(e.Requests, next.Requests)),
-		Notices: union(e.Notices, next.Notices), Changes: e.followedBy(next.Changes),
+		Prompts: slices.Concat(e.Prompts, next.Prompts), Notices: union(e.Notices, next.Notices), Changes: e.followedBy(next.Changes),
 	}
 }
 

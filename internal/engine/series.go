@@ -71,5 +71,8 @@ func (s series) Next(ctx context.Context, step command.Step) (command.Result, er
 	}
 	s.record.stepped = true
 	reply, err := s.engine.call(ctx, req)
+	if reply.Private {
+		s.record.privateField = &page.Element{Private: true} // so that a flow keeps the call's variables out of its results
+	}
 	return reply.result, passNotes(s.call, reply, err)
 }
