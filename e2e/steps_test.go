@@ -89,7 +89,7 @@ func TestStepsAreGuardedLoggedAndSaved(t *testing.T) {
 		return s.WithEnv("SKEG_ACTION_POLICY=" + s.Write("policy.json", text))
 	}
 	policy(`{"deny": ["click"]}`).Fails(fault.Refused, "form", "#who", "No", "--submit")
-	s.Want("", "get", "value", "#who")
+	s.Want("c", "get", "value", "#who")
 	testkit.Lacks(t, policy(`{"deny": ["snapshot"]}`).OK("reload", "--look"), "Postcode")
 	testkit.Contains(t, policy(`{"deny": ["select"]}`).Fails(fault.Refused, "form", "#who", "Ann", "#land", "Chile").Error, "not set: #land")
 

@@ -153,7 +153,10 @@ func (t *Tab) releasePrompts(worlds []*world) {
 	if stop == nil {
 		return
 	}
-	go stop()
+	go func() {
+		defer fault.Recover(nil)
+		stop()
+	}()
 	for _, w := range worlds {
 		cdp.Post(w.session, runtime.CallFunctionOn, w.promptCall("release", promptOrder{}))
 	}
