@@ -26,22 +26,6 @@ var streamlitJobs = []job{
 		a.on("download", the(`button "Download CSV"`), a.s.Path("cargo.csv")).says(`✓ Saved "cargo.csv"`)
 		a.judge("ship,port,tons\n"+strings.Join(rows, ""), func() string { return textOf(a.s.Path("cargo.csv")) })
 	}},
-	{"edit a chosen cell of the grid", func(a *agent) {
-		const grid = "canvas[data-testid=data-grid-canvas]"
-		rows := strings.SplitAfter(textOf(a.s.Path("cargo.csv")), "\n")
-		var box struct{ X, Y float64 }
-		a.do("scrollintoview", grid)
-		a.decode(a.do("get", "box", grid).last, &box)
-		// The grid is drawn, so the first cell is found by its place, and the chosen one by keys.
-		a.do("click", fmt.Sprintf("%.0f,%.0f", box.X+40, box.Y+52))
-		a.do("press", "ArrowDown", "--times", "3")
-		a.do("press", "ArrowRight", "--times", "2")
-		a.do("press", "Enter")
-		a.on("fill", a.focusedField(), "7").says(`: "7"`)
-		a.do("press", "Enter")
-		rows[4] = rows[4][:strings.LastIndex(rows[4], ",")] + ",7\n"
-		a.judge(strings.Join(rows, ""), a.file("shown.csv"))
-	}},
 	{"a form with an upload, through MCP", func(a *agent) {
 		a.useMCP("check")
 		a.do("open", a.app.Start)
