@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 )
@@ -41,4 +42,29 @@ func TestBrief(t *testing.T) {
 		$ eval "document.querySelector('footer').remove()"
 		$! snapshot -s @{footer}
 		+ is stale`}})
+}
+
+func TestLessToRead(t *testing.T) {
+	t.Parallel()
+	const pdf = "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n" +
+		"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n" +
+		"4 0 obj<</Length 42>>stream\nBT /F 12 Tf 20 99 Td (Ferry at noon) Tj ET\nendstream endobj\ntrailer<</Root 1 0 R>>\n%%EOF\n"
+	play(t, []scenario{{name: "nameless controls", html: `<style>i{display:inline-block;width:30px;height:30px;cursor:pointer}</style>
+		<p><i class=yntemP_hVpkryVxr style="background:red;border-radius:50%"></i><i style="background:blue"></i></p><button class=Bar_closeIcon__x7Yq2></button>`, script: `
+		$ snapshot -i
+		+ (red circle, 1 from left)
+		+ (blue square, 2 from left)
+		+ (icon: bar close)`,
+	}, {name: "terminals", html: `<div class=xterm><textarea></textarea><div class=xterm-rows><div>~ ls</div><div>a.txt&nbsp; b.txt</div></div></div>
+		<div class=xterm><textarea></textarea><div class=xterm-screen><canvas></canvas></div></div>`, script: `
+		$ read
+		~ ~ ls\na.txt  b.txt\n
+		+ exposes no text`,
+	}, {name: "a PDF", handlers: map[string]http.HandlerFunc{"/doc": func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/pdf")
+		_, _ = w.Write([]byte(pdf)) // the browser may have moved on
+	}}, script: `
+		$ open {{URL}}/doc
+		$ read
+		+ Ferry at noon`}})
 }

@@ -2,7 +2,10 @@ import { PAGE_SETS } from '../pages.mjs';
 import { atMostShare, cells } from '../report.mjs';
 import { tokens } from '../tokenizer.mjs';
 
-const GOALS = { 'snapshot -i': atMostShare(1), snapshot: atMostShare(0.7) };
+const GOALS = { 'snapshot -i': atMostShare(0.95), 'snapshot --brief': atMostShare(0.35), snapshot: atMostShare(0.7) };
+
+/** The peers have no brief snapshot, so it is held against their -i. */
+const wordsFor = (tool, command) => (tool.name === 'skeg' ? command : command.replace('--brief', '-i')).split(' ');
 
 async function rowsOf(bench, set, names) {
   const tools = bench.tools.filter((tool) => tool.interactiveSnapshot.includes('-i'));
@@ -10,7 +13,7 @@ async function rowsOf(bench, set, names) {
   for (const page of names) {
     await bench.byTool((tool) => tool.open(bench.page(page)), tools);
     for (const command of Object.keys(GOALS)) {
-      const count = async (tool) => tokens((await tool.run(...command.split(' '))).stdout);
+      const count = async (tool) => tokens((await tool.run(...wordsFor(tool, command))).stdout);
       counts.push({ page, command, figures: await bench.byTool(count, tools) });
     }
   }

@@ -31,6 +31,8 @@ type args struct {
 	Pixels      int      `json:"pixels,omitempty"`
 	Tab         string   `json:"tab,omitempty"`
 	Interactive bool     `json:"interactive,omitempty"`
+	Brief       bool     `json:"brief,omitempty"`
+	Selector    string   `json:"selector,omitempty"`
 	Viewport    bool     `json:"viewport,omitempty"`
 	Budget      int      `json:"budget,omitempty"`
 	From        int      `json:"from,omitempty"`

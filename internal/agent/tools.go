@@ -229,16 +229,17 @@ func read(ctx context.Context, a *action, in struct {
 }
 
 func find(ctx context.Context, a *action, in struct {
-	Text string `json:"text,omitempty" jsonschema:"without it, all controls are listed"`
+	Text string `json:"text,omitempty" jsonschema:"without it, the controls are listed"`
+	Fold string `json:"fold,omitempty" jsonschema:"a folded line's ref, to list it"`
 	From int    `json:"from,omitempty" jsonschema:"where the last list said to go on"`
 }) (string, error) {
 	if a.title = fmt.Sprintf("find %q", clip(in.Text, 60)); in.Text == "" {
-		a.title = "list the controls"
+		a.title = strings.TrimSpace("list the controls " + clip(in.Fold, 20))
 	}
 	if in.From > 0 {
 		a.title += fmt.Sprintf(" from %d", in.From)
 	}
-	return a.do(ctx, "snapshot", args{Grep: in.Text, Interactive: in.Text == "", From: in.From, Budget: pageBudget})
+	return a.do(ctx, "snapshot", args{Grep: in.Text, Brief: in.Text == "", Selector: in.Fold, From: in.From, Budget: pageBudget})
 }
 
 func wait(ctx context.Context, a *action, in struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skeg/internal/browser"
+	"skeg/internal/fault"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
@@ -15,6 +16,7 @@ type ReadArgs struct {
 	URL      string `json:"url,omitempty" arg:"URL" is:"address" jsonschema:"another page to read"`
 	Selector string `json:"selector,omitempty" flag:"selector,s" is:"selector" jsonschema:"only this ref or selector"`
 	All      bool   `json:"all,omitempty" flag:"all" jsonschema:"also the navigation and footers around the main content"`
+	Article  bool   `json:"article,omitempty" flag:"article" jsonschema:"only the article"`
 	Outline  bool   `json:"outline,omitempty" flag:"outline" jsonschema:"only the headings"`
 	Filter   string `json:"filter,omitempty" flag:"filter" jsonschema:"only the sections that mention this text"`
 	Windowed
@@ -43,6 +45,9 @@ func readPage(ctx context.Context, c *Call, args ReadArgs) (readResult, error) {
 	if err != nil {
 		return readResult{}, err
 	}
+	if args.Article && args.All {
+		return readResult{}, fault.New(fault.BadArgument, "--article leaves out what --all adds").WithNext("drop one of them")
+	}
 	tab := c.Tab
 	if args.namesRef() {
 		args.URL, args.Selector = "", args.URL
@@ -64,9 +69,16 @@ func readPage(ctx context.Context, c *Call, args ReadArgs) (readResult, error) {
 	if err = cmp.Or(err, c.MayShow(tab)); err != nil {
 		return readResult{}, err
 	}
+	printed, err := tab.PDFText(ctx, scope)
+	if err != nil {
+		return readResult{}, err
+	}
+	if strings.TrimSpace(printed) != "" {
+		walked.Lines, walked.Warnings = snapshot.Verbatim(printed), []string{"this is a PDF's text, without its pictures and layout"}
+	}
 	reading := snapshot.Markdown(walked.Lines, snapshot.ReadOptions{
-		All: args.All || scope != nil, Outline: args.Outline, Filter: args.Filter, Window: window,
-		Command: commandLine("read", "", args.URL, "-s", args.Selector, "--all", args.All, "--outline", args.Outline, "--filter", args.Filter),
+		All: args.All || scope != nil, Article: args.Article && printed == "", Outline: args.Outline, Filter: args.Filter, Window: window,
+		Command: commandLine("read", "", args.URL, "-s", args.Selector, "--all", args.All, "--article", args.Article, "--outline", args.Outline, "--filter", args.Filter),
 	})
 	if walked.Status >= 400 {
 		c.Note("the server answered with HTTP %d", walked.Status)

@@ -20,8 +20,8 @@ import (
 const (
 	pdfType = "application/pdf"
 	// holdsPDF is said of a tab, framesPDF of a page with one inside, and pdfHint beside that frame.
-	holdsPDF  = "this tab holds a PDF, whose text skeg does not read; skeg download body FILE saves it, and skeg screenshot shows it"
-	framesPDF = "a frame holds a PDF, whose text skeg does not read; skeg download saves it, given the frame's ref"
+	holdsPDF  = "this tab holds a PDF; skeg read gives its text, if it has any, skeg download body FILE saves it, and skeg screenshot shows it"
+	framesPDF = "a frame holds a PDF; skeg read -s gives its text and skeg download saves it, given the frame's ref"
 	pdfHint   = "a PDF; skeg download saves it"
 	// viewerPatience is how long Chrome's viewer may take to appear, and then to load the file.
 	viewerPatience = 10 * time.Second

@@ -240,7 +240,7 @@ func sample(nodes []*node) string {
 	var names []string
 	seen := map[string]bool{"": true}
 	for _, n := range nodes {
-		if name := Shorten(cmp.Or(n.Row, n.Name, n.Text), width); !seen[name] {
+		if name := Shorten(cmp.Or(n.rowWords(), n.Name, n.Text), width); !seen[name] {
 			names, seen[name] = append(names, name), true
 		}
 	}

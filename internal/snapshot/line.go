@@ -104,10 +104,19 @@ func (l Line) format(s style) string {
 	if l.Hint != "" {
 		out.WriteString(" (" + Plain(l.Hint) + ")")
 	}
-	if l.Row != "" && l.Row != l.Text && s.rows {
-		out.WriteString(" (row: " + Plain(l.Row) + ")")
+	if row := l.rowWords(); row != "" && s.rows {
+		out.WriteString(" (row: " + Plain(row) + ")")
 	}
 	return out.String()
+}
+
+// rowWords is the row without what it, or the line, has said already.
+func (l Line) rowWords() string {
+	if l.Row == "" || l.Row == l.Text {
+		return ""
+	}
+	pieces := slices.Compact(strings.Split(l.Row, " · "))
+	return strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return piece == l.Name }), " · ")
 }
 
 // Quote puts page text in double quotes, as Plain makes it safe.

@@ -12,6 +12,8 @@ import (
 type ReadOptions struct {
 	// All keeps the navigation, banners and footers around the main content.
 	All bool
+	// Article keeps only the title and the running text.
+	Article bool
 	// Outline keeps only the headings, and Filter only the sections that mention a text.
 	Outline bool
 	Filter  string
@@ -32,11 +34,23 @@ func Markdown(lines []Line, options ReadOptions) Reading {
 	var reading Reading
 	tree := grow(lines)
 	blocks := blocksOf(tree)
-	if !options.All {
+	var story []string
+	if options.Article {
+		story = article(tree)
+	}
+	if len(story) > 0 {
+		if len(story) < len(blocks) {
+			reading.Notes = []string{Count(len(blocks)-len(story), "block") + " judged not to be the article left out; read --all shows them"}
+		}
+		blocks = story
+	} else if !options.All {
 		if main := blocksOf(mainContent(tree)); len(main) > 0 && len(main) < len(blocks) {
 			reading.Notes = []string{Count(len(blocks)-len(main), "block") + " around the main content left out; --all shows them"}
 			blocks = main
 		}
+	}
+	if options.Article && len(story) == 0 {
+		reading.Notes = append(reading.Notes, "no article was found, so this is the main content")
 	}
 	if options.Filter != "" {
 		blocks = sectionsWith(blocks, options.Filter)
@@ -56,6 +70,11 @@ func Markdown(lines []Line, options ReadOptions) Reading {
 	reading.Content = strings.Join(texts[cut.start:cut.end], "\n")
 	reading.Notes, reading.Next = append(reading.Notes, cut.notes...), cut.next
 	return reading
+}
+
+// Verbatim is the lines for a text whose line ends must stay.
+func Verbatim(text string) []Line {
+	return []Line{{Role: "code", States: []string{"block"}}, {Depth: 1, Role: "text", Text: text}}
 }
 
 // mainContent is the page's main landmark with any dialog or alert, or else all but the page's frame.

@@ -24,7 +24,7 @@ func groupRows(nodes []*node) []*node {
 		if said {
 			out = append(out, members...)
 		} else {
-			out = append(out, &node{Line: Line{Role: "row", Text: words, Flags: members[0].Flags & OnScreen}, children: members})
+			out = append(out, &node{Line: Line{Role: "row", Text: Line{Row: words}.rowWords(), Flags: members[0].Flags & OnScreen}, children: members})
 		}
 	}
 	return out

@@ -35,6 +35,12 @@ async function shownPDF(source, patienceMs) {
       reader.readAsDataURL(part);
     });
   return {
+    // The viewer gives text only of a selection. Its copy of the file has just been read, so it has loaded.
+    text: async () => {
+      const plugin = /** @type {any} */ (document.querySelector('pdf-viewer')).currentController;
+      plugin.selectAll();
+      return (await plugin.getSelectedText()).selectedText;
+    },
     about: () => ({ name: file.name, size: file.size }),
     piece: (/** @type {number[]} */ [from, to]) => base64(file.slice(from, to)),
   };

@@ -209,11 +209,18 @@ function iconOf(el) {
   for (const clue of clues) {
     const words = clue
       .replace(/.*[#/]/, '')
+      .replace(/_{2,}(?=.*[\dA-Z])[\w-]{5}$/, '') // the hash that CSS modules add
       .replace(/([a-z])([A-Z])/g, '$1 $2')
       .toLowerCase()
       .split(/[^\p{L}]+/u);
     const telling = words.filter((word) => word && !ICON_FILLER.has(word)).join(' ');
-    if (telling) return shorten(telling, 30);
+    if (telling && !isGenerated(telling)) return shorten(telling, 30);
   }
   return '';
+}
+
+/** Whether words are the scraps of a name that a build tool made up. @param {string} words */
+function isGenerated(words) {
+  const scraps = words.split(' ').filter((word) => /^[b-df-hj-np-tv-xz]+$|^[a-z]$/.test(word));
+  return scraps.length > 1 || /^[a-wyz]$|^(css|sc|jss)( |$)|\b[b-df-hj-np-tv-xz]{5}/.test(words);
 }

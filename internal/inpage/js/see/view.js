@@ -98,6 +98,7 @@ function snapshot(options) {
   const isOnScreen = options.geometry ? onScreenTest() : () => false;
   for (const line of model.lines) if (line.role === 'link' && line.row && !isScripted(line)) line.row = '';
   if (options.interactive) labelTwinLinks(lines);
+  const looks = looksOf(lines);
   /** @type {WireLine[]} */
   const wire = [];
   let quotedUntil = -1; // the depth of the live region or dialog being passed through
@@ -114,6 +115,7 @@ function snapshot(options) {
     if (isText && options.interactive && !message) return;
     const flags = (message ? IS_MESSAGE : 0) | (isBehind(line) ? IS_BEHIND : 0) | (covered.has(line) ? IS_COVERED : 0);
     const sent = wireLine(line, flags | (isOnScreen(line) ? IS_ON_SCREEN : 0));
+    if (!line.name) sent.h = looks.get(line) || sent.h;
     if (options.urls && line.el instanceof HTMLAnchorElement) sent.u = line.el.href;
     if (line.el && line.states.includes('scrollable')) sent.h = scrollPosition(line.el);
     wire.push(sent);

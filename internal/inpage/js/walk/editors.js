@@ -109,3 +109,13 @@ function copyCode({ id }) {
   else el.blur();
   return clipboardData.types.includes('text/plain') ? clipboardData.getData('text/plain') : null;
 }
+
+/** A terminal's screen as a block of code, from the rows that it draws or offers to screen readers. @param {Element} terminal */
+function terminalScreen(terminal) {
+  const rows = terminal.querySelector('.xterm-rows,.xterm-accessibility-tree')?.children ?? [];
+  const [block, words] = [new Line('code', terminal), new Line('text', null)];
+  words.text = [...rows].map((row) => row.textContent.trimEnd()).join('\n');
+  if (words.text.trim()) return Object.assign(block, { states: ['block'], children: [words] });
+  words.text = '(a terminal that is drawn and exposes no text; skeg screenshot shows it)';
+  return terminal.querySelector('canvas') ? words : null;
+}

@@ -80,6 +80,7 @@ function describeElement(el, look, inherited, walk) {
   const rope = opaque ? [] : walkChildren(el, inner, speaks, walk);
   if (tag === 'img' && look.drawn && el.hasAttribute('usemap')) rope.push(areaLines(el, context));
   if (tag === 'svg' && look.drawn && !walk.prose && isSurface(el, context)) return surfaceLine(el, rope, context);
+  if (walk.prose && look.drawn && el.classList.contains('xterm')) return terminalScreen(el) ?? rope;
   if (!walk.prose && isEditor(el)) return editorLines(el, rope, context);
   if (tag === 'label' || tag === 'dialog') alwaysWalkAgain();
   if (tag === 'label' && !walk.prose && labelsAControl(/** @type {HTMLLabelElement} */ (el))) {
