@@ -72,6 +72,17 @@ var jupyterLabJobs = []job{
 		testkit.Eventually(a.t, "the shell has run both", func() bool { return strings.HasSuffix(a.file("end.txt")(), "\n") })
 		a.judge("moored\n", a.file("log.txt"))
 	}},
+	{"read the terminal's output", func(a *agent) {
+		// The terminal is drawn, and exposes its screen only with this setting.
+		settings := a.app.Path("home/.jupyter/lab/user-settings/@jupyterlab/terminal-extension")
+		testkit.Must(a.t, os.MkdirAll(settings, 0o700))
+		testkit.Must(a.t, os.WriteFile(settings+"/plugin.jupyterlab-settings", []byte(`{"screenReaderMode": true}`), 0o600))
+		a.do("open", a.app.Start+"&reset")
+		a.do("wait", `@button "Terminal"`)
+		a.look().click(`button "Terminal"`)
+		a.allowing("not confirmed").on("type", the(`textbox "Terminal input"`), "echo $((6*7)) crates\n")
+		testkit.Eventually(a.t, "read gives the answer", func() bool { return strings.Contains(a.do("read", "--all").last, "\n42 crates") })
+	}},
 }
 
 // focusedField is the field that the last action has moved the focus to.

@@ -26,6 +26,23 @@ var streamlitJobs = []job{
 		a.on("download", the(`button "Download CSV"`), a.s.Path("cargo.csv")).says(`✓ Saved "cargo.csv"`)
 		a.judge("ship,port,tons\n"+strings.Join(rows, ""), func() string { return textOf(a.s.Path("cargo.csv")) })
 	}},
+	{"edit a chosen cell of the grid", func(a *agent) {
+		a.do("open", a.app.Start)
+		a.do("wait", `@button "Book"`)
+		a.do("wait", "--text", "Ship 110")
+		// The grid is drawn, so the cell is reached by keys, each of which names the cell that has the focus.
+		a.do("click", a.look().known(the("canvas ["))[0])
+		a.do("press", "Control+Home").says(`focus: gridcell "Ship 10"`)
+		a.do("press", "ArrowDown", "--times", "3").says(`focus: gridcell "Ship 110"`)
+		a.do("press", "ArrowRight", "--times", "2").says(`focus: gridcell "70"`)
+		a.do("press", "Enter")
+		a.on("fill", a.focusedField(), "7").says(`: "7"`)
+		a.do("press", "Enter")
+		a.judge("Ship 106,Oslo,42\nShip 110,Oslo,7\nShip 114,Oslo,98", func() string {
+			rows := strings.Split(a.file("shown.csv")(), "\n")
+			return strings.Join(rows[min(3, len(rows)):min(6, len(rows))], "\n")
+		})
+	}},
 	{"a form with an upload, through MCP", func(a *agent) {
 		a.useMCP("check")
 		a.do("open", a.app.Start)

@@ -31,6 +31,7 @@ found = query(**filters)
 Path("filters.json").write_text(json.dumps(filters))
 st.metric("Ships", len(found))
 shown = st.data_editor(found, hide_index=True)
+Path("shown.csv").write_text(shown.to_csv(index=False))
 st.download_button("Download CSV", shown.to_csv(index=False), "cargo.csv")
 
 with st.form("booking"):
