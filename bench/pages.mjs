@@ -44,7 +44,15 @@ export const PAGE_SETS = {
   },
 };
 
-export const PAGES = Object.assign({}, ...Object.values(PAGE_SETS));
+export const FRAME_COUNTS = [50, 500];
+
+const framed = (count) =>
+  `<!doctype html><title>Frames</title>${repeat(count, (i) => `<iframe srcdoc="<button>Pay ${i}</button>"></iframe>`)}`;
+
+export const PAGES = Object.assign(
+  Object.fromEntries(FRAME_COUNTS.map((count) => [`frames-${count}`, framed(count)])),
+  ...Object.values(PAGE_SETS),
+);
 
 export const HAS_SAVED_PAGES = 'bbc-1' in PAGES;
 

@@ -9,7 +9,7 @@ import { markdown } from './report.mjs';
 import { PEERS } from './tools.mjs';
 
 // The groups that count tokens come last: the tokenizer's tables make every later spawn slower.
-const GROUPS = ['snapshots', 'actions', 'basics', 'tabs', 'http', 'idle', 'checkout', 'scale', 'voice', 'tokens'];
+const GROUPS = 'first snapshots actions basics tabs http idle checkout scale frames voice tokens'.split(' ');
 
 /** Returns the known names that a comma-separated list asks for, or all of them if it is empty. */
 function choose(list, known, what) {

@@ -17,16 +17,12 @@ export default async function snapshots(bench) {
   const withTwoKinds = bench.tools.filter((tool) => tool.interactiveSnapshot.includes('-i'));
   const rows = [];
   for (const page of LARGE_PAGES) {
-    const first = await bench.time(3, async (tool) => {
-      await tool.open(bench.page(page));
-      return changeAndSnapshot(tool, ['snapshot']);
-    });
+    await bench.byTool((tool) => tool.open(bench.page(page)));
     const rounds = page === LARGE_PAGES.at(-1) ? 3 : 9; // there, each takes a peer seconds
     const whole = await bench.time(rounds, (tool) => changeAndSnapshot(tool, ['snapshot']));
     const short = await bench.time(rounds, (tool) => changeAndSnapshot(tool, tool.interactiveSnapshot), withTwoKinds);
     const walk = await bench.floor(new RegExp(`^${page} .*in-page walk`));
     rows.push(
-      timeRow(`the first \`snapshot\` after \`open\`, ${page}`, first, walk),
       timeRow(`\`snapshot\`, ${page}`, whole, walk, timesFaster(4)),
       timeRow(`\`snapshot -i\`, ${page}`, short, walk, timesFaster(5)),
     );
