@@ -61,9 +61,10 @@ func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked con
 	cdp.On(root, "Target.attachedToTarget", b.tabArrived)
 	cdp.On(root, "Target.detachedFromTarget", b.tabLeft)
 	cdp.On(root, "Target.targetCreated", b.sharedWorkerArrived)
-	cdp.Post(root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "shared_worker"}}})
 	cdp.On(root, "Fetch.requestPaused", b.judgeRequest)
 	b.watchPreviews()
+	// A session has one such filter, and Target.getTargets obeys it too. A print preview starts as "other".
+	cdp.Post(root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}, {Type: "other"}, {Type: "shared_worker"}}})
 	err := b.watchDownloads()
 	if err == nil {
 		err = b.confine(ctx)
@@ -102,6 +103,9 @@ func (b *Browser) stop() {
 func (b *Browser) sharedWorkerArrived(e struct {
 	Target page.TargetInfo `json:"targetInfo"`
 }) {
+	if e.Target.Type != "shared_worker" {
+		return
+	}
 	for _, t := range b.Tabs() {
 		t.NoteSharedWorker(e.Target.ID)
 	}

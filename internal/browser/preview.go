@@ -48,7 +48,6 @@ func (b *Browser) watchPreviews() {
 			delete(open, e.ID)
 		}
 	})
-	cdp.Post(b.Session(), target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}, {Type: "other"}}})
 }
 
 // closePreview does what its Cancel button does. Closing the target, or sending it Escape, leaves the page stopped.
