@@ -180,8 +180,8 @@ func list(tree []*node, options Options) []row {
 	add = func(nodes []*node, depth int) {
 		for _, n := range nodes {
 			s := style{rows: (options.Interactive || options.Grep != "") && !n.rowSaid, quoted: options.Interactive}
-			// Prose repeats many links, and in a full snapshot the words around each tell them apart.
-			if key := (twin{n.Role, n.Name}); n.Ref > 0 && n.Is(Control) && !options.Brief && (n.Role != "link" || options.Interactive) {
+			// Pages repeat many links. Those that lead to different places get their rows.
+			if key := (twin{n.Role, n.Name}); n.Ref > 0 && n.Is(Control) && !options.Brief && n.Role != "link" {
 				s.nth = seen[key]
 				seen[key]++
 			}
