@@ -80,6 +80,18 @@ func TestLimitOfFrameDepth(t *testing.T) {
 	testkit.Contains(t, s.OK("click", testkit.Ref(t, seen, "button", "Level 12")), "Done")
 }
 
+// Frames take turns, so one that holds others must give up its turn before theirs come.
+func TestManyNestedFramesAreAllShown(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	const frames = 10
+	site := testkit.Serve(t, testkit.Pages{"/": strings.Repeat(`<iframe src=/outer></iframe>`, frames), "/outer": `<iframe srcdoc="<button>Pay</button>"></iframe>`})
+	s.OK("open", site.URL)
+	if shown := strings.Count(s.OK("snapshot", "-i"), `button "Pay"`); shown != frames {
+		t.Errorf("%d of %d frames are shown", shown, frames)
+	}
+}
+
 func TestLimitOfLogs(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t)

@@ -4,9 +4,12 @@ package inpage
 
 import (
 	"embed"
+	"fmt"
 	"io/fs"
 	"strings"
 	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 //go:embed js
@@ -34,8 +37,21 @@ var Source = sync.OnceValue(func() string {
 		}
 	}
 	source.WriteString("\nreturn start();})()")
-	return source.String()
+	return asASCII(source.String())
 })
+
+// asASCII spares Chrome from widening the whole script. Other letters stand only in strings and patterns, where an escape means the same.
+func asASCII(script string) string {
+	var out strings.Builder
+	for _, unit := range utf16.Encode([]rune(script)) {
+		if unit < utf8.RuneSelf {
+			out.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	return out.String()
+}
 
 // Glance is an expression for the JSON of a first look at the page, at a fraction of the script's cost.
 var Glance = sync.OnceValue(func() string {

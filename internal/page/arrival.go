@@ -33,6 +33,9 @@ func (t *Tab) arrival(ctx context.Context, pending []string, requestMark int, ac
 	if fx.Navigation != nil {
 		fx.Navigation.Title = title
 	}
+	if answering.Err() == nil {
+		go t.warmUp()
+	}
 	return fx, nil
 }
 

@@ -22,6 +22,9 @@ var (
 // dataPatience is how long a loaded page may take to fetch the data that it will show.
 const dataPatience = time.Second
 
+// quickLoad is how long a page may load before skeg's script starts alongside it. A quicker one would only be held up.
+const quickLoad = 50 * time.Millisecond
+
 // Open loads an address that address.Complete has passed. A network error fails; an HTTP error does not.
 func (t *Tab) Open(ctx context.Context, address string) (Effect, error) {
 	return t.navigate(ctx, func() (bool, error) {
@@ -143,10 +146,12 @@ func (t *Tab) followNavigation(ctx context.Context, commits, requestMark int, pa
 		}
 		movedOn := func() bool { return main.navigating || main.commits != current }
 		reached := func(s stage) func() bool { return func() bool { return main.stage >= s || stalled() || movedOn() } }
+		warming := time.AfterFunc(quickLoad, t.warmUp)
 		done, err := t.waitUpTo(ctx, limit(min(patience.commit, 20*time.Second)), reached(parsed))
 		if done {
 			done, err = t.waitUpTo(ctx, limit(patience.rest), reached(loaded))
 		}
+		warming.Stop()
 		if err != nil || !done {
 			return true, []string{"the page is still loading"}, err
 		}

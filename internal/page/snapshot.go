@@ -1,21 +1,14 @@
 package page
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"skeg/internal/effect"
-	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 )
-
-// framePatience is how long a frame may take to describe itself before the page is shown without it.
-const framePatience = 3 * time.Second
 
 // View says what a walk of the page must find out.
 type View struct {
@@ -53,9 +46,13 @@ func (t *Tab) Snapshot(ctx context.Context, view View) (page snapshot.Page, earl
 			scope.world, err = t.scopeWorld(ctx)
 		}
 		if err == nil {
-			root, err = t.viewFrame(ctx, scope.world, scope.ID, view, 0)
+			root, err = viewFrame(ctx, scope.world, scope.ID, view)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		(&frameTour{tab: t, view: view}).viewChildren(ctx, root, 0)
+		return context.Cause(ctx)
 	})
 	if err != nil {
 		return page, nil, err
@@ -105,7 +102,7 @@ func shows(page snapshot.Page, words string) bool {
 	})
 }
 
-func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, depth int) (*frameView, error) {
+func viewFrame(ctx context.Context, w *world, scope int, view View) (*frameView, error) {
 	method := "snapshot"
 	if view.Prose {
 		method = "prose"
@@ -127,50 +124,7 @@ func (t *Tab) viewFrame(ctx context.Context, w *world, scope int, view View, dep
 		return nil, err
 	}
 	v.world, v.Late, v.children = w, late, map[int]*frameView{}
-	var group sync.WaitGroup
-	var mu sync.Mutex
-	for i, line := range v.Lines {
-		if line.Frame == "" || depth >= MaxFrameDepth || t.staysEmpty(line) || t.belongsToPDF(line.Frame) {
-			continue
-		}
-		v.Lines[i].States = nil // it is no longer empty, which is a frame's only state
-		group.Go(func() {
-			defer fault.Recover(nil)
-			child := t.viewChild(ctx, line.Frame, view, depth+1)
-			mu.Lock()
-			defer mu.Unlock()
-			v.children[i] = child
-		})
-	}
-	group.Wait()
-	return &v, context.Cause(ctx)
-}
-
-// staysEmpty is true of a frame that its parent has found blank, and for which no document is on its way.
-func (t *Tab) staysEmpty(line snapshot.Line) bool {
-	return line.Has("empty") && read(t, func() bool {
-		f := t.frames[line.Frame]
-		return f == nil || (!f.navigating && strings.HasPrefix(cmp.Or(f.url, "about:blank"), "about:blank"))
-	})
-}
-
-// viewChild is nil for a frame that does not answer in time. One slow frame must not cost the whole page.
-func (t *Tab) viewChild(ctx context.Context, id string, view View, depth int) (child *frameView) {
-	limited, cancel := context.WithTimeout(ctx, framePatience)
-	defer cancel()
-	const loadGrace = 500 * time.Millisecond
-	arrived, _ := t.waitUpTo(limited, loadGrace, func() bool { return t.frames[id] == nil || !t.frames[id].navigating })
-	if !arrived || read(t, func() bool { return t.frames[id] != nil && t.frames[id].failure == crashedFrame }) {
-		return nil
-	}
-	_ = t.persist(limited, 0, func() error { // the caller says that the frame did not answer
-		w, err := t.worldByID(limited, id)
-		if err == nil {
-			child, err = t.viewFrame(limited, w, 0, view, depth)
-		}
-		return err
-	})
-	return child
+	return &v, nil
 }
 
 // splice appends a frame's lines below the line that shows it, numbering refs in document order.
@@ -233,7 +187,7 @@ func (t *Tab) frameHint(page *snapshot.Page, line snapshot.Line, child *frameVie
 // frameLines is the content of a frame that an action has brought up.
 func (t *Tab) frameLines(ctx context.Context, id string) []snapshot.Line {
 	var page snapshot.Page
-	if v := t.viewChild(ctx, id, View{}, 1); v != nil {
+	if v := (&frameTour{tab: t}).viewChild(ctx, id, 1); v != nil {
 		t.splice(&page, v, snapshot.Line{}, &snapshot.Difference{})
 	}
 	return slices.DeleteFunc(page.Lines, func(line snapshot.Line) bool { return line.Name == "" && line.Text == "" && line.Ref == 0 })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -11,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"skeg/internal/cdp"
+	"skeg/internal/fault"
 	"skeg/internal/inpage"
 )
 
@@ -86,6 +88,20 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 	}
 	f.world = &world{tab: t, frame: f, session: started.session, context: started.context, script: started.object.ObjectID, refs: map[int]int{}}
 	return f.world, nil
+}
+
+// warmUp starts the script while the page loads or the caller reads its answer, since the next command will most likely need it.
+func (t *Tab) warmUp() {
+	defer fault.Recover(nil)
+	// That command waits for the same locks, so a page that does not answer must not keep them.
+	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
+	defer cancel()
+	if w, err := t.worldOf(ctx, t.main); err == nil {
+		_, _ = w.learnFrames(ctx) // whatever fails here is tried again when it is needed
+		w.known.mu.Lock()
+		defer w.known.mu.Unlock()
+		_, _ = w.documentObject(ctx)
+	}
 }
 
 func (t *Tab) scopeWorld(ctx context.Context) (*world, error) {
