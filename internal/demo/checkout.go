@@ -116,6 +116,9 @@ func (s *Site) placeOrder(v *visit) response {
 	card := s.cards[token]
 	delete(s.cards, token)
 
+	shipping, _ := findShipping(details.Shipping)
+	total := contents.Total + shipping.Price
+
 	switch wrong := details.problems(); {
 	case len(wrong) > 0:
 		return sendJSON(http.StatusUnprocessableEntity, refusal{"Check the marked fields", wrong})
@@ -124,30 +127,45 @@ func (s *Site) placeOrder(v *visit) response {
 			refusal{"We do not ship to this postcode", problems{"postcode": "Try another postcode"}})
 	case contents.Count == 0:
 		return sendJSON(http.StatusConflict, refusal{Message: "Your basket is empty"})
+	case v.PostForm.Get("total") != strconv.Itoa(total): // the basket can change in another tab
+		return sendJSON(http.StatusConflict, map[string]any{
+			"message": "The total is now €" + strconv.Itoa(total) + ", so nothing was charged. Check the summary", "outdated": true,
+		})
 	case card != withoutSpaces(Card):
 		return sendJSON(http.StatusPaymentRequired, refusal{Message: "Your card was declined"})
 	}
 
-	shipping, _ := findShipping(details.Shipping)
 	order := Order{
 		Details: details, Number: firstOrderNumber + len(s.orders), Items: contents.Items,
-		ShippingPrice: shipping.Price, Total: contents.Total + shipping.Price,
+		ShippingPrice: shipping.Price, Total: total,
 	}
 	s.orders = append(s.orders, order)
-	v.session.orders = append(v.session.orders, order)
+	if v.session.LoggedIn {
+		s.accountOrders = append(s.accountOrders, order)
+	} else {
+		v.session.orders = append(v.session.orders, order)
+	}
 	v.session.draft = Details{}
 	clear(v.session.basket)
 	return sendJSON(http.StatusCreated, map[string]string{"location": "/orders/" + strconv.Itoa(order.Number)})
 }
 
+// ordersOf lists what a visitor may see, newest first.
+func (s *Site) ordersOf(visitor *session) []Order {
+	orders := slices.Clone(visitor.orders)
+	if visitor.LoggedIn {
+		orders = append(orders, s.accountOrders...)
+	}
+	slices.SortFunc(orders, func(a, b Order) int { return b.Number - a.Number })
+	return orders
+}
+
 func (s *Site) listOrders(v *visit) response {
-	orders := slices.Clone(v.session.orders)
-	slices.Reverse(orders)
-	return showPage("orders", "Your orders", orders)
+	return showPage("orders", "Your orders", s.ordersOf(v.session))
 }
 
 func (s *Site) showOrder(v *visit) response {
-	for _, order := range v.session.orders {
+	for _, order := range s.ordersOf(v.session) {
 		if number := strconv.Itoa(order.Number); number == v.PathValue("number") {
 			return showPage("order", "Order "+number+" confirmed", order)
 		}

@@ -60,6 +60,8 @@ func (s *Site) showShop(*visit) response {
 	return showPage("shop", "Shop", inOrder(s.look, s.products))
 }
 
+func (s *Site) showReturns(*visit) response { return showPage("returns", "Returns", s.products) }
+
 func (s *Site) showBasket(*visit) response { return showPage("basket", "Basket", nil) }
 
 func (s *Site) changeBasket(v *visit) response {

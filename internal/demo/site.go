@@ -39,9 +39,11 @@ type Site struct {
 	sessions map[string]*session
 	cards    map[string]string // card numbers by the token that stands for them
 	orders   []Order
-	searches []string
-	opened   []string
-	draft    Details
+	// accountOrders are those placed while logged in. The site has one account.
+	accountOrders []Order
+	searches      []string
+	opened        []string
+	draft         Details
 }
 
 // NewSite returns a site that nobody has visited.
@@ -66,6 +68,7 @@ func NewSite() *Site {
 		"POST /api/orders":     s.placeOrder,
 		"GET /orders":          s.listOrders,
 		"GET /orders/{number}": s.showOrder,
+		"GET /returns":         s.showReturns,
 		"GET /pay":             s.showCardForm,
 		"POST /pay/token":      s.issueCardToken,
 		"GET /login":           s.showLogin,

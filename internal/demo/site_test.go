@@ -93,6 +93,7 @@ func (v visitor) checkoutForm(card string, changes ...string) url.Values {
 	form := url.Values{
 		"name": {"Ann"}, "email": {"ann@example.com"}, "address": {"1 Quay"}, "postcode": {"5003"},
 		"country": {"Norway"}, "shipping": {"priority"}, "terms": {"on"}, "token": {issued.Token},
+		"total": {"45"}, // a kettle, by priority
 	}
 	for pair := range slices.Chunk(changes, 2) {
 		form.Set(pair[0], pair[1])
@@ -130,7 +131,7 @@ func TestAnOrderHoldsTheBasketAndIsPrivate(t *testing.T) {
 	v.basket("fewer", "kettle", 200, `"total":78`)
 	v.basket("add", "mug", 200, `"total":90`)
 	v.basket("remove", "mug", 200, `"total":78`)
-	v.post("/api/orders", v.checkoutForm(demo.Card), 201, "/orders/1041")
+	v.post("/api/orders", v.checkoutForm(demo.Card, "total", "84"), 201, "/orders/1041")
 
 	want := []demo.Order{{
 		Details: demo.Details{
@@ -146,6 +147,21 @@ func TestAnOrderHoldsTheBasketAndIsPrivate(t *testing.T) {
 	v.get("/orders", 200, "2 × Kettle")
 	v.post("/api/orders", v.checkoutForm(demo.Card), 409, "basket is empty")
 	v.another().get("/orders/1041", 404)
+}
+
+func TestOrdersBelongToTheLogin(t *testing.T) {
+	_, v := serve(t)
+	login := url.Values{"username": {demo.Username}, "password": {demo.Password}}
+	v.post("/login", login, 200)
+	v.basket("add", "kettle", 200)
+	v.post("/api/orders", v.checkoutForm(demo.Card), 201)
+	v.post("/logout", nil, 200)
+	v.get("/orders", 200, "no orders yet")
+	v.get("/orders/1041", 404)
+	elsewhere := v.another()
+	elsewhere.post("/login", login, 200)
+	elsewhere.get("/orders", 200, "Order 1041")
+	elsewhere.get("/orders/1041", 200)
 }
 
 func TestARefusedOrderSaysWhyAndLosesNothing(t *testing.T) {

@@ -16,7 +16,8 @@ type session struct {
 	Consent  string
 	basket   map[string]int // quantities by product id
 	draft    Details
-	orders   []Order
+	// orders are those placed without logging in.
+	orders []Order
 }
 
 // visit is one request, with its form parsed and its session found.

@@ -17,11 +17,11 @@ import (
 //go:embed reference
 var referenceFiles embed.FS
 
-func serveReference(w http.ResponseWriter) {
+func serveReference(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'")
 	page := template.Must(template.New("page.html").Funcs(template.FuncMap{"kind": kindOf}).ParseFS(referenceFiles, "reference/*"))
-	_ = page.Execute(w, fields{"Version": version.Version, "Groups": groups(), "Codes": fault.Catalog}) // a caller that has gone cannot be told
+	_ = page.Execute(w, fields{"Version": version.Version, "Groups": groups(), "Codes": fault.Catalog, "Examples": examplesFor(r)}) // a caller that has gone cannot be told
 }
 
 // group is a heading of the reference page. A command is shown as a route is.

@@ -57,7 +57,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNoContent)
 		return
 	case gets && (path == "" || path == "/docs"):
-		serveReference(w)
+		serveReference(w, r)
 		return
 	case gets && path == "/openapi.json":
 		reply = document()

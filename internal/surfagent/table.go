@@ -38,7 +38,7 @@ var Routes = sync.OnceValue(func() []Route {
 		post("/click", click, Doc{
 			Summary: "Click an element with a real pointer. A link with target=_blank opens in the same tab.",
 			Returns: "success, clicked, navigated, ref, effect",
-			Example: `{"tab":"0","text":"Shop"}`,
+			Example: `{"tab":"0","selector":"#query"}`,
 		}),
 		post("/hover", hover, Doc{
 			Summary: "Move the pointer onto an element, or to a point.",

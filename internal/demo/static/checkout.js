@@ -25,6 +25,16 @@ function showTotal() {
   total.textContent = `€${Number(total.dataset.goods) + shipping}`;
 }
 
+/** Shows the basket as the server has it now. If that cannot be had, the server still refuses the old total. */
+async function refreshSummary() {
+  const html = await fetch('/checkout')
+    .then((response) => response.text())
+    .catch(() => '');
+  const summary = new DOMParser().parseFromString(html, 'text/html').querySelector('aside');
+  if (summary) document.querySelector('aside').replaceWith(summary);
+  showTotal();
+}
+
 /**
  * Asks the payment frame to exchange the card for a token.
  * @returns {Promise<import('./forms.js').Answer & {token?: string}>}
@@ -39,19 +49,21 @@ function requestToken() {
   });
 }
 
-/** @returns {Promise<import('./forms.js').Answer & {location?: string}>} */
+/** @returns {Promise<import('./forms.js').Answer & {location?: string, outdated?: boolean}>} */
 async function placeOrder() {
   const invalid = [...form.querySelectorAll(':invalid')];
   if (invalid.length > 0) {
     const fields = Object.fromEntries(invalid.map((field) => [field.name, field.dataset.hint]));
     return { ok: false, message: 'Check the marked fields', fields };
   }
+  const shownTotal = document.querySelector('[data-goods]').textContent.replace('€', '');
   const card = await requestToken();
   if (!card.ok) return card;
   clearTimeout(draftTimer);
   await draftSaved;
   const data = new FormData(form);
   data.set('token', card.token);
+  data.set('total', shownTotal);
   return post('/api/orders', data);
 }
 
@@ -73,12 +85,14 @@ form.addEventListener('submit', async (event) => {
   submit.disabled = true;
   const answer = await placeOrder();
   if (answer.ok) return location.assign(answer.location);
+  if (answer.outdated) await refreshSummary();
   submit.disabled = false;
   alertBox.textContent = answer.message;
   markAll(form, answer.fields);
 });
 
-// The browser may bring this page back as it was left, with the button still off.
+// The browser may bring this page back as it was left, with the button still off, or put back the choice of shipping.
 addEventListener('pageshow', () => {
   submit.disabled = false;
+  showTotal();
 });
