@@ -32,7 +32,7 @@ func chatLive(ctx context.Context, app *cli.App) error {
 	if err != nil {
 		return err
 	}
-	app.Say(`Type a request, such as "go to example.com". A new line interrupts, and Ctrl+D quits.`)
+	app.Say(`Type a request, such as "go to example.com" or "help". A new line interrupts, and Ctrl+D quits.`)
 	conversation := voice.Start(voice.Parts{Agent: browsing, Show: func(event voice.Event) {
 		if event.Kind != voice.State && event.Kind != voice.Heard {
 			printEvent(app, event)

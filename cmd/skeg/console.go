@@ -32,11 +32,13 @@ func (c *console) narrate() {
 
 func (c *console) Show(step agent.Step) {
 	c.narrate()
-	c.app.Say("%s", stepLine(step.Title, step.Result, step.Failure != ""))
+	c.app.Say("%s", stepLine(step.Title, step.Result, step.Caveat, step.Failure != ""))
 }
 
-func stepLine(title, result string, failed bool) string {
-	if !failed {
+func stepLine(title, result, caveat string, failed bool) string {
+	if !failed && caveat != "" {
+		return "⚠ " + title + ": " + caveat
+	} else if !failed {
 		return "✓ " + title
 	}
 	cause, _, _ := strings.Cut(strings.TrimPrefix(result, "Failed: "), "\n")
@@ -91,7 +93,7 @@ func printEvent(app *cli.App, event voice.Event) {
 	case voice.Level:
 		return
 	case voice.State:
-		text = map[string]string{"asleep": `(asleep: say "hey browser")`, "muted": "(muted)"}[text] // the others pass too quickly to print
+		text = map[string]string{"asleep": `(asleep: say "hey browser")`, "muted": "(muted)", "retrying": "⚠ " + event.Detail}[text] // the others pass too quickly to print
 	case voice.Partial:
 		if text != "" {
 			text = "  … " + text
@@ -105,7 +107,7 @@ func printEvent(app *cli.App, event voice.Event) {
 	case voice.Said:
 		text = "skeg: " + text
 	case voice.Step:
-		text = stepLine(text, event.Detail, event.Failed)
+		text = stepLine(text, event.Detail, event.Caveat, event.Failed)
 	case voice.Problem:
 		text = strings.TrimSuffix("⚠ "+text+"\n  next: "+event.Detail, "\n  next: ")
 	}

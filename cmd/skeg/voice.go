@@ -13,18 +13,22 @@ import (
 
 const panelAddress voice.Kind = "panel"
 
+type voiceArgs struct {
+	PushToTalk bool `json:"pushToTalk,omitempty" flag:"push-to-talk" jsonschema:"send audio only while Space or the panel's button is held; no wake phrase is needed"`
+}
+
 func voiceCommand() *cli.Local {
 	return cli.Define(command.Spec{
 		Name: "voice", Attended: true, Topic: command.Converse, Summary: `Browse by talking. "Hey browser" wakes it, and "just stop" puts it to sleep.`,
 		Details: "It needs ELEVENLABS_API_KEY or MISTRAL_API_KEY, in the environment or in .env, or else SKEG_STT_URL and SKEG_TTS_URL. " +
 			"Audio goes to the recogniser only while someone speaks, also when asleep; mute stops it, and it is never stored. Ctrl+C quits.",
-		Examples: []string{"voice"},
-	}, func(ctx context.Context, app *cli.App, _ struct{}) (command.Result, error) {
-		return nil, talk(ctx, app)
+		Examples: []string{"voice", "voice --push-to-talk"},
+	}, func(ctx context.Context, app *cli.App, args voiceArgs) (command.Result, error) {
+		return nil, talk(ctx, app, args)
 	})
 }
 
-func talk(ctx context.Context, app *cli.App) error {
+func talk(ctx context.Context, app *cli.App, args voiceArgs) error {
 	browsing, setup, err := newAgent(app)
 	if err != nil {
 		return err
@@ -35,19 +39,26 @@ func talk(ctx context.Context, app *cli.App) error {
 	}
 	defer screen.Close()
 	printEvent(app, voice.Event{Kind: panelAddress, Text: screen.URL()})
+	show := func(event voice.Event) {
+		screen.Show(event)
+		printEvent(app, event)
+	}
+	var conversation *voice.Conversation
+	thinking := setup
+	thinking.Retrying = func(reason string) { conversation.Retrying(reason) }
+	browsing.Model, browsing.NoModel = thinking.NewModel()
+	setup.Retrying = func(reason string) { show(voice.Event{Kind: voice.Problem, Text: reason}) }
 	recognizer, listener, deaf := speech.NewRecognizer(setup)
 	synthesizer, _, dumb := speech.NewSynthesizer(setup)
-	conversation := voice.Start(voice.Parts{
-		Agent: browsing, Recognizer: recognizer, Synthesizer: synthesizer, Loudspeaker: screen,
-		Show: func(event voice.Event) {
-			screen.Show(event)
-			printEvent(app, event)
-		},
+	conversation = voice.Start(voice.Parts{
+		Agent: browsing, Recognizer: recognizer, Synthesizer: synthesizer, Loudspeaker: screen, PushToTalk: args.PushToTalk, Show: show,
 	})
 	defer conversation.Close()
 	screen.Serve(conversation)
 
-	if deaf == nil {
+	if deaf == nil && args.PushToTalk {
+		app.Say("Audio goes to %s only while you hold Space or the button in the panel. skeg never stores it.", listener)
+	} else if deaf == nil {
 		app.Say("Audio goes to %s only while someone speaks, also when asleep. Mute stops it, and skeg never stores it.", listener)
 	}
 	for _, problem := range []error{deaf, dumb, browsing.NoModel} {

@@ -26,7 +26,8 @@ type action struct {
 	// narration goes with the action, and unsaid is the part of it that is yet to be spoken.
 	narration, unsaid string
 	// sent is set once anything may have reached the page.
-	sent bool
+	sent   bool
+	caveat string
 }
 
 func newAction(r *run, call model.Function, spoken string) *action {
@@ -90,6 +91,7 @@ func (a *action) do(ctx context.Context, command string, with any) (string, erro
 	if err != nil {
 		return "", err
 	}
+	a.caveat = caveatOf(reply.Data)
 	return replyText(reply) + a.follow(ctx, reply.Data), nil
 }
 

@@ -42,6 +42,8 @@ type Step struct {
 	// Title says it in a few words, such as `click button "Save"`.
 	Title  string `json:"title"`
 	Result string `json:"result"`
+	// Caveat says why a step that ran may not have done what was wanted.
+	Caveat string `json:"caveat,omitempty"`
 	// Failure is empty if the step worked.
 	Failure fault.Code `json:"failure,omitempty"`
 }
@@ -69,6 +71,8 @@ type Agent struct {
 	glances glances
 	// numbered is set while "show numbers" has marks on the page.
 	numbered bool
+	// drawn are those marks.
+	drawn []int
 }
 
 // declined ends a request whose action the person did not agree to.
@@ -193,7 +197,7 @@ func (r *run) think(ctx context.Context) error {
 func (r *run) take(ctx context.Context, reply model.Reply) (Step, error) {
 	act := newAction(r, reply.Calls[0], reply.Text)
 	result, err := act.perform(ctx)
-	step := Step{Tool: act.name, Args: act.raw, Title: act.title, Result: result}
+	step := Step{Tool: act.name, Args: act.raw, Title: act.title, Result: result, Caveat: act.caveat}
 	refusal, refused := errors.AsType[*declined](err)
 	switch {
 	case refused:

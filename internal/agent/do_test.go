@@ -227,5 +227,5 @@ func TestReflexesNeedNoModel(t *testing.T) {
 	if out.Exit != 1 || out.Stdout != "Stopped." {
 		t.Error(out)
 	}
-	testkit.Contains(t, out.Stderr, "MISTRAL_API_KEY is not set", "I could not click @e99999")
+	testkit.Contains(t, out.Stderr, "MISTRAL_API_KEY is not set", "no numbers are showing")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"skeg/internal/agent/model"
@@ -29,8 +30,19 @@ func (r *run) react(ctx context.Context, line string) (handled bool, err error) 
 		return true, r.pickTab(ctx, reflex)
 	case labelReflex:
 		return r.clickLabel(ctx, reflex.word)
+	case helpReflex:
+		r.help()
+		return true, nil
+	case numberReflex:
+		if !r.numbered && r.Model != nil {
+			return false, nil // it may answer the model's question
+		}
+		return true, r.clickNumber(ctx, reflex.count)
 	case "click":
-		return true, r.use(ctx, "click", command.Fields{"ref": reflex.count})
+		if !r.numbered {
+			return r.clickLabel(ctx, strconv.Itoa(reflex.count))
+		}
+		return true, r.clickNumber(ctx, reflex.count)
 	case "scroll":
 		return true, r.use(ctx, "scroll", command.Fields{"direction": reflex.word, "amount": reflex.count})
 	case "open":
@@ -44,6 +56,27 @@ func (r *run) react(ctx context.Context, line string) (handled bool, err error) 
 func (r *run) answer(text string) {
 	r.outcome.Answer = strings.TrimSpace(r.outcome.Answer + " " + text)
 	r.person.Say(text)
+}
+
+func (r *run) help() {
+	r.answer(`You can say "go to example.com", "click" and a label, "scroll down", "go back", "new tab", "list tabs" or "stop".`)
+	r.answer(`"Show numbers" numbers the controls, and a number then clicks one.`)
+	if r.Model == nil {
+		r.answer("Anything more needs a model, and none is set up.")
+	} else {
+		r.answer("For anything more, ask in your own words.")
+	}
+}
+
+// clickNumber clicks only what the person can see under that number.
+func (r *run) clickNumber(ctx context.Context, n int) error {
+	switch {
+	case !r.numbered:
+		return fault.New(fault.NotFound, "no numbers are showing").WithNext(`say "show numbers"`)
+	case !slices.Contains(r.drawn, n):
+		return fault.New(fault.NotFound, "number %d is not showing", n).WithNext("say one that is")
+	}
+	return r.use(ctx, "click", command.Fields{"ref": n})
 }
 
 // use runs a tool. Success needs no words, since the person sees it, but a failure is said.
@@ -61,7 +94,14 @@ func (r *run) showNumbers(ctx context.Context, show bool) error {
 	if err != nil {
 		return err
 	}
-	r.numbered = show
+	var showing struct{ Marks []struct{ Number int } }
+	if err := json.Unmarshal(reply.Data, &showing); err != nil {
+		return err
+	}
+	r.numbered, r.drawn = show, nil
+	for _, mark := range showing.Marks {
+		r.drawn = append(r.drawn, mark.Number)
+	}
 	step := Step{Tool: "marks", Args: json.RawMessage("{}"), Title: "hide numbers", Result: replyText(reply)}
 	if show {
 		step.Title = "show numbers"
@@ -81,10 +121,12 @@ func (r *run) clickLabel(ctx context.Context, label string) (handled bool, err e
 		}
 		matches = matchLabel(controls, label)
 	}
-	switch {
+	switch _, isNumber := number(label); {
 	case len(matches) == 1:
 		n, _ := number(matches[0])
 		return true, r.use(ctx, "click", command.Fields{"ref": n})
+	case isNumber: // a model would take it for a ref
+		return true, fault.New(fault.NotFound, "no numbers are showing, and %d controls are labelled %s", len(matches), label).WithNext(`say "show numbers"`)
 	case r.Model != nil:
 		return false, nil
 	}
@@ -104,6 +146,7 @@ func matchLabel(controls map[string]control, label string) []string {
 	points := slices.ContainsFunc(Words(short), func(word string) bool {
 		return hasWord("it that this there here one first second third fourth fifth last next previous other top bottom and then button link", word)
 	})
+	_, isNumber := number(short)
 	var whole, bare, start, partial []string
 	for ref, c := range controls {
 		switch name := plain(c.Name); {
@@ -113,10 +156,10 @@ func matchLabel(controls map[string]control, label string) []string {
 		case role != "" && c.Role != role:
 		case name == short:
 			bare = append(bare, ref)
-		case points || len(short) <= 3:
+		case points || isNumber || len(short) < 2:
 		case strings.HasPrefix(name, short+" "):
 			start = append(start, ref)
-		case strings.Contains(" "+name+" ", " "+short+" "):
+		case len(short) > 3 && strings.Contains(" "+name+" ", " "+short+" "):
 			partial = append(partial, ref)
 		}
 	}

@@ -19,6 +19,9 @@ const (
 	numbersReflex = "numbers"
 	labelReflex   = "label"
 	tabReflex     = "tab"
+	helpReflex    = "help"
+	// numberReflex is a number by itself.
+	numberReflex = "number"
 )
 
 const (
@@ -43,6 +46,7 @@ var reflexRules = sync.OnceValue(func() []reflexRule {
 			amount := map[string]int{"a bit": 1, "a little": 1, "a little bit": 1, "a lot": 9}[m[2]]
 			return reflex{"scroll", m[1], amount}, true
 		}),
+		fixed(`help(?: me)?|what can (?:i say|you do)|(?:show|list)(?: me)?(?: the)? commands`, helpReflex, ""),
 		fixed(`scroll`, "scroll", "down"),
 		fixed(`(?:scroll|go|jump)(?: back)?(?: up)? to (?:the )?top(?: of the page)?`, "scroll", "top"),
 		fixed(`(?:scroll|go|jump)(?: down)? to (?:the )?(?:bottom|end)(?: of the page)?`, "scroll", "bottom"),
@@ -81,6 +85,9 @@ func parseReflex(line string) (reflex, bool) {
 		if match := rule.pattern.FindStringSubmatch(text); match != nil {
 			return rule.make(match)
 		}
+	}
+	if n, ok := number(strings.TrimPrefix(text, "number ")); ok {
+		return reflex{kind: numberReflex, count: n}, true
 	}
 	return parseSite(line, text)
 }

@@ -28,6 +28,10 @@ var reflexes = map[string]reflex{
 	"click one two":                          {labelReflex, "one two", 0},
 	"click on sign in":                       {labelReflex, "sign in", 0},
 	"click cancel":                           {labelReflex, "cancel", 0},
+	"help":                                   {helpReflex, "", 0},
+	"what can I say":                         {helpReflex, "", 0},
+	"number twelve":                          {numberReflex, "", 12},
+	"7":                                      {numberReflex, "", 7},
 	"stop":                                   {stopReflex, "", 0},
 	"no never mind":                          {stopReflex, "", 0},
 }
@@ -99,10 +103,12 @@ func TestMatchLabel(t *testing.T) {
 	page := map[string]control{
 		"e1": {Role: "link", Name: "Search"}, "e2": {Role: "button", Name: "Search"}, "e3": {Role: "link", Name: "Basket 2"},
 		"e4": {Role: "button", Name: "Buy it now"}, "e5": {Role: "link", Name: "Sign-in"}, "e6": {Role: "link", Name: "Sign in with Acme"},
+		"e10": {Role: "button", Name: "Pay €9"}, "e11": {Role: "link", Name: "12 red roses"},
 		"e9": {Role: "button", Name: "Add to basket"}, "e7": {Role: "heading", Name: "Sign in"}, "e8": {Role: "link", Name: "The second article of the treaty"},
 	}
 	for label, want := range map[string]string{
 		"search": "e1 e2", "the search button": "e2", "the basket": "e3", "sign in": "e5", "it": "", "the second article": "", "bask": "",
+		"pay": "e10", "12": "", "to": "",
 	} {
 		if got := strings.Join(slices.Sorted(slices.Values(matchLabel(page, label))), " "); got != want {
 			t.Errorf("%q matches %q, want %q", label, got, want)

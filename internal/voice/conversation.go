@@ -17,7 +17,7 @@ type Kind string
 
 // The kinds of event.
 const (
-	// State has one of asleep, listening, thinking, speaking, muted and deaf as its text.
+	// State has thinking, retrying, speaking or asking as its text, or at rest the Hearing.
 	State Kind = "state"
 	Level Kind = "level"
 	// Partial is a guess at what is being said, and is empty once that is settled.
@@ -37,6 +37,13 @@ type Event struct {
 	Detail string `json:"detail,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
 	Muted  bool   `json:"muted,omitempty"`
+	// Caveat says why a step that ran may not have done what was wanted.
+	Caveat     string  `json:"caveat,omitempty"`
+	Hearing    Hearing `json:"hearing,omitempty"`
+	PushToTalk bool    `json:"pushToTalk,omitempty"`
+	// Question is the one that waits for an answer, and Asked its number.
+	Question string `json:"question,omitempty"`
+	Asked    int    `json:"asked,omitempty"`
 	// Level is the microphone's, from 0 to 1.
 	Level float64 `json:"level,omitempty"`
 }
@@ -48,6 +55,8 @@ type Parts struct {
 	Recognizer  speech.Recognizer
 	Synthesizer speech.Synthesizer
 	Loudspeaker Loudspeaker
+	// PushToTalk starts the conversation in that mode.
+	PushToTalk bool
 	// Show must not call back into the conversation.
 	Show func(Event)
 }
@@ -63,17 +72,21 @@ type Conversation struct {
 	mu                  sync.Mutex
 	awake, muted        bool
 	microphone, speaker bool
-	shown               Event
-	lastProblem         string
-	lastSaid            string
-	ears                ears
+	pushToTalk, held    bool
+	// refused is set while the recogniser will not take the key.
+	refused     bool
+	questions   int
+	shown       Event
+	lastProblem string
+	lastSaid    string
+	ears        ears
 	// task is the latest request, which may have ended.
 	task *task
 }
 
 // Start begins a conversation, asleep. It lasts until Close.
 func Start(parts Parts) *Conversation {
-	c := &Conversation{parts: parts}
+	c := &Conversation{parts: parts, pushToTalk: parts.PushToTalk}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	c.mouth = &mouth{synthesizer: parts.Synthesizer, out: parts.Loudspeaker, wake: make(chan struct{}, 1), failed: func(err error) {
 		parts.Agent.Note("The voice failed, so some of what you said was only shown, not heard.")
@@ -101,28 +114,10 @@ func (c *Conversation) update(change func()) {
 		return
 	}
 	change()
-	if now := (Event{Kind: State, Text: c.state(), Muted: c.muted}); now != c.shown {
+	if now := c.state(); now != c.shown {
 		c.shown = now
 		c.parts.Show(now)
 	}
-}
-
-func (c *Conversation) state() string {
-	switch {
-	case c.awake && len(c.ears.unsettled) > 0:
-		return "listening"
-	case c.mouth.speaking():
-		return "speaking"
-	case c.task.running() && c.task.reply == nil:
-		return "thinking"
-	case c.muted:
-		return "muted"
-	case !c.microphone || c.parts.Recognizer == nil:
-		return "deaf"
-	case c.awake:
-		return "listening"
-	}
-	return "asleep"
 }
 
 // Devices says whether there is a microphone and a loudspeaker.
@@ -155,6 +150,24 @@ func (c *Conversation) Type(text string) {
 	if text = strings.TrimSpace(text); text != "" {
 		c.update(func() { c.obey(text) })
 	}
+}
+
+// Answer takes a press on Yes or No. It does nothing unless the question of that number still waits.
+func (c *Conversation) Answer(asked int, yes bool) {
+	c.update(func() {
+		if c.task.asking() && asked == c.questions {
+			c.obey(map[bool]string{true: "Yes", false: "No"}[yes])
+		}
+	})
+}
+
+// Retrying shows why the model's answer is late.
+func (c *Conversation) Retrying(reason string) {
+	c.update(func() {
+		if c.task.running() {
+			c.task.trouble = reason
+		}
+	})
 }
 
 // Report shows a problem, unless it is the one just shown.
@@ -200,18 +213,18 @@ func (c *Conversation) silence() {
 func (c *Conversation) obey(text string) {
 	c.parts.Show(Event{Kind: Heard, Text: text})
 	c.lastProblem = ""
-	request, woken := cutWake(text, c.awake)
+	request, woken := cutWake(text, c.heeds())
 	c.awake = c.awake || woken
 	switch {
 	case meansSleep(request):
 		c.interrupt()
 		c.awake = false
-		c.say("Going to sleep.")
+		c.say(map[bool]string{false: "Going to sleep.", true: "Stopped."}[c.pushToTalk])
 	case woken && only(request, noises):
 		if !c.task.asking() {
 			c.interrupt()
 		}
-		c.say("I'm listening.")
+		c.say(c.greeting())
 	case c.task.asking():
 		c.mouth.clear()
 		c.task.answer(request)

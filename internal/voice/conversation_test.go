@@ -351,3 +351,25 @@ func TestTheConversationOutlivesItsServices(t *testing.T) {
 	r.say("Third try.")
 	r.then("said: Told true")
 }
+
+func TestPushToTalkSendsOnlyWhatIsHeld(t *testing.T) {
+	r := newRoom(t)
+	site := r.skeg.Open(`<button onclick="note('a')">Apples</button><button onclick="note('b')">Beans</button>`)
+	r.PushToTalk(true)
+	r.say("Hey browser, click apples.")
+	r.Mute(true)
+	r.Hold(true)
+	r.say("Click apples.")
+	r.Mute(false)
+	r.say("Click apples.")
+
+	r.Hold(true)
+	r.say("Click beans.") // 1.75 s, with a pause that would end an utterance
+	r.Audio(Tone(time.Second/4, speech.InputRate, -20))
+	r.Hold(false)
+	r.Audio(Tone(5*time.Second, speech.InputRate, -20))
+	site.Saw("b")
+	if sent := r.vendors.Heard(); sent > 4*time.Second || len(site.Notes()) > 0 { // a new connection begins with 2 s of zeros
+		t.Errorf("%s was sent for 2 s of holding, and the page saw %q", sent, site.Notes())
+	}
+}

@@ -22,6 +22,8 @@ type ears struct {
 	detector detector
 	rest     []byte
 	frames   int
+	// heldFrames is the length of an utterance under push-to-talk.
+	heldFrames int
 	// current is being spoken. It is the last of unsettled, which wait for their transcripts.
 	current   *utterance
 	unsettled []*utterance
@@ -43,7 +45,7 @@ type utterance struct {
 // Audio takes sound from the microphone.
 func (c *Conversation) Audio(pcm []byte) {
 	c.update(func() {
-		if c.muted || c.parts.Recognizer == nil {
+		if c.muted || c.parts.Recognizer == nil || (c.pushToTalk && !c.held) {
 			return
 		}
 		e := &c.ears
@@ -57,6 +59,10 @@ func (c *Conversation) listen(frame []byte) {
 	e := &c.ears
 	if e.frames++; e.frames%levelEvery == 0 {
 		c.parts.Show(Event{Kind: Level, Level: min(max((level(frame)+60)/45, 0), 1)})
+	}
+	if c.held {
+		c.listenWhileHeld(frame)
+		return
 	}
 	over, least := c.mouth.audible(), quietest
 	if over != "" {
@@ -75,6 +81,12 @@ func (c *Conversation) listen(frame []byte) {
 		c.workers.Go(func() { c.parts.Agent.Prepare(c.ctx) })
 	}
 	if activity == ended {
+		c.endUtterance()
+	}
+}
+
+func (c *Conversation) endUtterance() {
+	if e := &c.ears; e.current != nil {
 		e.current.End()
 		e.current = nil
 	}
@@ -97,7 +109,10 @@ func (c *Conversation) checkRecognizer() {
 	if c.parts.Recognizer != nil {
 		c.useRecognizer(func() {
 			if err := c.parts.Recognizer.Check(c.ctx); err != nil {
-				c.Report(err)
+				c.update(func() {
+					c.noteRecognizer(err)
+					c.report(err)
+				})
 			}
 		})
 	}
@@ -119,7 +134,7 @@ func (c *Conversation) transcribe(over string) {
 			unlessDropped(func() { c.guessed(u, guess) })
 		})
 		unlessDropped(func() {
-			if err != nil {
+			if c.noteRecognizer(err); err != nil {
 				c.apologise(err)
 			} else {
 				c.heard(u, strings.TrimSpace(text))
@@ -149,13 +164,13 @@ func (c *Conversation) dropSpeech() {
 		c.settle(c.ears.unsettled[0])
 	}
 	c.ears.detector.reset()
-	c.ears.rest = nil
+	c.ears.rest, c.held = nil, false
 	c.parts.Show(Event{Kind: Level})
 }
 
 func (c *Conversation) guessed(u *utterance, text string) {
 	c.parts.Show(Event{Kind: Partial, Text: text})
-	if c.awake && !c.task.asking() && len(text) > 2 && !only(text, noises+" "+nods) && !echoes(text, u.over) {
+	if c.heeds() && !c.task.asking() && len(text) > 2 && !only(text, noises+" "+nods) && !echoes(text, u.over) {
 		u.cutTask = u.cutTask || c.task.running()
 		c.interrupt()
 	}
@@ -170,7 +185,7 @@ func (c *Conversation) heard(u *utterance, text string) {
 		if u.over != "" {
 			c.ears.falseAlarms = min(c.ears.falseAlarms+1, echoSteps)
 		}
-	case !c.awake && !wakes:
+	case !c.heeds() && !wakes:
 	case busy && !asked && only(text, noises+" "+nods):
 	default:
 		c.ears.falseAlarms = 0

@@ -39,6 +39,10 @@ type rig struct {
 }
 
 func startVoice(t testing.TB, microphone bool, env ...string) *rig {
+	return startVoiceWith(t, nil, microphone, env...)
+}
+
+func startVoiceWith(t testing.TB, args []string, microphone bool, env ...string) *rig {
 	r := &rig{transcript: newTranscript(t), file: filepath.Join(t.TempDir(), "microphone.wav"), debugPort: ports.Free(t), ended: make(chan struct{})}
 	r.record(nil)
 	flags := "--use-fake-device-for-media-stream\n--fail-audio-stream-creation"
@@ -46,7 +50,7 @@ func startVoice(t testing.TB, microphone bool, env ...string) *rig {
 		flags = "--use-fake-device-for-media-stream\n--use-file-for-fake-audio-capture=" + r.file + "%noloop"
 	}
 	r.skeg = testkit.Private(t, append(env, "SKEG_ARGS="+flags, fmt.Sprint("SKEG_CDP_PORT=", r.debugPort))...)
-	r.process = r.skeg.Command(context.Background(), "voice", "--json")
+	r.process = r.skeg.Command(context.Background(), append([]string{"voice", "--json"}, args...)...)
 	out, err := r.process.StdoutPipe()
 	testkit.Must(t, err)
 	r.process.Stderr = r.process.Stdout

@@ -153,10 +153,9 @@ func TestThePanelAndTheAudioTab(t *testing.T) {
 	view.OK("open", r.panelURL)
 	view.OK("wait", "--text", "Asleep")
 	testkit.Contains(t, view.OK("snapshot"), `button "Mute"`, `"Microphone level"`, `"Conversation"`, `textbox "Type a request"`, "status", "also when asleep")
-	view.OK("press", "Tab")
-	view.OK("press", "Space")
+	view.OK("press", "Alt+m")
 	r.then("state: muted")
-	for _, key := range []string{"Tab", "Tab", "h", "i", "Enter"} {
+	for _, key := range []string{"h", "i", "Enter"} {
 		view.OK("press", key)
 	}
 	r.then("heard: hi", "state: speaking", "state: muted")

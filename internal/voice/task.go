@@ -13,7 +13,10 @@ type task struct {
 	cancel context.CancelFunc
 	done   chan struct{}
 	// reply is set while a question waits for its answer.
-	reply chan string
+	reply    chan string
+	question string
+	// trouble is why the model is being asked again, until something comes of that.
+	trouble string
 }
 
 func (t *task) running() bool { return t != nil && t.ctx.Err() == nil }
@@ -47,7 +50,7 @@ func (c *Conversation) begin(request string) {
 
 func (t *task) Say(sentence string) {
 	t.c.update(func() {
-		if t.running() {
+		if t.trouble = ""; t.running() {
 			t.c.say(sentence)
 		}
 	})
@@ -55,7 +58,8 @@ func (t *task) Say(sentence string) {
 
 func (t *task) Show(step agent.Step) {
 	t.c.update(func() {
-		t.c.parts.Show(Event{Kind: Step, Text: step.Title, Detail: step.Result, Failed: step.Failure != ""})
+		t.trouble = ""
+		t.c.parts.Show(Event{Kind: Step, Text: step.Title, Detail: step.Result, Caveat: step.Caveat, Failed: step.Failure != ""})
 	})
 }
 
@@ -63,7 +67,8 @@ func (t *task) Show(step agent.Step) {
 func (t *task) Ask(ctx context.Context, question string) (string, error) {
 	reply := make(chan string, 1)
 	err := t.whenQuiet(ctx, func() {
-		t.reply = reply
+		t.reply, t.question, t.trouble = reply, question, ""
+		t.c.questions++
 		t.c.say(question)
 	})
 	if err != nil {
@@ -78,14 +83,14 @@ func (t *task) Ask(ctx context.Context, question string) (string, error) {
 	}
 }
 
-func (t *task) Yield(ctx context.Context) error { return t.whenQuiet(ctx, func() {}) }
+func (t *task) Yield(ctx context.Context) error { return t.whenQuiet(ctx, func() { t.trouble = "" }) }
 
 // whenQuiet runs then, under the lock, at a moment when nothing that the person said is unsettled.
 func (t *task) whenQuiet(ctx context.Context, then func()) error {
 	for {
 		var settled chan struct{}
 		t.c.update(func() {
-			if unsettled := t.c.ears.unsettled; len(unsettled) > 0 && t.c.awake {
+			if unsettled := t.c.ears.unsettled; len(unsettled) > 0 && t.c.heeds() {
 				settled = unsettled[0].settled
 			} else if ctx.Err() == nil {
 				then()

@@ -27,6 +27,8 @@ const (
 	keptEvents = 200
 	// backlog is how many messages a page may fall behind before it is dropped.
 	backlog = 4096
+	// holdLease ends the hold of a page that has frozen with its talk key down.
+	holdLease = 3 * time.Second
 )
 
 // Listener gets what the pages send. *voice.Conversation is one.
@@ -35,6 +37,9 @@ type Listener interface {
 	Devices(microphone, speaker bool)
 	Played(id int)
 	Mute(muted bool)
+	PushToTalk(on bool)
+	Hold(down bool)
+	Answer(asked int, yes bool)
 	Type(text string)
 	Report(err error)
 }
@@ -61,6 +66,8 @@ type Server struct {
 type page struct {
 	outbox chan message
 	drop   context.CancelFunc
+	// hold runs while its talk key is down. Only its own reader touches it.
+	hold *time.Timer
 }
 
 type message struct {
@@ -76,6 +83,8 @@ type signal struct {
 	Muted      bool   `json:"muted,omitempty"`
 	Microphone bool   `json:"microphone,omitempty"`
 	Speaker    bool   `json:"speaker,omitempty"`
+	// On is whether a mode is on, a key is down or an answer is yes.
+	On bool `json:"on,omitempty"`
 }
 
 // Listen takes a free loopback port. Pages are answered once Serve is called.
@@ -166,14 +175,14 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request, listener Listen
 		case err != nil:
 			return
 		case kind == websocket.MessageText:
-			deliver(data, listener)
+			p.deliver(data, listener)
 		case isAudio:
 			listener.Audio(data)
 		}
 	}
 }
 
-func deliver(data []byte, listener Listener) {
+func (p *page) deliver(data []byte, listener Listener) {
 	var in signal
 	if json.Unmarshal(data, &in) != nil {
 		return
@@ -183,6 +192,16 @@ func deliver(data []byte, listener Listener) {
 		listener.Type(in.Text)
 	case "mute":
 		listener.Mute(in.Muted)
+	case "push-to-talk":
+		listener.PushToTalk(in.On)
+	case "hold":
+		p.letGo()
+		if in.On {
+			p.hold = time.AfterFunc(holdLease, func() { listener.Hold(false) })
+		}
+		listener.Hold(in.On)
+	case "answer":
+		listener.Answer(in.ID, in.On)
 	case "played":
 		listener.Played(in.ID)
 	case "devices":
@@ -193,6 +212,8 @@ func deliver(data []byte, listener Listener) {
 		}
 	}
 }
+
+func (p *page) letGo() (wasHeld bool) { return p.hold != nil && p.hold.Stop() }
 
 func (s *Server) join(p *page, isAudio bool) bool {
 	s.mu.Lock()
@@ -219,6 +240,9 @@ func (s *Server) join(p *page, isAudio bool) bool {
 
 func (s *Server) leave(p *page, listener Listener) {
 	defer s.handlers.Done()
+	if p.letGo() {
+		listener.Hold(false)
+	}
 	s.mu.Lock()
 	delete(s.pages, p)
 	wasAudio := s.audio == p
