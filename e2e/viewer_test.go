@@ -29,11 +29,18 @@ func (p onlooker) sees(text string) {
 	p.until(fmt.Sprintf("document.body.innerText.includes(%q)", text))
 }
 
+func (p onlooker) reads(selector, text string) {
+	p.until(fmt.Sprintf("[...document.querySelectorAll(%q)].some(el => el.innerText.includes(%q))", selector, text))
+}
+
 // clicks takes a script that gives the point.
-func (p onlooker) clicks(point string) {
+func (p onlooker) clicks(point string) { p.clicksAgain(point, 1) }
+
+// clicksAgain is one click of several in a row.
+func (p onlooker) clicksAgain(point string, count int) {
 	at := strings.Trim(p.Eval(point), "{}")
 	for _, event := range []string{"mousePressed", "mouseReleased"} {
-		p.hands.send(fmt.Sprintf(`{"tab":%q,"type":"input_mouse","eventType":%q,"button":"left",%s}`, p.Tab, event, at))
+		p.hands.send(fmt.Sprintf(`{"tab":%q,"type":"input_mouse","eventType":%q,"button":"left","clickCount":%d,%s}`, p.Tab, event, count, at))
 	}
 }
 
@@ -41,7 +48,11 @@ func (p onlooker) clicks(point string) {
 func (p onlooker) presses(words string) {
 	control := fmt.Sprintf(`[...document.querySelectorAll('button,input')].find(el => el.checkVisibility() && (el.ariaLabel ?? el.innerText).startsWith(%q))`, words)
 	p.until("!!" + control)
-	p.clicks(`(box => ({x: box.x + box.width / 2, y: box.y + box.height / 2}))(` + control + `.getBoundingClientRect())`)
+	p.clicks(centreOf(control))
+}
+
+func centreOf(element string) string {
+	return `(box => ({x: box.x + box.width / 2, y: box.y + box.height / 2}))(` + element + `.getBoundingClientRect())`
 }
 
 // clicksInPage clicks where the live picture shows a point of the watched page.
@@ -164,7 +175,7 @@ func TestViewer(t *testing.T) {
 		person.presses("reader")
 		person.showsColour("#screen", 1)
 		waiting := inBackground(agent, "handoff", "Please enter <the> code")
-		person.sees("Please enter <the> code")
+		person.reads("#notice", "Please enter <the> code")
 		person.OK("set", "viewport", "390", "800")
 		if person.Eval("document.documentElement.scrollWidth <= innerWidth") != "true" {
 			t.Error("the page is wider than a phone")

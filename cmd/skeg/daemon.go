@@ -16,6 +16,7 @@ import (
 func openEngine(layout config.Layout, settings config.Settings) (daemon.Engine, error) {
 	e := engine.New(layout)
 	e.KeepGuards()
+	e.KeepWork(layout)
 	return viewer.Attach(e, layout, settings.StreamPort)
 }
 

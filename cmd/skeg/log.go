@@ -11,6 +11,7 @@ import (
 	"skeg/internal/actionlog"
 	"skeg/internal/cli"
 	"skeg/internal/command"
+	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 	"skeg/internal/viewer"
@@ -35,6 +36,9 @@ func (r logResult) Text() string {
 		who := strings.Join(strings.Fields(record.Face+" "+record.Tab+" "+record.TabID), " ")
 		what := strings.TrimSpace(record.Command + " " + viewer.Arguments(record))
 		lines = append(lines, fmt.Sprintf("%s  %s  %s  (%.0f ms)", record.Time.Local().Format(time.DateTime), snapshot.Plain(who), snapshot.Printable(what), record.Ms))
+		for _, note := range record.Recoveries {
+			lines = append(lines, "    ⚠ "+snapshot.Plain(note))
+		}
 		for _, line := range record.Printed {
 			lines = append(lines, "    "+line)
 		}
@@ -50,7 +54,7 @@ func logCommand() *cli.Local {
 		Name: "log", Topic: command.Debug, PageText: true, Summary: "Show who did what in which tab, and the effect.",
 		Details:  "It shows every tab, or the one that --tabname names. It needs no daemon. Passwords and secrets are masked.",
 		Examples: []string{"log", "log --failed --last 5"},
-	}, func(_ context.Context, app *cli.App, args logArgs) (command.Result, error) {
+	}, func(ctx context.Context, app *cli.App, args logArgs) (command.Result, error) {
 		last := *cmp.Or(args.Last, new(30))
 		if last < 0 {
 			return nil, fault.New(fault.BadArgument, "--last must not be negative").WithNext("skeg log --last %d", -last)
@@ -60,9 +64,13 @@ func logCommand() *cli.Local {
 		if err != nil {
 			return nil, err
 		}
+		if cutOff := actionlog.CutOff(app.Layout.Unfinished()); cutOff != nil && !daemonRuns(ctx, app) {
+			records = append(records, cutOff...) // the next daemon logs them
+		}
 		tab := cmp.Or(app.Settings.Tab, app.Settings.Session)
 		records = slices.DeleteFunc(records, func(r actionlog.Record) bool {
-			return (tab != "" && r.Tab != tab) || (args.Failed && r.Error == nil)
+			named := tab == "" || r.Tab == tab || (tab == "default" && r.Tab == engine.DefaultTab) // as the viewer calls it
+			return !named || (args.Failed && r.Error == nil)
 		})
 		if last > 0 {
 			records = records[max(0, len(records)-last):]

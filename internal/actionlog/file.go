@@ -126,16 +126,35 @@ func Read(path string) ([]Record, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fault.New(fault.FileError, "the action log cannot be read: %w", err)
 		}
-		for line := range bytes.Lines(data) {
-			var record Record
-			if json.Unmarshal(line, &record) != nil || record.Version < 1 || record.Version > Version {
-				continue
-			}
-			if record.Version == 1 {
-				record.Effect.Effect = fromPrinted(record.Printed)
-			}
-			records = append(records, record)
-		}
+		records = append(records, parse(data)...)
 	}
 	return records, nil
+}
+
+// Earlier returns the latest records that other logs have put in the file, oldest first. It reads only the file's end.
+func (l *Log) Earlier() []Record {
+	const tail = 1 << 20
+	file, err := os.Open(l.path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	_, _ = file.Seek(-tail, io.SeekEnd) // a shorter file is read from its start
+	data, _ := io.ReadAll(file)         // what could be read is worth showing
+	records := slices.DeleteFunc(parse(data), func(r Record) bool { return r.Run == l.run })
+	return records[max(0, len(records)-kept):]
+}
+
+func parse(data []byte) (records []Record) {
+	for line := range bytes.Lines(data) {
+		var record Record
+		if json.Unmarshal(line, &record) != nil || record.Version < 1 || record.Version > Version {
+			continue
+		}
+		if record.Version == 1 {
+			record.Effect.Effect = fromPrinted(record.Printed)
+		}
+		records = append(records, record)
+	}
+	return records
 }

@@ -52,6 +52,8 @@ type Record struct {
 	// Now is the id of the tab that the name has afterwards, if that is another, or NoTab.
 	Now   string       `json:"now,omitempty"`
 	Error *fault.Error `json:"error,omitempty"`
+	// Recoveries say what skeg did to give the command a working tab, or to leave one.
+	Recoveries []string `json:"recoveries,omitempty"`
 }
 
 // Lines writes the record's effect.

@@ -134,8 +134,10 @@ type TabInfo struct {
 	// Name is the tab name that the tab belongs to.
 	Name string `json:"name,omitempty"`
 	// Recency is higher for the tab that was opened or activated later.
-	Recency int       `json:"-"`
-	Tab     *page.Tab `json:"-"`
+	Recency int `json:"-"`
+	// OpenerID is the id of the tab whose popup this is.
+	OpenerID string    `json:"-"`
+	Tab      *page.Tab `json:"-"`
 }
 
 // List describes the tabs in order of creation. It asks no page anything, so a hung one does not hold it up.
@@ -151,6 +153,9 @@ func (b *Browser) List(ctx context.Context) ([]TabInfo, error) {
 	infos := make([]TabInfo, len(b.tabs))
 	for i, t := range b.tabs {
 		infos[i] = TabInfo{Index: i, TabID: t.ID, URL: t.URL(), Title: titles[t.TargetID], Label: t.label, Recency: t.lastUse, Tab: t.Tab}
+		if t.opener != nil {
+			infos[i].OpenerID = t.opener.ID
+		}
 	}
 	b.mu.Unlock()
 	for i := range infos {

@@ -39,6 +39,13 @@ type Call struct {
 	Confirmations Confirmations
 	// Notes go to the caller beside the result.
 	Notes []string
+	// Recoveries are those notes that the log keeps.
+	Recoveries []string
+}
+
+// Recovered notes what skeg had to do to give the caller a working tab.
+func (c *Call) Recovered(notes []string) {
+	c.Notes, c.Recoveries = append(c.Notes, notes...), append(c.Recoveries, notes...)
 }
 
 // Note adds a remark that is no part of the result.

@@ -48,6 +48,12 @@ func (l Layout) Stream() string { return filepath.Join(l.Sys(), "main.stream") }
 // Guards is the file with the guards that last until skeg kill.
 func (l Layout) Guards() string { return filepath.Join(l.Sys(), "main.guards") }
 
+// Pauses is the file with the tab names that a person has paused.
+func (l Layout) Pauses() string { return filepath.Join(l.Sys(), "main.paused") }
+
+// Unfinished is the file with the commands that the daemon has begun and not yet logged.
+func (l Layout) Unfinished() string { return filepath.Join(l.Sys(), "main.unfinished") }
+
 // Log is the file that takes the daemon's own output.
 func (l Layout) Log() string { return filepath.Join(l.Sys(), "main.log") }
 

@@ -82,7 +82,7 @@ func (c *Client) signal(ctx context.Context, pid int) error {
 		WithNext("end the process that holds %s yourself", lifeLock(c.Layout).Path())
 }
 
-// sweep removes what a dead daemon left, its guards included, unless a new one has started.
+// sweep removes what a dead daemon left, its guards and pauses included, unless a new one has started.
 func (c *Client) sweep() error {
 	lock := lifeLock(c.Layout)
 	defer lock.Close()
@@ -95,7 +95,7 @@ func (c *Client) sweep() error {
 	if accepting(c.Layout) {
 		return foreign(c.Layout)
 	}
-	if err := errors.Join(removeLeftovers(c.Layout), os.RemoveAll(c.Layout.Guards())); err != nil {
+	if err := errors.Join(removeLeftovers(c.Layout), os.RemoveAll(c.Layout.Guards()), os.RemoveAll(c.Layout.Pauses())); err != nil {
 		return unusable(err)
 	}
 	return nil

@@ -155,6 +155,9 @@ func (r *recording) concealIn(hidden []string, typed *typedMasks) {
 		return snapshot.Shorten(concealURLs(typed.text(replacer.Replace(text))), maxLoggedText)
 	}
 	r.URL, r.To, r.Effect.Effect = clean(r.URL), clean(r.To), r.Effect.Map(clean)
+	for i, note := range r.Recoveries {
+		r.Recoveries[i] = clean(note)
+	}
 	for _, el := range []*actionlog.Element{r.Element, r.Onto} {
 		// A password that is the word "password" must not take its field's name away.
 		if el != nil && !secret.IsPrivateName(el.Name) {

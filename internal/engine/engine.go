@@ -39,10 +39,12 @@ type Engine struct {
 	visits  visits
 	guards  *guards
 	held    held
+	pauses  pauses
 	secrets *secret.Vault
 	typed   typedValues
 
 	log        *actionlog.Log
+	unfinished actionlog.Unfinished
 	logFailing atomic.Bool
 	watchers   watchers
 	screens    command.Screens
@@ -59,6 +61,7 @@ func (e *Engine) ShowOn(screens command.Screens) { e.screens = screens }
 // Close returns when the browser has saved its profile and gone.
 func (e *Engine) Close() error {
 	defer e.log.Close()
+	defer e.unfinished.Close()
 	return e.manager.Close()
 }
 
@@ -71,12 +74,14 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 	}
 	cmd, err := bind(req)
 	record := startRecording(cmd, req)
+	defer func() { e.unfinished.End(record.begun) }()
 	call.Frame, call.Steps = req.Frame, steps{e, req, call, record}
 	var reply Reply
 	if err == nil {
 		reply, err = e.answer(ctx, cmd, req, call, record)
 	}
 	e.manager.Remember(req.Tab)
+	record.Recoveries = call.Recoveries
 	if call.Tab != nil && call.Tab.TakePersonActed() && !strings.Contains(reply.Text, page.PersonActed) {
 		call.Note(page.PersonActed)
 	}
@@ -141,6 +146,7 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 	if b := e.manager.Running(); req.Continues && (b == nil || !b.HasTab(req.Tab)) {
 		return nil, fault.New(fault.TabGone, "the tab or its browser has gone since the last command")
 	}
+	e.begin(record)
 	var notes []string
 	if call.Browser, notes, err = e.manager.Ensure(ctx, req.Launch); err != nil {
 		return nil, err
@@ -168,6 +174,7 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 	if err := e.visits.await(ctx, cmd, &req, call); err != nil {
 		return nil, err
 	}
+	e.unfinished.GiveTurn(record.begun)
 	return record.around(ctx, req, call, func() (command.Result, error) {
 		return permit.around(cmd, req, call, func() (command.Result, error) { return runLimited(ctx, cmd, req, call) })
 	})
@@ -203,7 +210,7 @@ func runLimited(ctx context.Context, cmd *command.Bound, req Request, call *comm
 		call.Note("the tab crashed%s as the command ended; the next one loads its page again", call.Tab.CrashCause())
 	}
 	if call.Tab != nil && cmd.Scope != command.BesideTab && err != nil && (ctx.Err() != nil || fault.Is(err, fault.Timeout)) {
-		call.Notes = append(call.Notes, call.Tab.Recover(ctx)...)
+		call.Recovered(call.Tab.Recover(ctx))
 	}
 	return result, err
 }

@@ -2,11 +2,13 @@ package engine
 
 import (
 	"bytes"
+	"log/slog"
 	"os"
 	"slices"
 
 	"github.com/natefinch/atomic"
 
+	"skeg/internal/actionlog"
 	"skeg/internal/browser"
 	"skeg/internal/config"
 	"skeg/internal/fault"
@@ -15,6 +17,18 @@ import (
 
 // KeepGuards makes the guards that hold "until skeg kill" outlast this process. It must come before the first call.
 func (e *Engine) KeepGuards() { e.guards.keeps, e.guards.stored = true, guard.Rules{}.Store() }
+
+// KeepWork makes pauses outlast this process, and logs the commands that the one before it was killed in.
+// It must come before the first call, in the one daemon of the layout.
+func (e *Engine) KeepWork(layout config.Layout) {
+	e.pauses.keepIn(layout.Pauses())
+	for _, record := range actionlog.CutOff(layout.Unfinished()) {
+		e.write(record)
+	}
+	if err := e.unfinished.KeepIn(layout.Unfinished()); err != nil {
+		slog.Warn("a command that is cut off will not be logged", "error", err)
+	}
+}
 
 // inherit takes over the guards of a daemon that ended without skeg kill. It runs under the lock.
 func (g *guards) inherit() error {

@@ -8,6 +8,7 @@ import (
 	"skeg/internal/actionlog"
 	"skeg/internal/command"
 	"skeg/internal/effect"
+	"skeg/internal/fault"
 	"skeg/internal/page"
 )
 
@@ -17,6 +18,8 @@ type (
 	Picture = page.Picture
 	// Input is one event from a person.
 	Input = page.Input
+	// ListOption is a line of a native dropdown's open list.
+	ListOption = page.ListOption
 )
 
 // watchers is what those who watch the engine need to know.
@@ -26,6 +29,7 @@ type watchers struct {
 	changed chan struct{}
 	// lastActed is the id or the name of the tab last acted on.
 	lastActed Request
+	acts      int
 }
 
 func (w *watchers) wake() {
@@ -43,6 +47,7 @@ func (w *watchers) follow(cmd *command.Bound, req Request) {
 	}
 	w.mu.Lock()
 	w.lastActed = Request{Tab: req.Tab, TabID: req.TabID}
+	w.acts++
 	w.mu.Unlock()
 	w.wake()
 }
@@ -61,6 +66,19 @@ func (e *Engine) Changed() <-chan struct{} {
 // RecordsAfter returns the latest records that follow the one with this number.
 func (e *Engine) RecordsAfter(seq int) []actionlog.Record { return e.log.After(seq) }
 
+// EarlierRecords returns the latest records of other engines, such as the daemons before this one.
+func (e *Engine) EarlierRecords() []actionlog.Record { return e.log.Earlier() }
+
+// Unfinished returns the commands that run or wait.
+func (e *Engine) Unfinished() []actionlog.Begun { return e.unfinished.All() }
+
+// Acts counts the commands that have acted.
+func (e *Engine) Acts() int {
+	e.watchers.mu.Lock()
+	defer e.watchers.mu.Unlock()
+	return e.watchers.acts
+}
+
 // Screen is a tab as a person sees and uses it. Two are equal if they are of the same tab.
 type Screen struct {
 	engine *Engine
@@ -78,6 +96,11 @@ type ScreenInfo struct {
 	// Asked is the message of a running handoff.
 	Asked  string         `json:"asked"`
 	Dialog *effect.Dialog `json:"dialog"`
+	// Proposal is the default text of a prompt.
+	Proposal string `json:"proposal"`
+	Crashed  bool   `json:"crashed"`
+	// Opener is the id of the tab whose popup this is.
+	Opener string `json:"opener"`
 }
 
 // Screens lists the open tabs. It starts no browser.
@@ -92,7 +115,14 @@ func (e *Engine) Screens(ctx context.Context) []ScreenInfo {
 	infos, _ := b.List(ctx) // the tabs are still listed, without titles
 	for _, info := range infos {
 		t := info.Tab
-		screens = append(screens, ScreenInfo{Screen{e, t}, t.ID, info.Name, info.Title, info.URL, t.Paused(), t.Asked(), t.OpenDialog()})
+		screen := ScreenInfo{
+			Screen: Screen{e, t}, ID: t.ID, Name: info.Name, Title: info.Title, URL: info.URL,
+			Paused: t.Paused(), Asked: t.Asked(), Dialog: t.OpenDialog(), Crashed: t.Crashed(), Opener: info.OpenerID,
+		}
+		if screen.Dialog != nil {
+			screen.Proposal = screen.Dialog.Proposal
+		}
+		screens = append(screens, screen)
 	}
 	return screens
 }
@@ -126,6 +156,23 @@ func (e *Engine) ScreenOf(id string) (Screen, bool) {
 // ID is the tab's id.
 func (s Screen) ID() string { return s.tab.ID }
 
+// Gone is "closed" or "ended" for a tab that has gone by itself or with its browser, and otherwise "".
+func (s Screen) Gone() string {
+	switch err := s.tab.Session().Err(); {
+	case err == nil:
+		return ""
+	case fault.Is(err, fault.BrowserGone):
+		return "ended"
+	}
+	return "closed"
+}
+
+// OpenList gives the options of the native dropdown that has the focus. No picture shows its list.
+func (s Screen) OpenList(ctx context.Context) ([]ListOption, error) { return s.tab.OpenList(ctx) }
+
+// Choose closes that list, and chooses the option if the list has it.
+func (s Screen) Choose(ctx context.Context, option ListOption) { s.tab.ChooseForPerson(ctx, option) }
+
 // Watch calls show, which must not wait, whenever the screen changes.
 func (s Screen) Watch(width int, show func(Picture)) (stop func()) { return s.tab.Watch(width, show) }
 
@@ -140,7 +187,11 @@ func (s Screen) AnswerDialog(accept bool, text *string) {
 
 // Pause makes the tab's commands wait. takeOver says that the person means to act.
 func (s Screen) Pause(takeOver bool) {
-	s.tab.SetPaused(true)
+	var name string
+	if b := s.engine.manager.Running(); b != nil && b.Current(b.OwnerOf(s.tab)) == s.tab {
+		name = b.OwnerOf(s.tab)
+	}
+	s.engine.pauses.pause(s.tab, name)
 	if takeOver {
 		s.record(actionlog.TookOver)
 	} else {
@@ -151,7 +202,7 @@ func (s Screen) Pause(takeOver bool) {
 // HandBack ends a pause, and a handoff.
 func (s Screen) HandBack() {
 	s.record(actionlog.HandedBack)
-	s.tab.SetPaused(false)
+	s.engine.pauses.resume(s.tab)
 	s.tab.EndHandoff()
 	s.engine.watchers.wake()
 }

@@ -40,6 +40,7 @@ func maskedRecord(m *secret.Masker, r actionlog.Record) actionlog.Record {
 		return r
 	}
 	r.Args, r.URL, r.To, r.Effect.Effect = m.JSON(r.Args), m.Text(r.URL), m.Text(r.To), r.Effect.Map(m.Text)
+	r.Recoveries = m.Lines(r.Recoveries)
 	for _, el := range []*actionlog.Element{r.Element, r.Onto} {
 		if el != nil {
 			el.Name, el.Row = m.Text(el.Name), m.Text(el.Row)

@@ -24,6 +24,8 @@ type recording struct {
 	privateField *page.Element
 	// stepped is set for a call that the log has as its steps.
 	stepped bool
+	// begun is its entry among the unfinished commands, or nil.
+	begun *actionlog.Begun
 }
 
 func startRecording(cmd *command.Bound, req Request) *recording {
@@ -37,6 +39,17 @@ func startRecording(cmd *command.Bound, req Request) *recording {
 		r.Tab = snapshot.Shorten(req.Tab, maxTabName)
 	}
 	return r
+}
+
+// begin shows the call as unfinished, in the words that the log gets if this process is killed first.
+func (e *Engine) begin(r *recording) {
+	if r.cmd.Unlogged {
+		return
+	}
+	cutOff := recording{Record: r.Record, cmd: r.cmd, private: true}
+	cutOff.conceal(e.typed.current())
+	cutOff.Error = &fault.Error{Code: fault.Daemon, Message: "the daemon was killed during the command, so how far it got is unknown", Acted: r.cmd.Needs.Acts}
+	r.begun = e.unfinished.Begin(maskedRecord(e.secrets.Masker(), cutOff.Record))
 }
 
 // around runs a command that has its turn, and notes what can be learnt only then.

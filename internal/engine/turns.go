@@ -53,7 +53,9 @@ func (e *Engine) findTab(ctx context.Context, cmd *command.Bound, req Request, c
 	call.Leaving = cmd.Leaves && cmd.Needs.Address != ""
 	call.Claim.Limit = limitOf(cmd, req, call.Wait)
 	tab, notes, err := call.Browser.TabFor(ctx, call.Claim)
-	call.Notes = append(call.Notes, notes...)
+	if call.Recovered(notes); err == nil {
+		e.pauses.passOn(req.Tab, tab)
+	}
 	return tab, err
 }
 

@@ -103,7 +103,7 @@ var Catalog = []Info{
 	{TabGone, http.StatusConflict, "The tab was closed or crashed during the command.", tryAgain + ": it reopens the tab"},
 	{Refused, http.StatusForbidden, "A rule of skeg's or a guard of the user's forbids it.", "skeg --help"},
 	{Unconfirmed, http.StatusForbidden, "A guard holds the command until a person confirms it.", "the user runs skeg confirm ID, or skeg deny ID"},
-	{Paused, http.StatusConflict, "A person has paused the tab in the viewer.", tryAgain + ": it waits for the person to hand back"},
+	{Paused, http.StatusConflict, "A person has paused the tab in the viewer.", tryAgain + ": it waits for the person to hand back, which they do in skeg view"},
 
 	{Credentials, http.StatusBadGateway, "The key for a model or speech service is missing, refused or out of quota.", "put a working key in the environment or in .env"},
 	{Provider, http.StatusBadGateway, "A model or speech service could not be reached, or did not answer properly.", "try again, and check the service's address and the model's name"},

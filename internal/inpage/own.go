@@ -41,3 +41,8 @@ var ShownPDF string
 //
 //go:embed own/selection.js
 var EditorSelection string
+
+// OpenList declares a function for an isolated world, which reads the list of the native dropdown in focus, and chooses from it.
+//
+//go:embed own/openlist.js
+var OpenList string

@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
+	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"skeg/internal/cdp"
+	"skeg/internal/fault"
 )
 
 // Picture is one frame of a screencast.
@@ -17,6 +19,10 @@ type Picture struct {
 	Metadata json.RawMessage `json:"metadata"`
 }
 
+// castLull is how long after a change the screen is asked for once more. Chrome drops the frames that come
+// while earlier ones are on their way, the last of a burst included, and sends no other until the next change.
+const castLull = 250 * time.Millisecond
+
 // cast is the tab's one screencast, which runs only while it has watchers.
 type cast struct {
 	mu       sync.Mutex
@@ -25,6 +31,8 @@ type cast struct {
 	width    int
 	last     *Picture
 	unlisten func()
+	// lull runs from the last picture that differed from the one before it.
+	lull *time.Timer
 }
 
 type watcher struct {
@@ -79,10 +87,34 @@ func (c *cast) adjust(session *cdp.Session) {
 		cdp.Post(session, cdppage.ScreencastFrameAck, cdppage.ScreencastFrameAckParams{SessionID: e.Number})
 		c.mu.Lock()
 		defer c.mu.Unlock()
+		if c.last == nil || c.last.Data != e.Data {
+			c.lookAgainSoon(session)
+		}
 		c.last = &e.Picture
 		for _, w := range c.watchers {
 			w.show(e.Picture)
 		}
 	})
-	cdp.Post(session, cdp.Method[castParams, cdp.None](cdppage.CommandStartScreencast), castParams{"jpeg", 80, width, width * 9 / 16})
+	c.start(session)
+}
+
+func (c *cast) start(session *cdp.Session) {
+	cdp.Post(session, cdp.Method[castParams, cdp.None](cdppage.CommandStartScreencast), castParams{"jpeg", 80, c.width, c.width * 9 / 16})
+}
+
+// lookAgainSoon starts the screencast anew, which sends a picture of what shows then.
+func (c *cast) lookAgainSoon(session *cdp.Session) {
+	if c.lull != nil {
+		c.lull.Reset(castLull)
+		return
+	}
+	c.lull = time.AfterFunc(castLull, func() {
+		defer fault.Recover(nil)
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.width > 0 {
+			cdp.Post(session, cdppage.StopScreencast, cdp.None{})
+			c.start(session)
+		}
+	})
 }

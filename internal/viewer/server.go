@@ -32,6 +32,7 @@ type Server struct {
 	layout config.Layout
 	// casting counts the stream's clients that are shown a tab, and viewing the open viewers.
 	casting, viewing atomic.Int32
+	holders          holders
 
 	mu           sync.Mutex
 	stream, page *listener

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"crypto/rand"
 	"embed"
 	"encoding/json"
@@ -9,13 +10,14 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"skeg/internal/command"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
 	"skeg/internal/trust"
+	"skeg/internal/turn"
 )
 
 //go:embed page
@@ -25,6 +27,8 @@ const (
 	// thumbnailWidth and thumbnailGap keep the tabs that are not in front cheap.
 	thumbnailWidth = 400
 	thumbnailGap   = 250 * time.Millisecond
+	// heartbeat is the longest that the page hears nothing.
+	heartbeat = 2 * time.Second
 
 	contentPolicy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
@@ -72,14 +76,20 @@ func (s *Server) routes(token string) http.Handler {
 type viewerClient struct {
 	*client
 	server *Server
+	// id is the page's own name for itself, which lasts across connections.
+	id string
+	// pressed is the tab in which the person's last input was a click, or nil.
+	pressed atomic.Pointer[engine.Screen]
 	// front is the id of the tab that is shown large. It is nil while the page is hidden, and nothing is cast.
 	front   atomic.Pointer[string]
 	watched map[engine.Screen]*watched
 	tabs    tabsMessage
 	// listedAt is when the tabs were last listed, and news is closed when a command may have changed them.
-	listedAt time.Time
-	news     <-chan struct{}
-	seq      int
+	listedAt   time.Time
+	news       <-chan struct{}
+	toldAt     time.Time
+	seq        int
+	unfinished []entry
 }
 
 type watched struct {
@@ -88,49 +98,40 @@ type watched struct {
 	sentAt time.Time
 }
 
-type tabsMessage struct {
-	Type      string              `json:"type"`
-	Tabs      []engine.ScreenInfo `json:"tabs"`
-	LastActed string              `json:"lastActed"`
-}
-
-// entry is a record as the timeline shows it.
-type entry struct {
-	Time      time.Time    `json:"time"`
-	Face      string       `json:"face"`
-	Tab       string       `json:"tab"`
-	TabID     string       `json:"tabId"`
-	Command   string       `json:"command"`
-	Arguments string       `json:"arguments"`
-	Ms        float64      `json:"ms"`
-	Effect    []string     `json:"effect"`
-	Error     *fault.Error `json:"error"`
-	// HandsOver is set for a command that gives the tab to a person.
-	HandsOver bool `json:"handsOver"`
-}
-
 func (s *Server) serveViewer(w http.ResponseWriter, r *http.Request) {
-	c := &viewerClient{client: accept(w, r), server: s, watched: map[engine.Screen]*watched{}}
+	c := &viewerClient{client: accept(w, r), server: s, id: cmp.Or(r.URL.Query().Get("viewer"), rand.Text()), watched: map[engine.Screen]*watched{}}
 	if c.client == nil {
 		return
 	}
 	s.viewing.Add(1)
 	defer s.viewing.Add(-1)
 	defer c.watchOnly(nil)
+	var lists sync.WaitGroup
+	defer lists.Wait()
+	defer c.end()
+	lists.Go(c.watchList)
+	c.sendHistory()
 	c.converse(s.Engine, c.receive, c.update)
 }
 
 func (c *viewerClient) receive(data []byte) {
 	var message struct {
 		engine.Input
-		Tab    string  `json:"tab"`
-		Accept bool    `json:"accept"`
-		Answer *string `json:"answer"`
+		Tab    string            `json:"tab"`
+		Accept bool              `json:"accept"`
+		Answer *string           `json:"answer"`
+		Option engine.ListOption `json:"option"`
 	}
 	if json.Unmarshal(data, &message) != nil {
 		return
 	}
-	switch screen, open := c.server.ScreenOf(message.Tab); {
+	screen, open := c.server.ScreenOf(message.Tab)
+	if open && message.EventType == "mouseReleased" {
+		c.pressed.Store(&screen)
+	} else if message.EventType != "mouseMoved" {
+		c.pressed.Store(nil)
+	}
+	switch {
 	case message.Type == "show":
 		c.front.Store(&message.Tab)
 		c.stir()
@@ -138,9 +139,16 @@ func (c *viewerClient) receive(data []byte) {
 		c.front.Store(nil)
 		c.stir()
 	case !open:
-	case message.Type == "pause" || message.Type == "takeover":
-		screen.Pause(message.Type == "takeover")
+	case message.Type == "pause":
+		c.server.holders.set(screen, "")
+		screen.Pause(false)
+	case message.Type == "takeover":
+		c.server.holders.set(screen, c.id)
+		screen.Pause(true)
+	case message.Type == "choose":
+		screen.Choose(c.ctx, message.Option)
 	case message.Type == "handback":
+		c.server.holders.set(screen, "")
 		screen.HandBack()
 	case message.Type == "dialog":
 		screen.AnswerDialog(message.Accept, message.Answer)
@@ -173,43 +181,25 @@ func (c *viewerClient) update() {
 	}
 }
 
-// sendTabs asks the browser only after a command or a while, not for every picture.
-func (c *viewerClient) sendTabs() {
-	select {
-	case <-c.news:
-	default:
-		if time.Since(c.listedAt) < lookEvery/2 {
-			return
+// watchList offers the list of a native dropdown that the person has clicked. It asks the page, which may be slow.
+func (c *viewerClient) watchList() {
+	defer fault.Recover(nil)
+	type listMessage struct {
+		Type    string              `json:"type"`
+		Tab     string              `json:"tab"`
+		Options []engine.ListOption `json:"options"`
+	}
+	var told listMessage
+	for turn.Sleep(c.ctx, lookEvery/2) == nil {
+		now := listMessage{Type: "list"}
+		if screen := c.pressed.Load(); screen != nil {
+			now.Tab = screen.ID()
+			now.Options, _ = screen.OpenList(c.ctx) // a page that does not answer has no list to choose from
 		}
-	}
-	c.news, c.listedAt = c.server.Changed(), time.Now()
-	now := tabsMessage{Type: "tabs", Tabs: c.server.Screens(c.ctx)}
-	if screen, open := c.server.LastActed(); open {
-		now.LastActed = screen.ID()
-	}
-	same := slices.Equal(now.Tabs, c.tabs.Tabs)
-	if !same || now.LastActed != c.tabs.LastActed || c.tabs.Type == "" {
-		c.tabs = now
-		c.send(now)
-	}
-}
-
-func (c *viewerClient) sendTimeline() {
-	var entries []entry
-	for _, r := range c.server.RecordsAfter(c.seq) {
-		var spec command.Spec // there is none for what a person did
-		if cmd := command.Find(r.Command); cmd != nil {
-			spec = cmd.Spec
+		if now.Tab != told.Tab || !slices.Equal(now.Options, told.Options) {
+			told = now
+			c.send(now)
 		}
-		if c.seq = r.Seq; r.Error != nil || (r.TabID != "" && !spec.Routine) {
-			entries = append(entries, entry{r.Time, r.Face, r.Tab, r.TabID, r.Command, Arguments(r), r.Ms, r.Lines(), r.Error, spec.Flow.Has(command.HandsOver)})
-		}
-	}
-	if len(entries) > 0 {
-		c.send(struct {
-			Type    string  `json:"type"`
-			Entries []entry `json:"entries"`
-		}{"timeline", entries})
 	}
 }
 

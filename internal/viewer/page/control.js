@@ -9,12 +9,17 @@ function modifiersOf({ altKey, ctrlKey, metaKey, shiftKey }) {
   return (altKey ? 1 : 0) + (ctrlKey ? 2 : 0) + (metaKey ? 4 : 0) + (shiftKey ? 8 : 0);
 }
 
+function pictureScale() {
+  const box = part('#screen').getBoundingClientRect();
+  return Math.min(box.width / frontSize().width, box.height / frontSize().height);
+}
+
 /** Where an event is in the page's own pixels. The picture is centred in its box, at whatever scale fits.
  * @param {MouseEvent} event */
 function pointOf({ clientX, clientY }) {
   const box = part('#screen').getBoundingClientRect();
   const { width, height } = frontSize();
-  const scale = Math.min(box.width / width, box.height / height);
+  const scale = pictureScale();
   return {
     x: width / 2 + (clientX - box.x - box.width / 2) / scale,
     y: height / 2 + (clientY - box.y - box.height / 2) / scale,
@@ -33,7 +38,7 @@ function wireMouse() {
   screen.addEventListener('mousedown', (event) => {
     if (!isYours()) return;
     event.preventDefault();
-    if (matchMedia('not (pointer: coarse)').matches) part('#keys').focus({ preventScroll: true });
+    focusPage();
     held = BUTTONS[event.button] ?? 'none';
     sendMouse('mousePressed', event, { button: held, clickCount: event.detail || 1 });
   });
@@ -66,11 +71,11 @@ function wireFingers() {
     scrolling = false;
   });
   screen.addEventListener('pointermove', (event) => {
-    if (!last || event.pointerId !== last.pointerId) return;
+    if (!last || event.pointerId !== last.pointerId || !isYours()) return;
     scrolling ||= Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) > TAP_SLACK;
     if (!scrolling) return;
-    const [from, to] = [pointOf(last), pointOf(event)];
-    sendMouse('mouseWheel', event, { deltaX: from.x - to.x, deltaY: from.y - to.y });
+    const { x, y } = pan(last.clientX - event.clientX, last.clientY - event.clientY);
+    if (x || y) sendMouse('mouseWheel', event, { deltaX: x / pictureScale(), deltaY: y / pictureScale() });
     last = event;
   });
 }

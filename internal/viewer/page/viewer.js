@@ -1,4 +1,4 @@
-// The connection to the daemon, the tabs, and who is in control of the one in front.
+// The tabs, and who is in control of the one in front.
 
 /**
  * @typedef {object} Tab
@@ -7,74 +7,143 @@
  * @property {string} title
  * @property {string} url
  * @property {boolean} paused
+ * @property {boolean} crashed
+ * @property {string} holder the viewer that has taken it over
+ * @property {string} opener the tab whose popup it is
  * @property {string} asked the message of a handoff
  * @property {{type: string, message: string} | null} dialog
+ * @property {string} proposal a prompt's default text
  */
 
-/** @typedef {'watching' | 'paused' | 'controlling' | 'asked'} Mode */
+/** @typedef {keyof typeof MODES} Mode */
 
-const RETRY_MS = 2000;
 const BLANK = 'data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg"/>';
 
-/** @type {Record<Mode, {buttons: string[], notice: string}>} */
+/** A mode with a state has no live picture. @satisfies {Record<string, {buttons: string[], notice: string, state: string}>} */
 const MODES = {
-  watching: { buttons: ['pause', 'takeover'], notice: '' },
-  paused: { buttons: ['resume', 'takeover'], notice: 'Paused. Commands for this tab wait until you resume.' },
+  watching: { buttons: ['pause', 'takeover'], notice: '', state: '' },
+  paused: {
+    buttons: ['resume', 'takeover'],
+    notice: 'Paused. Commands for this tab wait until you resume.',
+    state: '',
+  },
+  taken: {
+    buttons: ['resume', 'takeover'],
+    notice: 'Someone has taken this tab over in another viewer. Commands wait until they hand back.',
+    state: '',
+  },
   controlling: {
     buttons: ['keyboard', 'handback'],
     notice: 'You are in control: click, type and paste in the page. Commands wait until you hand back.',
+    state: '',
   },
-  asked: { buttons: ['keyboard', 'done'], notice: '' },
+  asked: { buttons: ['keyboard', 'done'], notice: '', state: '' },
+  crashed: {
+    buttons: [],
+    notice: 'This tab has crashed. Its next command loads the page again.',
+    state: 'Tab crashed',
+  },
+  closed: { buttons: [], notice: 'This tab was closed. The picture is its last.', state: 'Tab closed' },
+  ended: {
+    buttons: [],
+    notice: 'The browser has ended, and this tab with it. The next command starts it again.',
+    state: 'No browser',
+  },
+  offline: { buttons: [], notice: '', state: '' },
 };
 
-/** @type {WebSocket | null} */
-let socket = null;
 /** @type {Tab[]} */
 let tabs = [];
 let front = '';
-/** The tabs that this person has taken over. @type {Set<string>} */
-const taken = new Set();
+/** The tab in front, once it has gone. @type {(Tab & {why: Mode}) | null} */
+let departed = null;
+/** What the daemon was last told of this page. */
+let told = '';
 /** @type {Map<string, {card: HTMLElement, width: number, height: number}>} */
 const cards = new Map();
-
-/** @param {object} message for the tab in front */
-function send(message) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ tab: front, ...message }));
-}
 
 /** @param {object} input */
 function sendInput(input) {
   if (isYours()) send(input);
 }
 
+/** @param {string} id */
+function tabOf(id) {
+  return tabs.find((tab) => tab.id === id);
+}
+
+function frontTab() {
+  return departed ?? tabOf(front);
+}
+
+/** A popup, such as a sign-in, is a part of the job that a person has in its opener. @param {Tab} tab @returns {Tab} */
+function leaderOf(tab) {
+  const opener = tabOf(tab.opener);
+  const leader = opener && !tab.asked && !tab.paused && !tab.name ? leaderOf(opener) : tab;
+  return leader.asked || leader.holder ? leader : tab;
+}
+
+/** @param {Tab} tab @returns {Mode} */
+function modeOf(tab) {
+  const { asked, paused, holder } = leaderOf(tab);
+  if (tab.crashed) return 'crashed';
+  if (asked) return 'asked';
+  if (!paused) return 'watching';
+  if (!holder) return 'paused';
+  return holder === viewerId ? 'controlling' : 'taken';
+}
+
 /** @returns {Mode} */
 function frontMode() {
-  const tab = tabs.find(({ id }) => id === front);
-  if (tab?.asked) return 'asked';
-  if (!tab?.paused) return 'watching';
-  return taken.has(front) ? 'controlling' : 'paused';
+  const tab = tabOf(front);
+  if (trouble) return 'offline';
+  return departed?.why ?? (tab ? modeOf(tab) : 'watching');
+}
+
+/** @param {Mode} mode */
+function isMine(mode) {
+  return mode === 'controlling' || mode === 'asked';
 }
 
 function isYours() {
-  return ['controlling', 'asked'].includes(frontMode());
+  return isMine(frontMode());
+}
+
+/** @param {Tab} tab */
+function callsPerson(tab) {
+  return Boolean(tab.asked) || (leaderOf(tab) !== tab && isMine(modeOf(tab)));
+}
+
+/** @param {Tab} tab */
+function needsPerson(tab) {
+  return callsPerson(tab) || Boolean(tab.dialog);
 }
 
 function frontSize() {
   return cards.get(front) ?? { width: 1, height: 1 };
 }
 
+function focusPage() {
+  if (isYours() && matchMedia('not (pointer: coarse)').matches) part('#keys').focus({ preventScroll: true });
+}
+
 function sayWhatIsShown() {
-  send({ type: document.hidden ? 'hide' : 'show' });
+  const message = { type: document.hidden ? 'hide' : 'show', tab: front };
+  if (told !== JSON.stringify(message)) send(message);
+  told = JSON.stringify(message);
 }
 
 /** @param {string} id */
 function bringToFront(id) {
+  behind = false;
   if (id === front) return;
-  front = id;
+  [front, departed] = [id, null];
+  stayFor(LINGER_MS);
   const card = cards.get(id)?.card;
   part('#screen').setAttribute('src', (card && part('img', card).getAttribute('src')) || BLANK);
   card?.parentElement?.scrollTo({ left: card.offsetLeft - card.offsetWidth });
-  sayWhatIsShown();
+  showList({ tab: id, options: null });
+  render();
 }
 
 /** @param {Tab} tab */
@@ -86,26 +155,27 @@ function cardOf(tab) {
   card.addEventListener('click', () => {
     field('#follow').checked = false;
     bringToFront(tab.id);
-    render();
   });
   cards.set(tab.id, { card, width: 1280, height: 720 });
   return card;
 }
 
-/** @param {Tab[]} now @param {string} lastActed */
-function takeTabs(now, lastActed) {
-  const calling = now.find((tab) => tab.asked && !tabs.some(({ id, asked }) => id === tab.id && asked));
-  tabs = now;
+/** @param {{tabs: Tab[], gone: Record<string, Mode>, lastActed: string, acts: number}} news */
+function takeTabs(news) {
+  const [before, shown] = [tabs, tabOf(front)];
+  tabs = news.tabs;
+  noteAction(news);
+  if (shown && !tabOf(front)) departed = { ...shown, dialog: null, why: news.gone[front] ?? 'closed' };
+  if (shown && (departed || (tabOf(front)?.crashed && !shown.crashed))) noteFrontGone();
   for (const [id, { card }] of cards) {
-    if (tabs.some((tab) => tab.id === id)) continue;
+    if (tabOf(id)) continue;
     card.remove();
     cards.delete(id);
   }
   tabs.forEach(cardOf);
-  // The page never changes under the hands of a person who has stopped it.
-  if (frontMode() === 'watching' && (calling || field('#follow').checked || !cards.has(front))) {
-    bringToFront((calling ?? tabs.find((tab) => tab.asked))?.id ?? lastActed);
-  }
+  const called = calledTo(before);
+  if (called) bringToFront(called.id);
+  follow();
   render();
 }
 
@@ -119,24 +189,47 @@ function takeFrame({ tab, data, metadata }) {
   if (tab === front) part('#screen').setAttribute('src', picture);
 }
 
+/** @param {any} message */
+function takeMessage(message) {
+  if (message.type === 'frame') takeFrame(message);
+  if (message.type === 'tabs') takeTabs(message);
+  if (message.type === 'list') showList(message);
+  if (message.type === 'timeline') addEntries(message.entries);
+  if (message.type === 'unfinished') showUnfinished(message.entries ?? []);
+}
+
+/** @param {Tab} tab */
+function badgeOf(tab) {
+  return (tab.crashed && 'Crashed') || (needsPerson(tab) && 'Needs you') || (tab.paused && 'Paused') || '';
+}
+
 function render() {
   for (const tab of tabs) {
     const card = cardOf(tab);
     card.ariaCurrent = String(tab.id === front);
     showName(part('.name', card), tab.name, tab.id);
     setText(part('.title', card), tab.title || tab.url);
-    setText(part('.state', card), (tab.asked && 'Needs you') || (tab.paused && 'Paused') || '');
+    setText(part('.state', card), badgeOf(tab));
   }
-  document.title = tabs.some((tab) => tab.asked) ? '● Needs you · skeg' : 'skeg';
-  const tab = tabs.find(({ id }) => id === front);
+  document.title = !trouble && tabs.some(needsPerson) ? '● Needs you · skeg' : 'skeg';
+  const tab = frontTab();
+  const problem = trouble ? TROUBLES[trouble] : null;
+  const state = problem?.state ?? MODES[frontMode()].state;
+  setText(part('#connection'), state || (tab ? 'Live' : 'Connected'));
+  document.body.classList.toggle('live', !state);
   part('#stage').hidden = !tab;
-  part('#empty').hidden = Boolean(tab);
-  if (tab) renderStage(tab);
-  filterTimeline(front);
+  part('#empty').hidden = Boolean(tab || problem);
+  part('#trouble').hidden = Boolean(tab || !problem);
+  setText(part('#why'), problem?.why ?? '');
+  setText(part('#remedy'), problem?.remedy ?? '');
+  if (tab) renderStage(tab, problem && `${problem.why}. ${problem.remedy}`);
+  showDialog(problem ? undefined : tab);
+  filterTimeline();
+  sayWhatIsShown();
 }
 
-/** @param {Tab} tab */
-function renderStage(tab) {
+/** @param {Tab} tab @param {string | null} problem */
+function renderStage(tab, problem) {
   const mode = frontMode();
   const stage = part('#stage');
   const wasYours = stage.classList.contains('yours');
@@ -145,96 +238,36 @@ function renderStage(tab) {
   showName(part('#name'), tab.name, tab.id);
   setText(part('#title'), tab.title);
   setText(part('#url'), tab.url);
-  setText(part('#notice'), tab.asked || MODES[mode].notice);
+  setText(part('#notice'), problem ?? (mode === 'asked' ? leaderOf(tab).asked : MODES[mode].notice));
+  /** @type {string[]} */
+  const offered = mode === 'crashed' && tab.paused ? ['resume'] : MODES[mode].buttons;
   for (const button of part('#buttons').querySelectorAll('button')) {
-    button.hidden = !MODES[mode].buttons.includes(button.id);
+    button.hidden = button.id !== 'zoom' && !offered.includes(button.id);
   }
   part('#keys').hidden = !isYours();
-  if (isYours() && !wasYours && matchMedia('not (pointer: coarse)').matches) part('#keys').focus();
-  part('#dialog').hidden = !tab.dialog;
-  part('#answer').hidden = tab.dialog?.type !== 'prompt';
-  setText(part('#question'), tab.dialog?.type === 'beforeunload' ? 'Leave this page?' : (tab.dialog?.message ?? ''));
-}
-
-/** @param {string} state @param {string} why @param {string} remedy */
-function showTrouble(state, why, remedy) {
-  part('#connection').classList.remove('live');
-  setText(part('#connection'), state);
-  setText(part('#why'), why);
-  setText(part('#remedy'), remedy);
-  takeTabs([], '');
-}
-
-/** @param {string} token @param {Node[]} welcome what the empty page says while all is well */
-function connect(token, welcome) {
-  socket = new WebSocket(`${location.origin.replace('http', 'ws')}/live?token=${encodeURIComponent(token)}`);
-  socket.addEventListener('open', () => {
-    part('#connection').classList.add('live');
-    setText(part('#connection'), 'Live');
-    part('#empty').replaceChildren(...welcome.map((node) => node.cloneNode(true)));
-    part('#timeline').replaceChildren();
-  });
-  socket.addEventListener('message', ({ data }) => {
-    const message = JSON.parse(data);
-    if (message.type === 'frame') takeFrame(message);
-    if (message.type === 'tabs') takeTabs(message.tabs, message.lastActed);
-    if (message.type === 'timeline') {
-      addEntries(message.entries);
-      filterTimeline(front);
-    }
-  });
-  socket.addEventListener('close', () => {
-    showTrouble(
-      'Not connected',
-      'This link no longer works',
-      'The daemon may have ended. Run skeg view for a new link.',
-    );
-    setTimeout(connect, RETRY_MS, token, welcome);
-  });
+  if (!wasYours && !tab.dialog) focusPage();
 }
 
 function wireButtons() {
   const messages = { pause: 'pause', takeover: 'takeover', resume: 'handback', handback: 'handback', done: 'handback' };
   for (const [id, type] of Object.entries(messages)) {
-    part(`#${id}`).addEventListener('click', () => {
-      if (type === 'takeover') taken.add(front);
-      else if (type === 'pause') taken.delete(front);
-      send({ type });
-      render();
+    part(`#${id}`).addEventListener('click', ({ detail }) => {
+      const tab = tabOf(front);
+      // The second half of a double click lands on whichever button has taken the first one's place.
+      if (tab && detail < 2) send({ type, tab: leaderOf(tab).id });
     });
   }
-  /** @param {boolean} accept */
-  const answer = (accept) => {
-    send({ type: 'dialog', accept, answer: field('#answer').value || null });
-    field('#answer').value = '';
-  };
-  part('#dialog').addEventListener('submit', (event) => {
-    event.preventDefault();
-    answer(true);
-  });
-  part('#dismiss').addEventListener('click', () => answer(false));
-  part('#only').addEventListener('change', render);
-}
-
-/** The token leaves the address bar, so that it is in no screenshot, and stays for a reload. */
-function takeToken() {
-  const given = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (given) sessionStorage.setItem('token', given);
-  history.replaceState(null, '', location.pathname);
-  return sessionStorage.getItem('token');
+  part('#only').addEventListener('change', filterTimeline);
 }
 
 function start() {
   const token = takeToken();
-  if (token) connect(token, [...part('#empty').cloneNode(true).childNodes]);
-  else showTrouble('Not connected', 'This address has no token', 'Open the whole link that skeg view prints.');
+  if (token) connect(token);
+  else setTrouble('tokenless');
   addEventListener('hashchange', () => location.reload());
   addEventListener('pagehide', () => socket?.close()); // the back/forward cache would keep it open
   document.addEventListener('visibilitychange', sayWhatIsShown);
-  wireButtons();
-  wireMouse();
-  wireFingers();
-  wireKeys();
+  for (const wire of [wireButtons, wireFollowing, wireSheets, wireZoom, wireMouse, wireFingers, wireKeys]) wire();
 }
 
 start();
