@@ -90,7 +90,7 @@ func TestEveryToolReachesThePage(t *testing.T) {
 
 func TestDoPrintsItsAnswerAloneOnStdout(t *testing.T) {
 	s, v := scripted(t, on("click", `button "More"`, "say", "Looking."), func(Prompt) Move { return Answer("It is open. Come in.") })
-	s.Open(`<button>More</button>`)
+	s.Open(`<button onclick="this.after('Open')">More</button>`)
 	// As an editor on Windows saves it. Its address must not count.
 	s.Write(".env", "\ufeffSKEG_MODEL_API_KEY=\""+OpenAIKey+"\"\r\n\r\nskeg_model=local\r\nSKEG_MODEL_URL="+v.MistralURL+"\r\n")
 	out := s.WithEnv("SKEG_MODEL_URL="+v.OpenAIURL).Run("do", "is it open?")
