@@ -59,6 +59,7 @@ linters:
             - "**/internal/snapshot/**"
             - "**/internal/effect/**"
             - "**/internal/markdown/**"
+            - "**/internal/pixels/**"
             - "**/internal/demo/**"
             - "**/internal/actionlog/**"
           allow:
@@ -103,7 +104,8 @@ linters:
             [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
-             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command, skeg/internal/turn]
+             skeg/internal/chrome, skeg/internal/page, skeg/internal/browser, skeg/internal/command, skeg/internal/turn,
+             skeg/internal/pixels]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         engine:

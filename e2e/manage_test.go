@@ -29,7 +29,7 @@ func TestManageStartsNoDaemon(t *testing.T) {
 	testkit.Contains(t, s.OK("--help"), "snapshot", "kill")
 	testkit.Contains(t, s.Run("kill").Stderr, "No running daemons found")
 	s.Fails(fault.MissingArguments, "click")
-	s.Fails(fault.Unsupported, "record", "start")
+	s.Fails(fault.Unsupported, "record", "restart")
 	s.Fails(fault.BadArgument, "--cdp", "70000", "get", "url")
 	for _, alias := range []string{"close", "quit", "exit"} {
 		testkit.Contains(t, s.Fails(fault.Refused, alias).Error, "Cannot close browser via CLI.")

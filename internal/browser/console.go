@@ -76,6 +76,7 @@ func (b *Browser) recordConsole(m *member) {
 		defer b.setup.mu.Unlock()
 		m.own.errors.add(PageError{message, message, stack, int64(e.At)})
 	})
+	b.noteLeaving(m)
 	cdp.Post(m.Session, cdp.Method[cdp.None, cdp.None]("Console.enable"), cdp.None{})
 }
 
@@ -83,22 +84,6 @@ func (b *Browser) membersOf(t *page.Tab) []*member {
 	b.setup.mu.Lock()
 	defer b.setup.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(b.setup.members), func(m *member) bool { return m.tab != t || m.Err() != nil })
-}
-
-// SaveErrors has the page repeat its uncaught errors before it is left. It does not wait.
-func (b *Browser) SaveErrors(t *page.Tab) {
-	for _, m := range b.membersOf(t) {
-		cdp.Post(m.Session, runtime.Enable, cdp.None{})
-		cdp.Post(m.Session, runtime.Disable, cdp.None{})
-		releaseRepeated(m)
-	}
-}
-
-// SaveErrorsIfWanted is SaveErrors for a tab whose errors someone has asked for before.
-func (b *Browser) SaveErrorsIfWanted(t *page.Tab) {
-	if b.setupOf(t).errorsWanted.Load() {
-		b.SaveErrors(t)
-	}
 }
 
 // catchUp gathers the errors of the tab's documents, and writes out the objects in their console calls.
@@ -214,16 +199,17 @@ func (b *Browser) Messages(ctx context.Context, t *page.Tab, forget bool) []Mess
 }
 
 // Errors lists the tab's uncaught errors, oldest first, and with forget clears the list.
-func (b *Browser) Errors(ctx context.Context, t *page.Tab, forget bool) []PageError {
+// gap says that a page has left unheard since the last call, and may have taken some with it.
+func (b *Browser) Errors(ctx context.Context, t *page.Tab, forget bool) (errors []PageError, gap bool) {
 	b.catchUp(ctx, t)
 	own := b.setupOf(t)
-	own.errorsWanted.Store(true)
 	b.setup.mu.Lock()
 	defer b.setup.mu.Unlock()
-	errors := append([]PageError{}, own.errors...)
+	gap, own.errorWatch.gap, own.errorWatch.wanted = own.errorWatch.gap, false, true
+	errors = append([]PageError{}, own.errors...)
 	slices.SortStableFunc(errors, func(a, b PageError) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
 	if forget {
 		own.errors = nil
 	}
-	return errors
+	return errors, gap
 }

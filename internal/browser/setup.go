@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -41,12 +40,12 @@ type tabSetup struct {
 	hostHeaders map[string]map[string]string
 
 	// blocked are origins outside the allowed domains that have not been reported yet.
-	blocked      []string
-	requests     requestLog
-	messages     recent[*Message]
-	errors       recent[PageError]
-	errorsWanted atomic.Bool
-	memo         sync.Map
+	blocked    []string
+	requests   requestLog
+	messages   recent[*Message]
+	errors     recent[PageError]
+	errorWatch errorWatch
+	memo       sync.Map
 }
 
 // member is the session of a tab, or of one of its frames or workers.
@@ -55,8 +54,8 @@ type member struct {
 	kind string
 	tab  *page.Tab
 	own  *tabSetup
-	// logged counts the session's console calls.
-	logged int
+	// logged counts the session's console calls, and loggedEarlier those of the pages that it has left.
+	logged, loggedEarlier int
 }
 
 func (m *member) isDocument() bool { return m.kind == "page" || m.kind == "iframe" }

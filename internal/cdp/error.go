@@ -28,6 +28,8 @@ const (
 	InvalidURL
 	// NothingDrawn means that the tab had no picture to give, as happens while it closes.
 	NothingDrawn
+	// UnknownMethod means that this browser does not have the call.
+	UnknownMethod
 )
 
 var wording = [...][]string{
@@ -40,6 +42,7 @@ var wording = [...][]string{
 	NotSerializable: {"Object reference chain is too long", "couldn't be returned by value"},
 	InvalidURL:      {"Cannot navigate to invalid URL"},
 	NothingDrawn:    {"Unable to capture screenshot"},
+	UnknownMethod:   {"' wasn't found"},
 }
 
 // Because reports whether err is a refusal by Chrome for that reason.

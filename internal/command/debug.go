@@ -18,10 +18,15 @@ func debugCommands() []*Command {
 			}),
 		define(Spec{
 			Name: "errors", Topic: Debug, Kind: guard.Get, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 uncaught errors.",
-			Details: "Errors of a page that was left by a click are kept only if errors had been run in this tab before.",
+			Details: "Those of pages that were left are kept. One thrown just as a page leaves is heard only once errors has been run in this tab.",
 		}, func(ctx context.Context, c *Call, args clearArgs) (Result, error) {
-			return args.or(errorsResult{c.Browser.Errors(ctx, c.Tab, args.Clear)}, "the list of errors"), nil
+			errors, gap := c.Browser.Errors(ctx, c.Tab, args.Clear)
+			if gap && !args.Clear {
+				c.Note("a page has left, and what it threw last may be missing; repeat the step, since skeg now listens during this tab's commands")
+			}
+			return args.or(errorsResult{errors}, "the list of errors"), nil
 		}),
+		vitalsCommand(),
 		define(Spec{Name: "trace start", Topic: Debug, Kind: guard.Get, Scope: OnBrowser, ReadOnly: true, Summary: "Start a performance trace of the whole browser."},
 			func(ctx context.Context, c *Call, _ none) (startedResult, error) {
 				return startedResult{true, "✓ Recording a trace"}, c.Browser.StartTrace(ctx)

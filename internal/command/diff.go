@@ -22,7 +22,7 @@ func diffCommands() []*Command {
 		Summary:  "Show how the page differs from this tab's last snapshot or diff.",
 		Details:  "Without flags it looks at the page as that snapshot did. A snapshot that --budget cut does not count.",
 		Examples: []string{"diff snapshot"},
-	}, diffSnapshot)}
+	}, diffSnapshot), diffScreenshotCommand()}
 }
 
 // baseline is a tab's last whole snapshot. The tab remembers it under the zero value.

@@ -32,12 +32,14 @@ const (
 	private   fs.FileMode = 0o600
 )
 
+var errNotOrdinary = errors.New("it is not an ordinary file")
+
 // writeFile replaces the file whole, or leaves the earlier one as it was.
 func writeFile(path string, content io.Reader, mode fs.FileMode) error {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && !info.Mode().IsRegular():
-		err = errors.New("it is not an ordinary file")
+		err = errNotOrdinary
 	case err == nil && mode != private:
 		err = atomic.WriteFile(path, content) // it keeps its mode
 	default:

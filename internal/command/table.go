@@ -42,6 +42,7 @@ func everyCommand() []*Command {
 		networkCommands(),
 		emulateCommands(),
 		debugCommands(),
+		videoCommands(),
 		connectCommands(),
 		confirmCommands(),
 		watchCommands(),

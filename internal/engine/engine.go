@@ -164,8 +164,11 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 			return nil, err
 		}
 		defer release()
+		if (cmd.Scope != command.BesideTab && !cmd.ReadOnly) || (cmd.Scope == command.OnTab && cmd.Needs.Address != "") {
+			// Opening an address fetches them by itself, and few scripts leave the page.
+			defer call.Browser.WatchErrors(call.Tab, cmd.Scope == command.OnPage && cmd.Kind != guard.Eval)()
+		}
 		if cmd.Scope == command.OnPage && !cmd.ReadOnly {
-			call.Browser.SaveErrorsIfWanted(call.Tab) // the action may leave the page
 			call.Tab.NoteInput()
 		}
 		e.watchers.follow(cmd, req)

@@ -112,7 +112,7 @@ func TestMistakes(t *testing.T) {
 }
 
 func TestEverythingLeftOutSaysSo(t *testing.T) {
-	commands := append(shapes.Table(), shapes.Entry[struct{}]("session"), shapes.Entry[struct{}]("session list"), shapes.Entry[struct{}]("diff snapshot"))
+	commands := append(shapes.Table(), shapes.Entry[struct{}]("session"), shapes.Entry[struct{}]("session list"), shapes.Entry[struct{}]("diff snapshot"), shapes.Entry[struct{}]("record start"))
 	for _, o := range Omissions {
 		for _, name := range o.Names {
 			words := append(strings.Fields(strings.TrimSuffix(name, "…")), "click", "#a", "--json")

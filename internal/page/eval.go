@@ -128,6 +128,7 @@ func Replay[E any](ctx context.Context, session *cdp.Session, method string) ([]
 		defer mu.Unlock()
 		events = append(events, event)
 	})()
+	cdp.Post(session, runtime.Disable, cdp.None{}) // it is on while errors are heard, and would repeat nothing
 	cdp.Post(session, runtime.Enable, cdp.None{})
 	err := cdp.Do(ctx, session, runtime.Disable, cdp.None{})
 	mu.Lock()

@@ -126,6 +126,11 @@ type markLabel struct {
 
 // ShowMarks draws each usable control's ref number over it, until HideMarks. wholePage includes those off screen.
 func (t *Tab) ShowMarks(ctx context.Context, wholePage bool) ([]Mark, error) {
+	return t.placeMarks(ctx, wholePage, "drawMarks")
+}
+
+// placeMarks gets the usable controls' boxes from an in-page function.
+func (t *Tab) placeMarks(ctx context.Context, wholePage bool, method string) ([]Mark, error) {
 	page, earlier, err := t.Snapshot(ctx, View{Interactive: true, Geometry: true})
 	if err != nil {
 		return nil, err
@@ -150,7 +155,7 @@ func (t *Tab) ShowMarks(ctx context.Context, wholePage bool) ([]Mark, error) {
 		drawn, err := ask[[]struct {
 			ID  int `json:"id"`
 			Box Box `json:"box"`
-		}](ctx, w, "drawMarks", request)
+		}](ctx, w, method, request)
 		if err != nil {
 			return nil, err
 		}

@@ -44,6 +44,7 @@ function methods() {
     livingIdentities,
     locate,
     locatorFinds,
+    measureMarks,
     messages,
     monacoSelection,
     nextFrame,
@@ -86,6 +87,7 @@ function methods() {
     update,
     useClipboard,
     useStorage,
+    vitals,
     watchDrag,
     watchFileDrop,
     watchFileInput,
@@ -102,6 +104,7 @@ function objectMethods() {
 function start() {
   const [plain, objects] = [methods(), objectMethods()];
   watchInput();
+  watchInteractions();
   /** @param {string} method @param {unknown} argument @param {Node[]} nodes */
   return (method, argument, ...nodes) => {
     forgetPerCall();

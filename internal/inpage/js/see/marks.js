@@ -4,22 +4,29 @@ const marksLayer = document.createElementNS('http://www.w3.org/1999/xhtml', 'div
 const marksRoot = marksLayer.attachShadow({ mode: 'closed' });
 let marksTimer = 0;
 
+/** @param {{marks: {id: number, label: string}[]}} request */
+function measureMarks({ marks }) {
+  return marks.flatMap(({ id, label }) => {
+    const el = elementOf(id);
+    if (!el) return [];
+    const { x, y, width, height } = (faceOf(el) ?? el).getBoundingClientRect();
+    return [{ id, label, box: { x, y, width, height } }];
+  });
+}
+
 /** @param {{marks: {id: number, label: string}[], ms?: number}} request ms takes them away again */
 async function drawMarks({ marks, ms }) {
   clearMarks();
-  const drawn = marks.flatMap(({ id, label }) => {
-    const el = elementOf(id);
-    const face = el && (faceOf(el) ?? el);
-    if (!face) return [];
-    const { x, y, width, height } = face.getBoundingClientRect();
+  const drawn = measureMarks({ marks });
+  for (const { label, box } of drawn) {
+    const { x, y, width, height } = box;
     const frame = document.createElement('div');
     frame.style.cssText = `position:absolute;box-sizing:border-box;border:2px solid #e11d48;border-radius:3px;left:${x + scrollX}px;top:${y + scrollY}px;width:${width}px;height:${height}px`;
     const tag = frame.appendChild(document.createElement('span'));
     tag.textContent = label;
     tag.style.cssText = `position:absolute;left:-2px;top:${y < 14 ? -2 : -15}px;padding:0 ${label ? 3 : 0}px;background:#e11d48;color:#fff;font:bold 11px/14px sans-serif;border-radius:3px`;
     marksRoot.append(frame);
-    return [{ id, box: { x, y, width, height } }];
-  });
+  }
   if (!drawn.length) return drawn;
   // As a popover it is drawn above modal dialogs too.
   marksLayer.popover = 'manual';
