@@ -15,7 +15,8 @@ type doArgs struct {
 func doCommand() *cli.Local {
 	return cli.Define(command.Spec{
 		Name: "do", Attended: true, Topic: command.Converse, Summary: "Have a model carry out a task in the browser, and print its answer.",
-		Details: "It needs MISTRAL_API_KEY, in the environment or in .env, or else SKEG_MODEL_URL and SKEG_MODEL. Steps go to stderr. " +
+		Details: "It needs a key for Mistral, OpenAI, Anthropic, Gemini or OpenRouter, such as MISTRAL_API_KEY, in the environment or in .env, " +
+			"or else SKEG_MODEL_URL and SKEG_MODEL. Steps go to stderr. " +
 			"Before it buys, sends or deletes it asks, and reads the answer from standard input; no answer means no.",
 		Examples: []string{`do "search Wikipedia for tides and tell me what causes them"`},
 	}, func(ctx context.Context, app *cli.App, args doArgs) (command.Result, error) {
@@ -35,7 +36,7 @@ func newAgent(app *cli.App) (*agent.Agent, agent.Setup, error) {
 	if err != nil {
 		return nil, setup, err
 	}
-	setup.Retrying = app.Warn
+	setup.Retrying, setup.Waiting = app.Warn, func(progress string) { app.Say("%s", progress) }
 	browsing := &agent.Agent{Browser: app.Caller, Base: base, MaxSteps: setup.MaxSteps}
 	browsing.Model, browsing.NoModel = setup.NewModel()
 	return browsing, setup, nil

@@ -18,7 +18,8 @@ import (
 )
 
 type doctorArgs struct {
-	Fix bool `json:"fix,omitempty" flag:"fix" jsonschema:"remove what a dead daemon left, and a profile lock that names another computer"`
+	Fix    bool `json:"fix,omitempty" flag:"fix" jsonschema:"remove what a dead daemon left, and a profile lock that names another computer"`
+	Models bool `json:"models,omitempty" flag:"models" jsonschema:"check the model and speech services instead, with small real requests"`
 }
 
 // finding is the outcome of one check. Its status is "ok", "warning" or "failed".
@@ -74,10 +75,13 @@ func doctorCommand() *cli.Local {
 	}, func(ctx context.Context, app *cli.App, args doctorArgs) (command.Result, error) {
 		c := &checkup{app: app, fix: args.Fix}
 		c.ok("version", "%s on %s/%s", version.Version, runtime.GOOS, runtime.GOARCH)
-		c.checkDirectory()
-		running := c.checkDaemon(ctx)
-		c.checkProfiles(ctx, running)
-		c.checkBrowser(ctx)
+		if args.Models {
+			c.checkServices(ctx)
+		} else {
+			c.checkDirectory()
+			c.checkProfiles(ctx, c.checkDaemon(ctx))
+			c.checkBrowser(ctx)
+		}
 		if c.failure != nil {
 			return c, c.failure
 		}

@@ -20,7 +20,7 @@ type voiceArgs struct {
 func voiceCommand() *cli.Local {
 	return cli.Define(command.Spec{
 		Name: "voice", Attended: true, Topic: command.Converse, Summary: `Browse by talking. "Hey browser" wakes it, and "just stop" puts it to sleep.`,
-		Details: "It needs ELEVENLABS_API_KEY or MISTRAL_API_KEY, in the environment or in .env, or else SKEG_STT_URL and SKEG_TTS_URL. " +
+		Details: "It needs ELEVENLABS_API_KEY, MISTRAL_API_KEY or OPENAI_API_KEY, in the environment or in .env, or else SKEG_STT_URL and SKEG_TTS_URL. " +
 			"Audio goes to the recogniser only while someone speaks, also when asleep; mute stops it, and it is never stored. Ctrl+C quits.",
 		Examples: []string{"voice", "voice --push-to-talk"},
 	}, func(ctx context.Context, app *cli.App, args voiceArgs) (command.Result, error) {

@@ -28,6 +28,8 @@ type action struct {
 	// sent is set once anything may have reached the page.
 	sent   bool
 	caveat string
+	// picture goes to the model with the result.
+	picture []byte
 }
 
 func newAction(r *run, call model.Function, spoken string) *action {

@@ -171,8 +171,7 @@ func (r *run) think(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.outcome.Tokens.Input += reply.Tokens.Input
-		r.outcome.Tokens.Output += reply.Tokens.Output
+		r.outcome.Tokens.Add(reply.Tokens)
 		if len(reply.Calls) == 0 {
 			r.outcome.Answer = reply.Text
 			return nil
@@ -213,7 +212,7 @@ func (r *run) take(ctx context.Context, reply model.Reply) (Step, error) {
 	}
 	r.outcome.Steps = append(r.outcome.Steps, step)
 	r.person.Show(step)
-	r.history.add(step, act.narration, len(reply.Calls)-1)
+	r.history.add(step, act, reply)
 	if refused || ctx.Err() != nil || hopeless(err) {
 		return step, errors.Join(err, ctx.Err())
 	}

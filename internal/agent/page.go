@@ -129,6 +129,13 @@ var refMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 // withoutRefs makes two visits to one page compare equal, though no ref is ever used twice.
 func withoutRefs(text string) string { return refMark().ReplaceAllString(text, "") }
 
+var headingRef = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(\s*(?:- |\w+: )heading(?: "(?:[^"\\\n]|\\.)*")?) \[ref=e\d+\]( \[level=\d+\](?:$|:| \())`)
+})
+
+// withoutHeadingRefs keeps small models from acting on a heading. One with a state, such as [clickable], keeps its ref.
+func withoutHeadingRefs(text string) string { return headingRef().ReplaceAllString(text, "$1$2") }
+
 // targetLine tells apart controls of one name by their place in the page.
 func targetLine(page string, arguments json.RawMessage) string {
 	var target struct{ Ref ref }

@@ -1,110 +1,145 @@
-// Package model streams chat completions from Mistral and from OpenAI-compatible servers. It sends
-// only what both dialects accept, and reads either's replies.
 package model
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
+	"maps"
+	"net/http"
+	"slices"
 	"strings"
 
 	"skeg/internal/agent/remote"
 )
 
-// Message is one entry of a conversation.
-type Message struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
-	Calls   []Call `json:"tool_calls,omitempty"`
-	CallID  string `json:"tool_call_id,omitempty"`
-}
+// Protocol is the path, under a service's address, that names a way to talk to a model.
+type Protocol string
 
-// Call is a use of a tool.
-type Call struct {
-	ID       string   `json:"id"`
-	Type     string   `json:"type"`
-	Function Function `json:"function"`
-}
-
-// Function names a tool, and holds its arguments as JSON text that may be malformed.
-type Function struct {
-	Name      string `json:"name"`
-	Arguments string `json:"arguments"`
-}
-
-// Tool is something that the model may call.
-type Tool struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Parameters  json.RawMessage `json:"parameters"`
-}
-
-// Tokens is what a server says that it counted.
-type Tokens struct {
-	Input  int `json:"input"`
-	Output int `json:"output"`
-}
-
-// Reply is a whole completion.
-type Reply struct {
-	Text   string
-	Calls  []Function
-	Tokens Tokens
-}
+// The protocols.
+const (
+	Chat      Protocol = "/chat/completions"
+	Responses Protocol = "/responses"
+	Messages  Protocol = "/messages"
+)
 
 // Client talks to one model. It serves one call at a time.
 type Client struct {
-	Service remote.Service
-	Model   string
-	// AskForUsage sends stream_options, without which OpenAI counts no tokens. Mistral refuses the field.
-	AskForUsage bool
-}
+	Service  remote.Service
+	Protocol Protocol
+	Model    string
+	// Fallbacks are tried in turn if the account may not use Model.
+	Fallbacks []string
+	// Options are more fields for each request. One that the server refuses by name is left out from then on.
+	Options map[string]any
+	// Unparsed is set while the server may leave a model's thinking in its text with no tag before it.
+	// Nothing is then said until the reply is whole.
+	Unparsed bool
+	// Blind is set once the server has refused a picture.
+	Blind bool
 
-type (
-	request struct {
-		Model         string         `json:"model"`
-		Messages      []Message      `json:"messages"`
-		Tools         []offer        `json:"tools"`
-		ToolChoice    string         `json:"tool_choice"`
-		Stream        bool           `json:"stream"`
-		StreamOptions *streamOptions `json:"stream_options,omitempty"`
-	}
-	offer struct {
-		Type     string `json:"type"`
-		Function Tool   `json:"function"`
-	}
-	streamOptions struct {
-		IncludeUsage bool `json:"include_usage"`
-	}
-)
+	// wantsReasoning is set for a server that refuses an assistant's message without reasoning_content.
+	wantsReasoning bool
+}
 
 // Complete returns the model's next message, and calls say with each sentence as soon as it is whole.
 func (c *Client) Complete(ctx context.Context, messages []Message, tools []Tool, say func(sentence string)) (Reply, error) {
-	body := request{Model: c.Model, Messages: messages, ToolChoice: "auto", Stream: true}
-	for _, tool := range tools {
-		body.Tools = append(body.Tools, offer{"function", tool})
+	for {
+		if c.Blind {
+			messages = withoutPictures(messages)
+		}
+		reply, err := c.ask(ctx, messages, tools, say)
+		if refusal, ok := errors.AsType[*remote.Failure](err); !ok || !c.adapt(refusal, messages) {
+			return reply, err
+		}
 	}
-	if c.AskForUsage {
-		body.StreamOptions = &streamOptions{IncludeUsage: true}
+}
+
+func (c *Client) ask(ctx context.Context, messages []Message, tools []Tool, say func(string)) (reply Reply, err error) {
+	write, read := c.chatRequest, readChat
+	switch c.Protocol {
+	case Responses:
+		write, read = responsesRequest, readResponses
+	case Messages:
+		write, read = messagesRequest, readMessages
 	}
-	req := remote.JSON("/chat/completions", body)
-	var reply Reply
+	body := write(messages, tools)
+	body["model"], body["stream"] = c.Model, true
+	maps.Copy(body, c.Options)
+	request := remote.JSON(string(c.Protocol), body)
+	if c.Protocol == Messages {
+		request.Header = messagesHeader(c.Options["thinking"] != nil)
+	}
+
 	said := map[string]int{} // by the attempt that said it, so that a retry repeats nothing aloud
 	attempt := 0
-	err := c.Service.Do(ctx, req, func(events io.Reader) (err error) {
+	wait := watch(&c.Service)
+	defer wait.end()
+	err = c.Service.Do(ctx, request, func(events io.Reader) error {
 		attempt++
-		reply, err = readStream(events, func(sentence string) {
+		d := newDraft(c.Unparsed, func(sentence string) {
 			if by, ok := said[sentence]; !ok || by == attempt {
 				said[sentence] = attempt
 				say(sentence)
 			}
 		})
+		d.reading = wait.reading
+		if err := read(events, d); err != nil {
+			return err
+		}
+		if reply, err = d.finish(); err == nil {
+			c.Unparsed = d.prose.untagged
+		}
 		return err
 	})
-	if refusal, ok := errors.AsType[*remote.Failure](err); ok && c.AskForUsage && strings.Contains(refusal.Message, "stream_options") {
-		c.AskForUsage = false // Mistral's dialect behind another address
-		return c.Complete(ctx, messages, tools, say)
-	}
 	return reply, err
+}
+
+// adapt changes what a refusal names, and reports whether the request is then worth sending again.
+// No change can be made twice.
+func (c *Client) adapt(refusal *remote.Failure, messages []Message) bool {
+	switch {
+	case refusal.Status == 0:
+		return false
+	case slices.ContainsFunc(messages, hasPicture) && refusal.Says("image", "vision", "multimodal"):
+		c.Blind = true
+		c.Service.Tell("%s takes no pictures, so the task goes on without them", c.Model)
+		return true
+	case refusal.LacksModel() && len(c.Fallbacks) > 0:
+		c.Service.Tell("%s does not offer %s to this account, so %s is used; SKEG_MODEL chooses another", c.Service.Name, c.Model, c.Fallbacks[0])
+		c.Model, c.Fallbacks = c.Fallbacks[0], c.Fallbacks[1:]
+		return true
+	case refusal.Status != http.StatusBadRequest && refusal.Status != http.StatusUnprocessableEntity && refusal.Status != http.StatusNotFound:
+		return false
+	case c.Protocol == Chat && refusal.Says("v1/responses"):
+		c.Protocol, c.Options = Responses, nil
+		return true
+	case c.Protocol == Chat && !c.wantsReasoning && refusal.Says("reasoning_content"):
+		c.wantsReasoning = true
+		return true
+	}
+	before := len(c.Options)
+	maps.DeleteFunc(c.Options, func(name string, _ any) bool { return refusal.Says(name) })
+	return len(c.Options) < before
+}
+
+func hasPicture(m Message) bool { return m.Picture != nil }
+
+func withoutPictures(messages []Message) []Message {
+	messages = slices.Clone(messages)
+	for i, m := range messages {
+		if hasPicture(m) {
+			messages[i].Picture, messages[i].Content = nil, "The picture is left out, because you cannot be shown pictures.\n"+m.Content
+		}
+	}
+	return messages
+}
+
+// SplitProtocol takes a protocol's path off the end of an address. Without one it is Chat.
+func SplitProtocol(address string) (base string, protocol Protocol) {
+	for _, protocol := range []Protocol{Chat, Responses, Messages} {
+		if base, ok := strings.CutSuffix(address, string(protocol)); ok {
+			return base, protocol
+		}
+	}
+	return address, Chat
 }

@@ -21,7 +21,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func mistral(v *standin.Vendors) *Client {
-	return &Client{Model: "m", Service: remote.Service{Name: "Mistral", URL: v.MistralURL, Key: standin.MistralKey, KeySetting: "MISTRAL_API_KEY", Backoff: time.Millisecond}}
+	return &Client{Model: "m", Protocol: Chat, Service: remote.Service{Name: "Mistral", ModelSetting: "SKEG_MODEL", URL: v.MistralURL, Key: standin.MistralKey, KeySetting: "MISTRAL_API_KEY", Backoff: time.Millisecond}}
 }
 
 func complete(ctx context.Context, c *Client) (reply Reply, said []string, err error) {
@@ -30,20 +30,26 @@ func complete(ctx context.Context, c *Client) (reply Reply, said []string, err e
 	return reply, said, err
 }
 
-func TestBothDialectsGiveTheSameReply(t *testing.T) {
+func TestEveryDialectGivesTheSameReply(t *testing.T) {
 	v := standin.New(t)
 	v.Model(func(standin.Prompt) standin.Move {
 		return standin.Move{Text: "It is 3.5 km. Clicking now", Calls: []standin.Call{{Name: "click", Arguments: `{"ref":"e1"}`}, {Name: "click", Arguments: `{"ref":"é2"}`}}}
 	})
-	openAI, disguised := mistral(v), mistral(v)
-	openAI.Service.URL, openAI.Service.Key, openAI.AskForUsage = v.OpenAIURL, standin.OpenAIKey, true
-	disguised.AskForUsage = true
-	for name, client := range map[string]*Client{"mistral": mistral(v), "openai": openAI, "mistral behind another address": disguised} {
+	for _, at := range []struct {
+		address, key, header string
+		protocol             Protocol
+	}{
+		{v.MistralURL, standin.MistralKey, "", Chat}, {v.OpenAIURL, standin.OpenAIKey, "", Chat}, {v.GeminiURL, standin.GeminiKey, "", Chat},
+		{v.DeepSeekURL, standin.DeepSeekKey, "", Chat}, {v.OpenRouterURL, standin.OpenRouterKey, "", Chat},
+		{v.OpenAIURL, standin.OpenAIKey, "", Responses}, {v.AnthropicURL, standin.AnthropicKey, "x-api-key", Messages},
+	} {
+		client := &Client{Model: "m", Protocol: at.protocol, Service: remote.Service{URL: at.address, Key: at.key, KeyHeader: at.header}}
+		client.Options = object{"stream_options": object{"include_usage": true}} // those that refuse it must still work
 		reply, said, err := complete(t.Context(), client)
 		if err != nil || reply.Tokens.Input == 0 || reply.Tokens.Output != 12 ||
 			!reflect.DeepEqual(reply.Calls, []Function{{"click", `{"ref":"e1"}`}, {"click", `{"ref":"é2"}`}}) ||
 			!slices.Equal(said, []string{"It is 3.5 km.", "Clicking now"}) {
-			t.Errorf("%s: %+v, said %q, %v", name, reply, said, err)
+			t.Errorf("%s: %+v, said %q, %v", at.address+string(at.protocol), reply, said, err)
 		}
 	}
 }
@@ -149,7 +155,8 @@ func TestAnyFragmentingOfACallJoinsUp(t *testing.T) {
 			quoted, _ := json.Marshal(fragment)
 			events += `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":` + string(quoted) + `}}]}}]}` + end
 		}
-		reply, err := readStream(strings.NewReader(events+"data: [DONE]"+end), nil)
+		reply := newDraft(false, nil)
+		err := readChat(strings.NewReader(events+"data: [DONE]"+end), reply)
 		if err != nil || !slices.Equal(reply.Calls, []Function{{"click", strings.Join(fragments, "")}}) {
 			t.Fatalf("%+v, %v", reply, err)
 		}

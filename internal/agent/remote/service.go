@@ -9,7 +9,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -33,8 +35,8 @@ type Service struct {
 	Name string
 	URL  string
 	Key  string
-	// KeySetting is the variable that holds the key, for messages.
-	KeySetting string
+	// KeySetting and ModelSetting are the variables that hold the key and name the model, for messages.
+	KeySetting, ModelSetting string
 	// KeyHeader carries the key. If it is empty the key is sent as a bearer token.
 	KeyHeader string
 	// Stall is how long the service may send nothing. Zero means a minute.
@@ -43,6 +45,16 @@ type Service struct {
 	Backoff time.Duration
 	// Retrying, if set, is told why an attempt is repeated.
 	Retrying func(reason string)
+	// Waiting, if set, is told how a slow reply is coming on, at each WaitingEvery. Zero means ten seconds.
+	Waiting      func(progress string)
+	WaitingEvery time.Duration
+}
+
+// Tell says why a request is sent again, or in another way.
+func (s *Service) Tell(format string, args ...any) {
+	if s.Retrying != nil {
+		s.Retrying(fmt.Sprintf(format, args...))
+	}
 }
 
 // Request is a POST of Body, or a GET if there is none.
@@ -50,6 +62,9 @@ type Request struct {
 	Path        string
 	ContentType string
 	Body        []byte
+	Header      http.Header
+	// Accept, if set, judges the type of a successful reply before it is read.
+	Accept func(contentType string) error
 }
 
 // JSON makes a request that posts the value.
@@ -111,9 +126,7 @@ func (s *Service) Retry(ctx context.Context, attempt func() error) error {
 		if !failure.Passing || try == attempts || pause > longestPause || failure.Stalled && try > 1 {
 			return s.explain(failure)
 		}
-		if s.Retrying != nil {
-			s.Retrying(s.explain(failure).Message + "; trying again in " + pause.Round(time.Millisecond).String())
-		}
+		s.Tell("%s; trying again in %s", s.explain(failure).Message, pause.Round(time.Millisecond))
 		if turn.Sleep(ctx, pause) != nil {
 			return fault.New(fault.Canceled, "the request to %s was cancelled", s.Name)
 		}
@@ -149,6 +162,7 @@ func (s *Service) send(ctx context.Context, req Request, read func(io.Reader) er
 		return &Failure{Message: err.Error()}
 	}
 	request.Header = s.Header()
+	maps.Copy(request.Header, req.Header)
 	if req.ContentType != "" {
 		request.Header.Set("Content-Type", req.ContentType)
 	}
@@ -159,6 +173,11 @@ func (s *Service) send(ctx context.Context, req Request, read func(io.Reader) er
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		return Refusal(response)
+	}
+	if req.Accept != nil {
+		if err := req.Accept(response.Header.Get("Content-Type")); err != nil {
+			return err
+		}
 	}
 	return read(&watched{io.LimitReader(response.Body, maxBody), func() { watchdog.Reset(s.Patience()) }})
 }

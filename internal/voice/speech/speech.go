@@ -1,4 +1,4 @@
-// Package speech turns speech into text and text into speech, through ElevenLabs, Mistral or an
+// Package speech turns speech into text and text into speech, through ElevenLabs, Mistral, OpenAI or an
 // OpenAI-compatible server. Audio is mono 16-bit little-endian PCM throughout.
 package speech
 

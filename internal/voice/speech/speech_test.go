@@ -25,9 +25,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 type env = map[string]string
 
 func setup(t *testing.T, v *standin.Vendors, vars env) agent.Setup {
-	getenv := func(name string) string {
-		return cmp.Or(vars[name], env{"SKEG_MISTRAL_URL": v.MistralURL, "SKEG_ELEVENLABS_URL": v.ElevenLabsURL}[name])
-	}
+	getenv := func(name string) string { return cmp.Or(vars[name], v.Getenv()(name)) }
 	settings, err := config.Load(nil, getenv)
 	if err != nil {
 		t.Fatal(err)
@@ -52,6 +50,7 @@ func TestEveryProviderHearsAndSpeaksRealSpeech(t *testing.T) {
 		"ElevenLabs, voice withdrawn": {"ELEVENLABS_API_KEY": standin.ElevenLabsKey, "ELEVENLABS_VOICE_ID": "gone"},
 		"Mistral, one key":            {"MISTRAL_API_KEY": standin.MistralKey, "ELEVENLABS_VOICE_ID": "not-mistrals"},
 		"Mistral, by choice":          {"MISTRAL_API_KEY": standin.MistralKey, "ELEVENLABS_API_KEY": "unused", "SKEG_SPEECH": "Mistral"},
+		"OpenAI":                      {"OPENAI_API_KEY": standin.OpenAIKey},
 		"the server": {"SKEG_STT_URL": v.OpenAIURL + "/audio/transcriptions", "SKEG_TTS_URL": v.OpenAIURL + "/", "SKEG_VOICE": standin.OwnVoice,
 			"SKEG_STT_API_KEY": standin.OpenAIKey, "SKEG_TTS_API_KEY": standin.OpenAIKey},
 	} {
@@ -156,7 +155,7 @@ func TestSpeakingFailures(t *testing.T) {
 	for want, mishap := range map[string]http.HandlerFunc{
 		"<nil>":           standin.Respond(429, `{"detail":{"status":"too_many_concurrent_requests","message":"wait"}}`),
 		"quota":           standin.Respond(401, `{"detail":{"status":"quota_exceeded","message":"0 credits left"}}`),
-		"audio broke off": standin.Stall("abcd"),
+		"audio broke off": standin.Stall("\x00\x01\x02\x03"),
 	} {
 		v.Spoil(standin.Speak, mishap)
 		if err := synthesizer.Speak(t.Context(), "Hello.", func([]byte) {}); !strings.Contains(fmt.Sprint(err), want) {
@@ -182,5 +181,57 @@ func TestOnlyWholeSamplesArePlayed(t *testing.T) {
 	err := copySamples(iotest.OneByteReader(strings.NewReader("abcde")), func(pcm []byte) { got = append(got, string(pcm)) })
 	if played := strings.Fields(strings.Join(got, " ")); err != nil || fmt.Sprint(played) != "[ab cd]" {
 		t.Errorf("%q, %v", played, err)
+	}
+}
+
+func TestNoDefaultModelHasAnAnnouncedEnd(t *testing.T) {
+	v := standin.New(t)
+	v.Recognize(func([]byte) string { return "hello" })
+	recognizer, _, _ := NewRecognizer(setup(t, v, env{"OPENAI_API_KEY": standin.OpenAIKey}))
+	if _, err := recognizer.Transcribe(t.Context(), spoken([]byte{1, 1}), nil); fmt.Sprint(v.Texts(standin.Upload)) != "[gpt-transcribe en]" {
+		t.Errorf("sent %q: %v", v.Texts(standin.Upload), err)
+	}
+	byAddress := setup(t, v, env{"SKEG_STT_URL": openAIAddress + "v1", "SKEG_TTS_URL": openAIAddress + "v1/audio/speech"})
+	recognizer, _, _ = NewRecognizer(byAddress)
+	synthesizer, _, _ := NewSynthesizer(byAddress)
+	if realtime, ok := synthesizer.(*Realtime); !ok || realtime.Service.URL != openAIAddress+"v1" || recognizer.(*Uploader).Model != "gpt-transcribe" {
+		t.Errorf("OpenAI's address chose %+v and %+v", recognizer, synthesizer)
+	}
+}
+
+func TestAnotherServiceSpeaksWhenOneHasNoVoice(t *testing.T) {
+	v := standin.New(t)
+	v.Synthesize(func(string) []byte { return []byte{1, 2} })
+	for _, plan := range []string{standin.Free, standin.Restricted} {
+		vars := env{"ELEVENLABS_API_KEY": standin.ElevenLabsKey + plan, "MISTRAL_API_KEY": standin.MistralKey, "SKEG_TTS_MODEL": "eleven_flash_v2_5"}
+		given, told, played := setup(t, v, vars), "", 0
+		given.Retrying = func(reason string) { told = reason }
+		synthesizer, _, _ := NewSynthesizer(given)
+		if err := synthesizer.Speak(t.Context(), "Hello.", func(pcm []byte) { played += len(pcm) }); played != 2 || !strings.HasSuffix(told, "so Mistral speaks") {
+			t.Errorf("%s: played %d bytes and told %q: %v", plan, played, told, err)
+		}
+		vars["SKEG_SPEECH"] = "elevenlabs" // the text then goes to nobody else
+		synthesizer, _, _ = NewSynthesizer(setup(t, v, vars))
+		if err := synthesizer.Speak(t.Context(), "Hello.", nil); err == nil || !strings.Contains(fault.From(err).Next, "SKEG_VOICE") {
+			t.Errorf("%s alone gave %v", plan, err)
+		}
+	}
+}
+
+func TestAudioOfAnotherTypeIsNotPlayed(t *testing.T) {
+	v := standin.New(t)
+	for want, reply := range map[string]http.HandlerFunc{
+		"audio/mpeg": standin.Respond(200, "\xff\xfb\x90\x00", "Content-Type", "audio/mpeg"),
+		"text/html":  standin.Respond(200, "<html>Log in to the Wi-Fi"),
+		"rate=16000": standin.Respond(200, "\x00\x01\x02\x03", "Content-Type", "audio/pcm; rate=16000"),
+		"a WAV file": standin.Respond(200, string(WAV(make([]byte, 8), 22_050)), "Content-Type", "application/octet-stream"),
+	} {
+		for _, vars := range []env{{"SKEG_TTS_URL": v.OpenAIURL}, {"ELEVENLABS_API_KEY": standin.ElevenLabsKey, "SKEG_VOICE": standin.OwnVoice}} {
+			v.Spoil(standin.Speak, reply)
+			synthesizer, _, _ := NewSynthesizer(setup(t, v, vars))
+			if err := synthesizer.Speak(t.Context(), "Hello.", func([]byte) { t.Errorf("%s was played", want) }); !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("got %v, want %s", err, want)
+			}
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"mime/multipart"
+	"strings"
 
 	"skeg/internal/agent/remote"
 )
@@ -26,17 +27,30 @@ func (*Uploader) Check(context.Context) error { return nil }
 func (*Uploader) Close() {}
 
 // Transcribe waits for the utterance's end, and reports no partials.
-func (u *Uploader) Transcribe(ctx context.Context, speech *Utterance, _ func(string)) (string, error) {
+func (u *Uploader) Transcribe(ctx context.Context, speech *Utterance, _ func(string)) (text string, err error) {
 	pcm, err := speech.Whole(ctx)
 	if err != nil {
 		return "", err
 	}
+	err = orAlias(&u.Model, "whisper-1", func() (err error) {
+		text, err = u.post(ctx, pcm)
+		return err
+	})
+	return text, err
+}
+
+func (u *Uploader) post(ctx context.Context, pcm []byte) (string, error) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	// Writing to a buffer never fails.
-	_ = form.WriteField("model", u.Model)
-	if u.Language != "" {
-		_ = form.WriteField("language", u.Language)
+	language := "language"
+	if strings.HasPrefix(u.Model, openAIListener) {
+		language = "languages[]"
+	}
+	for name, value := range map[string]string{"model": u.Model, language: u.Language} {
+		if value != "" {
+			_ = form.WriteField(name, value)
+		}
 	}
 	file, _ := form.CreateFormFile("file", "speech.wav")
 	_, _ = file.Write(WAV(pcm, InputRate))
@@ -44,7 +58,7 @@ func (u *Uploader) Transcribe(ctx context.Context, speech *Utterance, _ func(str
 
 	var reply struct{ Text *string }
 	request := remote.Request{Path: u.Path, ContentType: form.FormDataContentType(), Body: body.Bytes()}
-	err = u.Service.Do(ctx, request, func(r io.Reader) error {
+	err := u.Service.Do(ctx, request, func(r io.Reader) error {
 		raw, err := io.ReadAll(r)
 		if err == nil && (json.Unmarshal(raw, &reply) != nil || reply.Text == nil) {
 			return &remote.Failure{Message: "its reply is no transcript: " + remote.ParseError(raw).Message}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"skeg/internal/agent/remote"
 	"skeg/internal/fault"
@@ -33,14 +34,13 @@ func (e *ElevenLabs) Speak(ctx context.Context, text string, play func([]byte)) 
 		}
 		request := remote.JSON("/v1/text-to-speech/"+url.PathEscape(e.Voice)+"/stream?output_format=pcm_24000",
 			map[string]string{"text": text, "model_id": e.Model})
+		request.Accept = acceptSamples
 		err := speak(ctx, &e.Service, request, play, copySamples)
 		refusal, refused := errors.AsType[*remote.Failure](err)
 		if !refused || !slices.Contains([]string{"voice_not_found", "voice_access_denied", "paid_plan_required"}, refusal.Code) {
 			return err
 		}
-		if e.Service.Retrying != nil {
-			e.Service.Retrying("ElevenLabs refused the voice " + e.Voice + ": " + refusal.Message + "; trying another of the account's")
-		}
+		e.Service.Tell("ElevenLabs refused the voice %s: %s; trying another of the account's", e.Voice, refusal.Message)
 		e.Voice = ""
 	}
 }
@@ -52,26 +52,32 @@ func (e *ElevenLabs) chooseVoice(ctx context.Context) error {
 	if e.untried == nil {
 		var list struct {
 			Voices []struct {
-				ID string `json:"voice_id"`
+				ID       string `json:"voice_id"`
+				Category string
 			}
 		}
-		if err := e.Service.Get(ctx, "/v2/voices?page_size=100", &list); err != nil {
+		err := e.Service.Get(ctx, "/v2/voices?page_size=100", &list)
+		if refusal, ok := errors.AsType[*remote.Failure](err); ok && refusal.Code == "missing_permissions" {
+			return fault.New(fault.Credentials, "the key for ElevenLabs may not list voices, so skeg knows of %w", errNoVoice).
+				WithNext("set SKEG_VOICE to a voice's id, or give the key the permission voices_read")
+		} else if err != nil {
 			return err
 		}
+		var ending []string // the default voices have an announced end, so they are the last resort
 		for _, voice := range list.Voices {
-			e.untried = append(e.untried, voice.ID)
+			if voice.Category == "premade" {
+				ending = append(ending, voice.ID)
+			} else {
+				e.untried = append(e.untried, voice.ID)
+			}
 		}
+		e.untried = append(e.untried, ending...)
 	}
 	if len(e.untried) == 0 {
 		return noVoice(&e.Service)
 	}
 	e.Voice, e.untried = e.untried[0], e.untried[1:]
 	return nil
-}
-
-func noVoice(service *remote.Service) error {
-	return fault.New(fault.Provider, "the account at %s has no voice that it may use", service.Name).
-		WithNext("add a voice to the account, and set SKEG_VOICE to its id")
 }
 
 // Mistral speaks with the given voice, or else with the first that the account lists.
@@ -84,16 +90,18 @@ type Mistral struct {
 // Speak streams the text's audio.
 func (m *Mistral) Speak(ctx context.Context, text string, play func([]byte)) error {
 	if m.Voice == "" {
-		var list struct{ Items []struct{ ID string } }
-		if err := m.Service.Get(ctx, "/audio/voices", &list); err != nil {
+		var list struct{ Data []struct{ ID string } }
+		root := m.Service
+		root.URL = strings.TrimSuffix(root.URL, "/v1")
+		if err := root.Get(ctx, "/v2/audio/voices", &list); err != nil {
 			return err
 		}
-		if len(list.Items) == 0 {
+		if len(list.Data) == 0 {
 			return noVoice(&m.Service)
 		}
-		m.Voice = list.Items[0].ID
+		m.Voice = list.Data[0].ID
 	}
-	request := remote.JSON("/audio/speech", struct {
+	request := remote.JSON(speechPath, struct {
 		speechRequest
 		Voice  string `json:"voice_id"`
 		Stream bool   `json:"stream"`
@@ -110,18 +118,21 @@ type OpenAI struct {
 }
 
 type speechRequest struct {
-	Model  string `json:"model"`
+	Model  string `json:"model,omitempty"`
 	Input  string `json:"input"`
 	Format string `json:"response_format"`
 }
 
 // Speak streams the text's audio.
 func (o *OpenAI) Speak(ctx context.Context, text string, play func([]byte)) error {
-	request := remote.JSON(o.Path, struct {
-		speechRequest
-		Voice string `json:"voice,omitempty"`
-	}{speechRequest{o.Model, text, "pcm"}, o.Voice})
-	err := speak(ctx, &o.Service, request, play, copySamples)
+	err := orAlias(&o.Model, "tts-1", func() error {
+		request := remote.JSON(o.Path, struct {
+			speechRequest
+			Voice string `json:"voice,omitempty"`
+		}{speechRequest{o.Model, text, "pcm"}, o.Voice})
+		request.Accept = acceptSamples
+		return speak(ctx, &o.Service, request, play, copySamples)
+	})
 	if refusal, ok := errors.AsType[*remote.Failure](err); ok && o.Voice == "" &&
 		(refusal.Status == http.StatusBadRequest || refusal.Status == http.StatusUnprocessableEntity) {
 		return fault.From(err).WithNext("set SKEG_VOICE to one of the server's voices")
@@ -129,41 +140,28 @@ func (o *OpenAI) Speak(ctx context.Context, text string, play func([]byte)) erro
 	return err
 }
 
-// speak retries only until the first sound, so that nothing is said twice.
 func speak(ctx context.Context, service *remote.Service, request remote.Request, play func([]byte), decode func(io.Reader, func([]byte)) error) error {
 	return service.Do(ctx, request, func(body io.Reader) error {
-		begun := false
-		err := decode(body, func(pcm []byte) {
-			if len(pcm) > 0 {
-				begun = true
-				play(pcm)
-			}
-		})
-		switch {
-		case err != nil && begun:
-			return &remote.Failure{Message: "the audio broke off"}
-		case err == nil && !begun:
-			return errors.New("it sent no audio")
-		}
-		return err
+		return playOnce(play, func(play func([]byte)) error { return decode(body, play) })
 	})
 }
 
-// copySamples holds back the half sample at which a read may end.
-func copySamples(body io.Reader, play func([]byte)) error {
-	buffer, held := make([]byte, 16<<10), 0
-	for {
-		n, err := body.Read(buffer[held:])
-		whole := (held + n) &^ 1
-		play(slices.Clone(buffer[:whole]))
-		held = copy(buffer, buffer[whole:held+n])
-		if errors.Is(err, io.EOF) {
-			return nil
+// playOnce lets an attempt be repeated only until the first sound, so that nothing is said twice.
+func playOnce(play func([]byte), attempt func(play func([]byte)) error) error {
+	begun := false
+	err := attempt(func(pcm []byte) {
+		if len(pcm) > 0 {
+			begun = true
+			play(pcm)
 		}
-		if err != nil {
-			return err
-		}
+	})
+	switch {
+	case err != nil && begun:
+		return &remote.Failure{Message: "the audio broke off"}
+	case err == nil && !begun:
+		return errors.New("it sent no audio")
 	}
+	return err
 }
 
 // copyFloatEvents reads Mistral's events, whose samples are 32-bit floats.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
+	"net/http"
 	"strings"
 	"time"
 
@@ -39,10 +40,19 @@ func (v *Vendors) HangUp() {
 
 func (x *exchange) transcribe() {
 	file, header, err := x.r.FormFile("file")
-	if err != nil || !strings.HasSuffix(header.Filename, ".wav") || x.r.FormValue("model") == "" {
-		x.reject("a .wav file and a model are needed: %v", err)
+	if err != nil || !strings.HasSuffix(header.Filename, ".wav") {
+		x.reject("a .wav file is needed: %v", err)
 		return
 	}
+	switch model := x.r.FormValue("model"); {
+	case model == "":
+		x.refuse(http.StatusUnprocessableEntity, "missing", "model: Field required")
+		return
+	case model == "gpt-transcribe" && x.r.FormValue("language") != "", model != "gpt-transcribe" && x.r.FormValue("languages[]") != "":
+		x.reject("gpt-transcribe takes languages, and the other models language")
+		return
+	}
+	x.record(Upload, x.r.FormValue("model")+" "+x.r.FormValue("language")+x.r.FormValue("languages[]"))
 	wav, err := io.ReadAll(file)
 	var head struct {
 		RIFF             [4]byte

@@ -1,4 +1,4 @@
-// Package standin plays Mistral, OpenAI and ElevenLabs on loopback, for tests. It refuses whatever
+// Package standin plays the vendors of models and speech on loopback, for tests. It refuses whatever
 // their published protocols would, and a refusal that the test did not ask for fails the test.
 package standin
 
@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -21,12 +22,23 @@ const (
 	MistralKey    = "mistral-test-key"
 	OpenAIKey     = "openai-test-key"
 	ElevenLabsKey = "elevenlabs-test-key"
+	AnthropicKey  = "anthropic-test-key"
+	GeminiKey     = "gemini-test-key"
+	OpenRouterKey = "openrouter-test-key"
+	DeepSeekKey   = "deepseek-test-key"
+	BedrockKey    = "bedrock-test-key"
+	// Free, after a key, makes it one of a free plan: with no large model at Mistral, and no voice at ElevenLabs.
+	Free = "-free"
+	// Restricted, after ElevenLabs' key, takes away its permission to list voices.
+	Restricted = "-restricted"
 )
 
-// Vendors is one server for all three.
+// Vendors is one server for them all.
 type Vendors struct {
-	// MistralURL, OpenAIURL and ElevenLabsURL are the base addresses.
-	MistralURL, OpenAIURL, ElevenLabsURL string
+	// These are base addresses. OpenAIURL also plays a compatible server, for a model that is not one of OpenAI's.
+	MistralURL, OpenAIURL, ElevenLabsURL   string
+	AnthropicURL, GeminiURL, OpenRouterURL string
+	DeepSeekURL, BedrockURL                string
 
 	t     testing.TB
 	mu    sync.Mutex
@@ -36,6 +48,7 @@ type Vendors struct {
 	log     []Entry
 	lines   []func()
 	heard   int
+	calls   atomic.Int64
 }
 
 // parts are what a test supplies.
@@ -76,6 +89,7 @@ const (
 	Chat       Route = "chat"
 	Listen     Route = "listen"
 	Speak      Route = "speak"
+	Upload     Route = "upload"
 	Transcript Route = "transcript"
 	Sentence   Route = "sentence"
 )
@@ -98,18 +112,23 @@ func New(t testing.TB) *Vendors {
 			if mishap := v.nextMishap(route); mishap != nil {
 				_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice a client that leaves
 				mishap(w, r)
-			} else if r.Header.Get("Upgrade") != "" || x.authorized() {
+			} else if x.vendor == "elevenlabs" && r.Header.Get("Upgrade") != "" || x.authorized() {
 				serve(x)
 			}
 		})
 	}
+	for _, vendor := range []string{"mistral", "openai", "gemini", "openrouter", "deepseek", "bedrock"} {
+		handle("POST /"+vendor+"/v1/chat/completions", Chat, (*exchange).chat)
+	}
+	handle("POST /openai/v1/responses", Chat, (*exchange).responses)
+	handle("POST /anthropic/v1/messages", Chat, (*exchange).messages)
 	for _, vendor := range []string{"/mistral/v1", "/openai/v1"} {
-		handle("POST "+vendor+"/chat/completions", Chat, (*exchange).chat)
 		handle("POST "+vendor+"/audio/transcriptions", Listen, (*exchange).transcribe)
 	}
 	handle("POST /openai/v1/audio/speech", Speak, (*exchange).openAISpeech)
 	handle("POST /mistral/v1/audio/speech", Speak, (*exchange).mistralSpeech)
-	handle("GET /mistral/v1/audio/voices", "", (*exchange).mistralVoices)
+	handle("GET /openai/v1/realtime", Speak, (*exchange).realtime)
+	handle("GET /mistral/v2/audio/voices", "", (*exchange).mistralVoices)
 	handle("GET /elevenlabs/v1/speech-to-text/realtime", Listen, (*exchange).scribe)
 	handle("POST /elevenlabs/v1/text-to-speech/{voice}/stream", Speak, (*exchange).elevenLabsSpeech)
 	handle("GET /elevenlabs/v2/voices", "", (*exchange).elevenLabsVoices)
@@ -124,12 +143,27 @@ func New(t testing.TB) *Vendors {
 		server.Close()
 	})
 	v.MistralURL, v.OpenAIURL, v.ElevenLabsURL = server.URL+"/mistral/v1", server.URL+"/openai/v1", server.URL+"/elevenlabs"
+	v.AnthropicURL, v.GeminiURL, v.OpenRouterURL = server.URL+"/anthropic/v1", server.URL+"/gemini/v1", server.URL+"/openrouter/v1"
+	v.DeepSeekURL, v.BedrockURL = server.URL+"/deepseek/v1", server.URL+"/bedrock/v1"
 	return v
 }
 
 // Env points skeg's vendor addresses here. It sets no key.
 func (v *Vendors) Env() []string {
-	return []string{"SKEG_MISTRAL_URL=" + v.MistralURL, "SKEG_ELEVENLABS_URL=" + v.ElevenLabsURL}
+	return []string{
+		"SKEG_MISTRAL_URL=" + v.MistralURL, "SKEG_ELEVENLABS_URL=" + v.ElevenLabsURL, "SKEG_OPENAI_URL=" + v.OpenAIURL,
+		"SKEG_ANTHROPIC_URL=" + v.AnthropicURL, "SKEG_GEMINI_URL=" + v.GeminiURL, "SKEG_OPENROUTER_URL=" + v.OpenRouterURL,
+	}
+}
+
+// Getenv looks a name up in Env and in these entries, of which the last counts.
+func (v *Vendors) Getenv(entries ...string) func(string) string {
+	env := map[string]string{}
+	for _, entry := range append(v.Env(), entries...) {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+	return func(name string) string { return env[name] }
 }
 
 // Spoil has the next requests to a route answered by these handlers, one each.
@@ -196,27 +230,42 @@ type exchange struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	vendor string
+	// plan is what follows the key.
+	plan string
 }
 
 func (x *exchange) authorized() bool {
-	bearer, own := x.r.Header.Get("Authorization"), x.r.Header.Get("xi-api-key")
-	if x.vendor == "mistral" && bearer == "Bearer "+MistralKey || x.vendor == "openai" && bearer == "Bearer "+OpenAIKey ||
-		x.vendor == "elevenlabs" && own == ElevenLabsKey {
-		return true
+	key := strings.TrimPrefix(x.r.Header.Get("Authorization"), "Bearer ")
+	if header, own := map[string]string{"elevenlabs": "xi-api-key", "anthropic": "x-api-key"}[x.vendor]; own {
+		key = x.r.Header.Get(header)
 	}
-	x.refuse(http.StatusUnauthorized, "invalid_api_key", "Invalid API key "+strings.TrimPrefix(bearer, "Bearer ")+own)
-	return false
+	var known bool
+	switch x.plan, known = strings.CutPrefix(key, x.vendor+"-test-key"); {
+	case known:
+	case x.vendor == "gemini":
+		x.refuse(http.StatusBadRequest, "INVALID_ARGUMENT", "Please pass a valid API key")
+	default:
+		x.refuse(http.StatusUnauthorized, "invalid_api_key", "Invalid API key "+key)
+	}
+	return known
 }
 
 type object = map[string]any
 
 func (x *exchange) refuse(status int, code, message string) {
 	x.w.WriteHeader(status)
-	x.reply(map[string]object{
-		"mistral":    {"object": "error", "message": message, "type": code, "param": nil, "code": nil},
-		"openai":     {"error": object{"message": message, "type": "invalid_request_error", "param": nil, "code": code}},
-		"elevenlabs": {"detail": object{"status": code, "message": message}},
-	}[x.vendor])
+	switch x.vendor {
+	case "mistral":
+		x.reply(object{"object": "error", "message": message, "type": code, "param": nil, "code": "1910"})
+	case "elevenlabs":
+		x.reply(object{"detail": object{"status": code, "message": message}})
+	case "anthropic":
+		x.reply(object{"type": "error", "error": object{"type": code, "message": message}})
+	case "gemini":
+		x.reply([]object{{"error": object{"code": status, "message": message, "status": code}}})
+	default:
+		x.reply(object{"error": object{"message": message, "type": "invalid_request_error", "param": nil, "code": code}})
+	}
 }
 
 // reject refuses a request that breaks the protocol.
