@@ -130,7 +130,7 @@ func (c *checkup) checkDaemon(ctx context.Context) (running bool) {
 }
 
 func (c *checkup) checkProfiles(ctx context.Context, daemonRuns bool) {
-	dirs := []string{c.app.Layout.Profile(true), c.app.Layout.Profile(false)}
+	dirs := c.app.Layout.Profiles()
 	if given := c.app.Settings.Launch.Profile; given != "" {
 		dirs = []string{given}
 	}
@@ -194,7 +194,7 @@ func (c *checkup) tryBrowser(ctx context.Context, trial config.Launch) (time.Dur
 	if err != nil {
 		return 0, fault.New(fault.FileError, "cannot make a throw-away profile: %w", err)
 	}
-	defer os.RemoveAll(dir)
+	defer config.Layout{Base: dir}.Discard()
 	began := time.Now()
 	instance, err := chrome.Start(ctx, trial, config.Layout{Base: dir})
 	if err != nil {

@@ -36,6 +36,9 @@ func installCommand() *cli.Local {
 		if err != nil {
 			return nil, err
 		}
+		if release.Trouble != nil {
+			app.Warn(release.Trouble.Error())
+		}
 		if !release.Downloaded {
 			return told(release, "✓ Chrome for Testing %s is already installed\n  %s", release.Version, release.Path), nil
 		}

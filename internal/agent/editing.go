@@ -26,7 +26,7 @@ func fillForm(ctx context.Context, a *action, in struct {
 	for _, field := range in.Fields {
 		c, err := a.describe(ctx, field.Ref.target())
 		if err == nil {
-			err = a.guardEntry(ctx, c, field.Value)
+			err = checkEntry(c, field.Value)
 		}
 		if err != nil {
 			return "", err
@@ -37,8 +37,8 @@ func fillForm(ctx context.Context, a *action, in struct {
 	return a.do(ctx, "form", command.Fields{"fields": pairs})
 }
 
-// guardEntry holds a form's field to the rules of type, select and check.
-func (a *action) guardEntry(ctx context.Context, c control, value string) error {
+// checkEntry leaves passwords, and whatever needs a yes, to the tools that set one field.
+func checkEntry(c control, value string) error {
 	switch {
 	case c.Secret || strings.HasPrefix(value, "[secret:"):
 		return fault.New(fault.BadArgument, "nothing was set, because %s is a password or takes a secret; use type for that one", c)
@@ -46,7 +46,7 @@ func (a *action) guardEntry(ctx context.Context, c control, value string) error 
 		return fault.New(fault.WrongElement, "nothing was set, because %s is not a field", c) // a file input is one too
 	case hasWord("textbox searchbox spinbutton slider", c.Role):
 	case startsWithDeed(value) || startsWithDeed(c.Name) || !isField(c.Role) && riskyClick(c):
-		return a.confirm(ctx, fmt.Sprintf("set %s to %q", c.inRow(), clip(value, 60)))
+		return fault.New(fault.BadArgument, "nothing was set, because the person must agree to %s; use select or check for that one", c)
 	}
 	return nil
 }

@@ -129,10 +129,11 @@ func TestFormReplaceAndHeadings(t *testing.T) {
 		after(t, "Set 3 fields", on("replace", `textbox "Name"`, "old", "King", "new", "Byron")),
 		after(t, "Replaced", form(`textbox "Name"`, "x", `textbox "Password"`, "hunter2")),
 		after(t, "use type", on("screenshot", `textbox "Name"`)),
-		after(t, "not a canvas", form(`textbox "Name"`, "x", `combobox "Size"`, "Delete account")))
+		after(t, "not a canvas", form(`textbox "Name"`, "x", `combobox "Size"`, "Delete account")),
+		after(t, "the person must agree", done))
 	s.Open(`<h1>Crew</h1><h2 style="cursor:pointer" onclick="0">Opens</h2><input id=n aria-label=Name><input type=password aria-label=Password>
 		<select id=z aria-label=Size><option>Small<option>Large<option>Delete account</select><input id=g type=checkbox aria-label=Gift>`)
-	testkit.Lacks(t, string(s.Fails(fault.Refused, "do", "fill it in").Data), "hunter2")
+	testkit.Lacks(t, s.OK("--json", "do", "fill it in"), "hunter2")
 	if got := s.Eval("[n.value, z.value, g.checked].join()"); !strings.Contains(got, "Ada Byron,Large,true") {
 		t.Error(got)
 	}

@@ -32,6 +32,8 @@ type Browser struct {
 	files    launchFiles
 	setup    *setup
 	tracer   tracer
+	// mac is set for a browser on macOS, which need not be skeg's own system.
+	mac bool
 	// visits are guarded by the lock of the setup.
 	visits []visit
 
@@ -65,7 +67,10 @@ func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked con
 	b.watchPreviews()
 	// A session has one such filter, and Target.getTargets obeys it too. A print preview starts as "other".
 	cdp.Post(root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "page"}, {Type: "other"}, {Type: "shared_worker"}}})
-	err := b.watchDownloads()
+	err := b.learnSystem(ctx)
+	if err == nil {
+		err = b.watchDownloads()
+	}
 	if err == nil {
 		err = b.confine(ctx)
 	}
@@ -121,7 +126,8 @@ func (b *Browser) tabArrived(e page.AttachedEvent) {
 	b.manager.mu.Unlock()
 	t := &tab{setup: &tabSetup{jar: b.manager.names.jarWithID(e.Target.ContextID), media: Media{ColorScheme: b.asked.ColorScheme}}}
 	t.Tab = page.Attach(b.Session().Child(e.SessionID), e.Target.ID, id, e.Target.URL, page.Host{
-		Elsewhere:    b.Elsewhere(),
+		Elsewhere:    b.Elsewhere() || b.Instance.Packaged,
+		Mac:          b.mac,
 		Alone:        func() bool { return len(b.Tabs()) == 1 },
 		Attended:     b.Headed(),
 		SavesCookies: !b.Instance.Attached && t.setup.jar == "",

@@ -16,7 +16,7 @@ import (
 )
 
 func (b *Browser) downloadDir() string {
-	return cmp.Or(b.asked.DownloadPath, b.manager.layout.Downloads())
+	return cmp.Or(b.asked.DownloadPath, b.Instance.Downloads, b.manager.layout.Downloads())
 }
 
 // directDownloads has files named by their ids, because under their own names a second would overwrite the first.

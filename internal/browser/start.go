@@ -3,7 +3,10 @@ package browser
 import (
 	"context"
 	"os"
+	"runtime"
+	"strings"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/security"
@@ -32,6 +35,18 @@ func readLaunchFiles(settings config.Launch) (files launchFiles, err error) {
 		files.state, err = ReadState(settings.State)
 	}
 	return files, err
+}
+
+// learnSystem goes by the User-Agent of a browser that may be on another machine.
+func (b *Browser) learnSystem(ctx context.Context) error {
+	if b.mac = runtime.GOOS == "darwin"; !b.Elsewhere() {
+		return nil
+	}
+	version, err := cdp.Call(ctx, b.Session(), cdpbrowser.GetVersion, cdp.None{})
+	if err == nil {
+		b.mac = strings.Contains(version.UserAgent, "Macintosh")
+	}
+	return err
 }
 
 // finishStart applies the launch settings that a browser takes over the connection.

@@ -32,6 +32,10 @@ type Instance struct {
 	DebugURL   string
 	ProfileDir string
 	PID        int
+	// Packaged is set for a Snap or a Flatpak, which may be unable to read a file that it is given.
+	// Downloads is then a folder that it can write to.
+	Packaged  bool
+	Downloads string
 	// Notes tell the user where the start differed from what was asked.
 	Notes []string
 

@@ -92,6 +92,19 @@ func Installed(layout config.Layout) []Browser {
 			}
 		}
 	}
+	// A Flatpak comes last, so that installing one moves nobody away from the browser that has their logins.
+	for _, p := range products() {
+		id := flatpaks[p.channel]
+		if id == "" || slices.ContainsFunc(found, func(b Browser) bool { return b.Channel == p.channel }) {
+			continue
+		}
+		for _, candidate := range flatpakPrograms(id) {
+			if path, err := exec.LookPath(candidate); err == nil {
+				found = append(found, Browser{p.channel, path})
+				break
+			}
+		}
+	}
 	return found
 }
 
@@ -133,9 +146,12 @@ func everydayDirs() []string {
 			dirs = append(dirs, filepath.Join(os.Getenv("LOCALAPPDATA"), p.winDir, "User Data"))
 		case p.linuxDir != "":
 			dirs = append(dirs, filepath.Join(root, p.linuxDir))
+			if id := flatpaks[p.channel]; id != "" {
+				dirs = append(dirs, filepath.Join(config.FlatpakFolder(id), "config", p.linuxDir))
+			}
 		}
 	}
-	return dirs
+	return append(dirs, filepath.Join(config.SnapFolder("chromium"), "chromium"))
 }
 
 const releasePrefix = "chrome-for-testing-"

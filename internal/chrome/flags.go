@@ -3,6 +3,8 @@ package chrome
 import (
 	"net/url"
 	"os"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,9 +41,17 @@ func quietFlags() []string {
 	}
 }
 
+// systemFlags keep a browser that an administrator's shell has started from starting a copy of itself and exiting.
+func systemFlags(goos string) []string {
+	if goos != "windows" {
+		return nil
+	}
+	return []string{"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"}
+}
+
 // commandLine returns the browser's flags, except those of the transport.
 func commandLine(settings config.Launch, profile string) []string {
-	flags := append(quietFlags(), "--user-data-dir="+profile)
+	flags := slices.Concat(quietFlags(), systemFlags(runtime.GOOS), []string{"--user-data-dir=" + profile})
 	when := func(wanted bool, flag string) {
 		if wanted {
 			flags = append(flags, flag)

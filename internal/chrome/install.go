@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -30,6 +31,8 @@ type Release struct {
 	Path    string `json:"path"`
 	// Downloaded is false if it was there already.
 	Downloaded bool `json:"downloaded"`
+	// Trouble is a step that failed, without which the browser may still work.
+	Trouble error `json:"-"`
 }
 
 // Progress hears how many bytes of a version have arrived. total is -1 if it is not known.
@@ -77,8 +80,24 @@ func Install(ctx context.Context, layout config.Layout, indexURL string, progres
 	if err := errors.Join(os.RemoveAll(dir), os.Rename(unpacked, dir)); err != nil {
 		return Release{}, cannotStore(err)
 	}
-	release.Downloaded = true
+	release.Downloaded, release.Trouble = true, configureSandbox(ctx, filepath.Dir(release.Path))
 	return release, nil
+}
+
+// configureSandbox runs the installer that comes with Windows' build, which lets the sandbox read the browser's folder.
+func configureSandbox(ctx context.Context, dir string) error {
+	const configured = 78
+	setup := filepath.Join(dir, "setup.exe")
+	if _, err := os.Stat(setup); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, stallLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, setup, "--configure-browser-in-directory="+dir)
+	if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != configured {
+		return fmt.Errorf("pages may fail to load, because the sandbox's permissions could not be set: %s: %w", cmd, err)
+	}
+	return nil
 }
 
 func cannotStore(err error) error {

@@ -35,6 +35,7 @@ func launch(ctx context.Context, settings config.Launch, layout config.Layout) (
 		return nil, err
 	}
 	in := &Instance{Settings: settings}
+	layout = in.fitPackaging(packagingOf(browser.Path), layout)
 	headed := settings.Headed == nil || *settings.Headed
 	if headed && !HasDisplay() {
 		headed = false
@@ -124,6 +125,10 @@ func (in *Instance) greet(ctx context.Context) error {
 func (in *Instance) explain(cmd *exec.Cmd, killed bool) error {
 	output := in.process.output.String()
 	said := func(phrase string) bool { return strings.Contains(output, phrase) }
+	// Chrome has one status for a lock that is taken and for one that it may not make.
+	if cmd.ProcessState.ExitCode() == exitProfileInUse && (said("Permission denied") || said("Read-only file system")) {
+		return unwritable(in.ProfileDir, packagingOf(cmd.Path))
+	}
 	if cmd.ProcessState.ExitCode() == exitProfileInUse || said("existing browser session") || said("appears to be in use") {
 		return inUse(in.ProfileDir, "another browser")
 	}

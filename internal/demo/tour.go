@@ -32,7 +32,7 @@ func Tour(ctx context.Context, site *Server, program string, launch config.Launc
 	if err != nil {
 		return fault.New(fault.FileError, "cannot make a directory for the tour's profile: %w", err)
 	}
-	defer os.RemoveAll(directory)
+	defer config.Layout{Base: directory}.Discard()
 	t := &tour{ctx: ctx, program: program, env: environment(directory, launch), out: out}
 
 	t.buyKettle(site)

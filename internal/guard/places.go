@@ -24,7 +24,7 @@ type Reach struct {
 func (r Reach) File(path string) error {
 	private := append([]string{config.UserFile(".")}, r.policyFiles...)
 	if r.Remote {
-		private = append(private, r.Layout.Sys(), r.Layout.Profile(true), r.Layout.Profile(false))
+		private = append(append(private, r.Layout.Sys()), r.Layout.Profiles()...)
 	}
 	const name = "the user can name a folder by starting the server with --files DIR"
 	switch outside := slices.IndexFunc(r.Folders, func(folder string) bool { return !isUnder(path, folder) }); {

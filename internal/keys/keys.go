@@ -13,6 +13,15 @@ import (
 type Key struct {
 	Key, Code, Text   string
 	KeyCode, Location int
+	metaOnMac         bool
+}
+
+// On is the key itself, unless it is ControlOrMeta and the browser runs on a Mac.
+func (k Key) On(mac bool) Key {
+	if k.metaOnMac && mac {
+		return usLayout().byName["meta"]
+	}
+	return k
 }
 
 // Chord is a key pressed while modifiers are held.

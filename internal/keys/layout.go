@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -120,13 +119,12 @@ func (l *layout) addNumpad() {
 }
 
 func (l *layout) addAliases() {
-	shortcut := "control"
-	if runtime.GOOS == "darwin" {
-		shortcut = "meta"
-	}
+	shortcut := l.byName["control"]
+	shortcut.metaOnMac = true
+	l.name("ControlOrMeta", shortcut)
 	for _, alias := range [][2]string{
 		{"Ctrl", "control"}, {"Cmd", "meta"}, {"Command", "meta"}, {"Super", "meta"}, {"Win", "meta"}, {"Option", "alt"},
-		{"ControlOrMeta", shortcut}, {"Esc", "escape"}, {"Return", "enter"}, {"Spacebar", "space"}, {"Del", "delete"},
+		{"Esc", "escape"}, {"Return", "enter"}, {"Spacebar", "space"}, {"Del", "delete"},
 		{"Up", "arrowup"}, {"Down", "arrowdown"}, {"Left", "arrowleft"}, {"Right", "arrowright"},
 		{"PgUp", "pageup"}, {"PgDn", "pagedown"},
 	} {

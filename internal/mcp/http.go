@@ -20,9 +20,14 @@ func (s *Server) Handler() http.Handler {
 	transport := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
 		SessionTimeout: idleLimit, DisableLocalhostProtection: true, // the guard does that, and lets a token vouch for a proxy's Host
 	})
+	sessionless := s.sessionlessHandler()
 	var watch presence
 	mux := http.NewServeMux()
 	mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {
+		if isSessionless(r) {
+			sessionless.ServeHTTP(w, r)
+			return
+		}
 		// Most clients just go away, without the DELETE that would end their session.
 		if session := s.sessionOf(r); session != nil && r.Method == http.MethodGet {
 			defer watch.hold(session, s.end)()
@@ -36,7 +41,7 @@ func (s *Server) Handler() http.Handler {
 
 func (s *Server) sessionOf(r *http.Request) *sdk.ServerSession {
 	for session := range s.sdk.Sessions() {
-		if session.ID() == r.Header.Get("Mcp-Session-Id") {
+		if id := session.ID(); id != "" && id == r.Header.Get("Mcp-Session-Id") {
 			return session
 		}
 	}

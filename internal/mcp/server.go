@@ -49,6 +49,7 @@ type Server struct {
 
 	mu      sync.Mutex
 	clients map[*sdk.ServerSession]*client
+	lodgers map[caller]lodger
 	leaving sync.WaitGroup
 }
 
@@ -58,7 +59,7 @@ func New(given Config, more []string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Config: given, clients: map[*sdk.ServerSession]*client{}}
+	s := &Server{Config: given, clients: map[*sdk.ServerSession]*client{}, lodgers: map[caller]lodger{}}
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "skeg", Version: version.Version}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
@@ -88,6 +89,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 
 // Close ends every session, and returns when their tabs are closed.
 func (s *Server) Close() {
+	s.endLodgers()
 	for session := range s.sdk.Sessions() {
 		s.end(session)
 	}
@@ -100,7 +102,7 @@ func (s *Server) run(ctx context.Context, t tool, call *sdk.CallToolRequest) *sd
 	var reply engine.Reply
 	err := t.bind(call.Params.Arguments, &req)
 	if err == nil {
-		client := s.clientOf(call.Session)
+		client := s.clientFor(call)
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(client.ctx, cancel)()

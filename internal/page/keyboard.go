@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"context"
-	goruntime "runtime"
 	"slices"
 	"strings"
 	"time"
@@ -35,6 +34,7 @@ var dispatchKey = cdp.Method[keyEvent, cdp.None](input.CommandDispatchKeyEvent)
 // keyEvent also keeps track of the modifiers that are held.
 func (t *Tab) keyEvent(key keys.Key, down bool, extra int) keyEvent {
 	const keypad = 3
+	key = key.On(t.host.Mac)
 	event := keyEvent{Type: "keyUp", Key: key.Key, Code: key.Code, KeyCode: key.KeyCode, Location: key.Location, IsKeypad: key.Location == keypad}
 	if t.modifiers &^= key.Bit(); down {
 		t.modifiers |= key.Bit()
@@ -44,7 +44,7 @@ func (t *Tab) keyEvent(key keys.Key, down bool, extra int) keyEvent {
 	if down && key.Text != "" && event.Modifiers&^keys.Shift == 0 {
 		event.Type, event.Text = "keyDown", key.Text
 	}
-	if down && goruntime.GOOS == "darwin" {
+	if down && t.host.Mac {
 		event.Commands = keys.MacCommands(key.Code, event.Modifiers)
 	}
 	return event
@@ -208,7 +208,7 @@ func (t *Tab) RepeatKey(ctx context.Context, chord keys.Chord, times int) (outco
 
 // hold presses the modifiers that are not down already, until release.
 func (t *Tab) hold(modifiers []keys.Key) (release func()) {
-	modifiers = slices.DeleteFunc(slices.Clone(modifiers), func(key keys.Key) bool { return t.modifiers&key.Bit() != 0 })
+	modifiers = slices.DeleteFunc(slices.Clone(modifiers), func(key keys.Key) bool { return t.modifiers&key.On(t.host.Mac).Bit() != 0 })
 	for _, key := range modifiers {
 		cdp.Post(t.session, dispatchKey, t.keyEvent(key, true, 0))
 	}

@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"context"
-	goruntime "runtime"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
@@ -76,7 +75,7 @@ func (t *Tab) Forward(in Input) {
 			in.EventType, in.Point, cmp.Or(in.Button, "none"), *cmp.Or(in.ClickCount, new(1)), in.DeltaX, in.DeltaY, in.Modifiers,
 		})
 	case "input_keyboard":
-		cdp.Post(t.session, dispatchKey, in.keyEvent())
+		cdp.Post(t.session, dispatchKey, in.keyEvent(t.host.Mac))
 	case "input_touch":
 		touches := make([]touch, len(in.Touches))
 		for i, given := range in.Touches {
@@ -101,7 +100,7 @@ func (t *Tab) notePerson() {
 }
 
 // keyEvent adds the key code, without which Backspace, Enter and the arrows do nothing.
-func (in Input) keyEvent() keyEvent {
+func (in Input) keyEvent(mac bool) keyEvent {
 	event := keyEvent{Type: in.EventType, Key: in.Key, Code: in.Code, Text: in.Text, Modifiers: in.Modifiers}
 	if r, size := utf8.DecodeRuneInString(in.Key); size > 0 && size == len(in.Key) {
 		key, _, _ := keys.ForRune(r)
@@ -109,7 +108,7 @@ func (in Input) keyEvent() keyEvent {
 	} else if chord, err := keys.Parse(cmp.Or(in.Key, in.Code)); err == nil {
 		event.KeyCode = chord.Key.KeyCode
 	}
-	if in.EventType == "keyDown" && goruntime.GOOS == "darwin" {
+	if in.EventType == "keyDown" && mac {
 		event.Commands = keys.MacCommands(in.Code, in.Modifiers)
 	}
 	return event

@@ -18,6 +18,8 @@ type Host struct {
 	Attended bool
 	// Elsewhere is set when the browser may be unable to read this machine's files.
 	Elsewhere bool
+	// Mac is set when the browser runs on macOS, where keys edit text in other ways.
+	Mac bool
 	// SavesCookies is set when Answered should also hear of the cookies that no command or page load has caused.
 	SavesCookies bool
 	// Alone reports whether the browser has no other tab.

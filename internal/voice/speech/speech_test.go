@@ -178,8 +178,8 @@ func TestAVendorsKeyStaysWithTheVendor(t *testing.T) {
 
 func TestOnlyWholeSamplesArePlayed(t *testing.T) {
 	var got []string
-	err := copySamples(iotest.OneByteReader(strings.NewReader("abcde")), func(pcm []byte) { got = append(got, string(pcm)) })
-	if played := strings.Fields(strings.Join(got, " ")); err != nil || fmt.Sprint(played) != "[ab cd]" {
+	err := copySamples(iotest.OneByteReader(strings.NewReader("abcdefg")), func(pcm []byte) { got = append(got, string(pcm)) })
+	if played := strings.Fields(strings.Join(got, " ")); err != nil || fmt.Sprint(played) != "[abcd ef]" {
 		t.Errorf("%q, %v", played, err)
 	}
 }
