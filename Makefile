@@ -6,6 +6,8 @@ GORELEASER_VERSION := 2.11.2
 GOLANGCI_LINT := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 SPEECH_MODELS := .tools/speech-models/installed
+CHAT_MODEL := .tools/chat-model/model.gguf
+LLAMA_SERVER ?= $(or $(shell command -v llama-server),$(CURDIR)/.tools/llama.cpp/bin/llama-server)
 GRID := .tools/selenium-grid
 NODE_TOOLS := node_modules/.package-lock.json
 BENCH_TOOLS := bench/node_modules/.package-lock.json
@@ -18,7 +20,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: audit audit-proof build demo test quick rules test-apps test-grid test-models lint fmt unit soak contracts bench release clean help browser test-programs
+.PHONY: eval eval-proof audit audit-proof build demo test quick rules test-apps test-grid test-models test-chat-model lint fmt unit soak contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
@@ -30,6 +32,13 @@ comma := ,
 test-apps: browser $(NODE_TOOLS) ## Do everyday jobs in five real apps; select with ONLY=gitea,wagtail, repeat with RUNS=3
 	@scripts/install-apps.sh $(subst $(comma), ,$(ONLY))
 	cd e2e/apps && go test -count=$(or $(RUNS),1) -timeout 60m -tags apps -run 'TestApps/^($(or $(subst $(comma),|,$(ONLY)),.*))$$'
+
+EVAL = cd e2e/eval && go test -count=1 -timeout 0 -tags apps -run 'TestEval/^($(or $(subst $(comma),|,$(ONLY)),.*))$$'
+eval: browser ## Give the configured model twenty tasks, at your cost, and print how it did; select with ONLY=demo,gitea
+	@$(EVAL)
+
+eval-proof: browser ## See each task's judge fail a model that only claims success, and pass a scripted one
+	@$(EVAL) -proof
 
 test-grid: browser $(GRID) ## Test on a real Selenium Grid: a hub and two nodes on loopback
 	@scripts/install-system.sh grid
@@ -44,8 +53,11 @@ quick: rules ## Run every test that needs no browser
 rules:
 	node --test internal/inpage/test/*.test.mjs
 
-test-models: test-programs $(SPEECH_MODELS) ## Speak commands through real Whisper and Piper, from Hugging Face
+test-models: test-chat-model test-programs $(SPEECH_MODELS) ## Speak commands through real Whisper and Piper, from Hugging Face, after test-chat-model
 	SPEECH_MODELS_PYTHON="$(CURDIR)/$(dir $(SPEECH_MODELS))bin/python" go test -count=1 -timeout 30m -v -run RealModels ./internal/voice
+
+test-chat-model: browser $(LLAMA_SERVER) $(CHAT_MODEL) ## Test the protocols on a real llama.cpp server with a tiny model
+	LLAMA_SERVER='$(LLAMA_SERVER)' LLAMA_MODEL='$(CURDIR)/$(CHAT_MODEL)' go test -count=1 -timeout 30m -v -run LlamaCpp ./internal/agent
 
 lint: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Lint and type-check Go, JavaScript, CSS and JSON
 	$(GOLANGCI_LINT) run ./...
@@ -108,6 +120,18 @@ $(SPEECH_MODELS): scripts/speech-models/requirements.txt
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
+
+$(CURDIR)/.tools/llama.cpp/bin/llama-server:
+	@command -v micromamba >/dev/null || { echo "Put llama.cpp's llama-server on PATH, or install micromamba, and run this again." >&2; exit 1; }
+	@echo "Installing llama.cpp from conda-forge in .tools/llama.cpp"
+	micromamba create --yes --quiet --prefix '$(CURDIR)/.tools/llama.cpp' --channel conda-forge 'llama.cpp=*=cpu*'
+
+$(CHAT_MODEL): scripts/chat-model/requirements.txt scripts/chat-model/convert.py
+	@echo "Downloading SmolLM2-135M-Instruct from Hugging Face, and converting it in $(@D)"
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	$(@D)/bin/python scripts/chat-model/convert.py HuggingFaceTB/SmolLM2-135M-Instruct $@.part
+	@mv $@.part $@
 
 $(GRID): e2e/grid/pom.xml
 	@scripts/install-system.sh grid

@@ -1,6 +1,10 @@
 package e2e
 
 import (
+	"bufio"
+	"errors"
+	"os"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -11,7 +15,12 @@ import (
 func TestMCPOverHTTPWithoutSessions(t *testing.T) {
 	t.Parallel()
 	s := testkit.New(t).WithTab("")
-	address, stop := serving(t, s, "mcp", "--port", "0")
+	server := s.Command(t.Context(), "mcp", "--port", "0")
+	out, err := server.StdoutPipe()
+	testkit.Must(t, errors.Join(err, server.Start()))
+	line, err := bufio.NewReader(out).ReadString('\n')
+	testkit.Must(t, err)
+	address := strings.TrimSpace(strings.TrimPrefix(line, "Serving MCP on"))
 	site := testkit.Serve(t, testkit.Pages{"/one": `<h1>First</h1>`, "/two": `<h1>Second</h1>`, "/three": `<h1>Third</h1>`})
 	connect := func(name, address string) func(tool string, args map[string]any) string {
 		session, err := sdk.NewClient(&sdk.Implementation{Name: name}, nil).Connect(t.Context(), &sdk.StreamableClientTransport{Endpoint: address}, nil)
@@ -33,6 +42,6 @@ func TestMCPOverHTTPWithoutSessions(t *testing.T) {
 	testkit.Contains(t, one("snapshot", nil), "First")
 	testkit.Contains(t, two("snapshot", nil), "Second")
 	testkit.Contains(t, three("snapshot", nil), "Third")
-	stop()
+	testkit.Must(t, errors.Join(server.Process.Signal(os.Interrupt), server.Wait()))
 	testkit.Lacks(t, s.NewTab().OK("tab"), site.URL)
 }

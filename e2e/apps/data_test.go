@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
-	"os/exec"
-	"strings"
 
 	"skeg/internal/testkit"
 )
@@ -43,15 +41,10 @@ func (a *agent) file(name string) func() string {
 	return func() string { return textOf(a.app.Path(name)) }
 }
 
-// query gives a line for each row, with | between its columns.
 func (a *agent) query(database, sql string) func() string {
-	const script = `import sqlite3, sys
-for row in sqlite3.connect(sys.argv[1]).execute(sys.argv[2]): print(*row, sep="|")`
 	return func() string {
-		cmd := exec.CommandContext(a.t.Context(), "python3", "-c", script, a.app.Path(database), sql)
-		cmd.Stderr = os.Stderr
-		rows, err := cmd.Output()
+		rows, err := a.app.Query(a.t.Context(), database, sql)
 		testkit.Must(a.t, err)
-		return strings.TrimSpace(string(rows))
+		return rows
 	}
 }
