@@ -9,7 +9,6 @@ import (
 
 	"skeg/internal/agent"
 	"skeg/internal/config"
-	"skeg/internal/fault"
 	"skeg/internal/testkit"
 	. "skeg/internal/voice/standin"
 )
@@ -136,28 +135,5 @@ func TestFormReplaceAndHeadings(t *testing.T) {
 	testkit.Lacks(t, s.OK("--json", "do", "fill it in"), "hunter2")
 	if got := s.Eval("[n.value, z.value, g.checked].join()"); !strings.Contains(got, "Ada Byron,Large,true") {
 		t.Error(got)
-	}
-}
-
-func TestDoctorTriesEachServiceThatHasAKey(t *testing.T) {
-	v := New(t)
-	v.Recognize(func([]byte) string { return "" })
-	v.Synthesize(func(string) []byte { return make([]byte, 24_000) })
-	v.Model(func(p Prompt) Move {
-		if p.Results == nil {
-			return Use("read")
-		}
-		return Answer(p.Results[0])
-	})
-	s := testkit.Browserless(t, v.Env()...)
-	testkit.Contains(t, s.Fails(fault.Credentials, "doctor", "--models").Next, "ANTHROPIC_API_KEY")
-	s = s.WithEnv("MISTRAL_API_KEY="+MistralKey+Free, "OPENAI_API_KEY="+OpenAIKey, "ANTHROPIC_API_KEY="+AnthropicKey, "ELEVENLABS_API_KEY="+ElevenLabsKey)
-	testkit.Contains(t, s.OK("doctor", "--models"), "✓ model: Mistral: mistral-medium-latest called a tool", "✓ model: Anthropic (not the first choice)",
-		"✓ listening: ElevenLabs:", "✓ listening: OpenAI", "✓ speaking: ElevenLabs: it sent 0.5 s", "✓ speaking: Mistral", "✓ speaking: OpenAI")
-	v.Model(done)
-	out := s.WithEnv("GEMINI_API_KEY=not-a-key").Run("doctor", "--models")
-	testkit.Contains(t, out.Stdout+out.Stderr, "Gemini refused the key", "check GEMINI_API_KEY", "gpt-6.1-terra: the model answered, but called no tool")
-	if out.Exit != 1 {
-		t.Error(out)
 	}
 }

@@ -25,7 +25,7 @@ func responsesRequest(messages []Message, tools []Tool) object {
 			maps.Copy(call, m.Call.State.call)
 			input = append(append(input, m.Call.State.before...), call)
 		default:
-			input = append(input, object{"role": m.Role, "content": m.Content})
+			input = append(input, object{"type": "message", "role": m.Role, "content": m.Content})
 		}
 	}
 	var offers []object

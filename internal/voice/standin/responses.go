@@ -56,7 +56,7 @@ func (r responsesRequest) read(prompt *Prompt) error {
 				return err
 			}
 		case item.Type == "message" && item.Phase == "commentary" && reasoned != "":
-		case item.Type != "" || reasoned != "" || item.Content.text() == "":
+		case item.Type != "message" || reasoned != "" || item.Content.text() == "":
 			return fmt.Errorf("an item of type %q and role %q is empty or out of place", item.Type, item.Role)
 		case item.Role == "user":
 			prompt.hear("user", item.Content.text())
