@@ -8,11 +8,12 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 SPEECH_MODELS := .tools/speech-models/installed
 CHAT_MODEL := .tools/chat-model/model.gguf
 LLAMA_SERVER ?= $(or $(shell command -v llama-server),$(CURDIR)/.tools/llama.cpp/bin/llama-server)
+PYTHON_TOOLS := .tools/python/installed
 GRID := .tools/selenium-grid
 NODE_TOOLS := node_modules/.package-lock.json
 BENCH_TOOLS := bench/node_modules/.package-lock.json
 VERSION ?= $(shell sed -n 's/^var Version = "\(.*\)"/\1/p' internal/version/version.go)
-# Where the Homebrew definition looks for the archives.
+# Where the Homebrew definition looks for the archives, and the npm package for those of the binaries.
 RELEASE_URL ?= file://$(CURDIR)/dist
 
 # The linter's cache holds paths, so one shared with another checkout reports that checkout's files.
@@ -20,7 +21,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 # Browsers compete for the cores, so the steps run one after another even under -j.
 .NOTPARALLEL:
-.PHONY: eval eval-proof audit audit-proof build demo test quick rules test-apps test-grid test-models test-chat-model lint fmt unit soak contracts bench release clean help browser test-programs
+.PHONY: eval eval-proof audit audit-proof build clients demo test quick rules test-apps test-grid test-models test-chat-model lint fmt unit soak contracts bench release clean help browser test-programs
 
 build: ## Build bin/skeg
 	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/skeg ./cmd/skeg
@@ -59,16 +60,23 @@ test-models: test-chat-model test-programs $(SPEECH_MODELS) ## Speak commands th
 test-chat-model: browser $(LLAMA_SERVER) $(CHAT_MODEL) ## Test the protocols on a real llama.cpp server with a tiny model
 	LLAMA_SERVER='$(LLAMA_SERVER)' LLAMA_MODEL='$(CURDIR)/$(CHAT_MODEL)' go test -count=1 -timeout 30m -v -run LlamaCpp ./internal/agent
 
-lint: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Lint and type-check Go, JavaScript, CSS and JSON
+clients: $(NODE_TOOLS)
+	scripts/build-clients.sh
+
+lint: $(GOLANGCI_LINT) $(PYTHON_TOOLS) clients ## Lint and type-check Go, JavaScript, TypeScript, Python, CSS and JSON
 	$(GOLANGCI_LINT) run ./...
 	node_modules/.bin/biome ci --error-on-warnings .
 	node_modules/.bin/tsc --project tsconfig.json
 	node_modules/.bin/tsc --project internal/viewer/tsconfig.json
 	node_modules/.bin/tsc --project e2e/audit/tsconfig.json
+	.tools/python/bin/ruff check --quiet clients/python
+	.tools/python/bin/ruff format --quiet --diff clients/python
+	.tools/python/bin/mypy --strict --cache-dir .tools/mypy-cache clients/python/skeg
 
-fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) ## Format everything
+fmt: $(GOLANGCI_LINT) $(NODE_TOOLS) $(PYTHON_TOOLS) ## Format everything
 	$(GOLANGCI_LINT) fmt ./...
 	node_modules/.bin/biome check --write .
+	.tools/python/bin/ruff format clients/python
 
 # Go's cache cannot see that a test builds and runs the binary, hence -count=1.
 # Tests wait about as much as they compute, so a few more run at once than there are cores on a small machine.
@@ -94,11 +102,13 @@ bench: browser build $(BENCH_TOOLS) ## Compare with the peers; select with ONLY=
 	@scripts/install-system.sh xvfb speech
 	@node bench/run.mjs --browser "$$(scripts/find-browser.sh)" --only '$(ONLY)' --peers '$(PEERS)'
 
-release: $(GORELEASER) ## Build archives, a .deb and a Homebrew definition in dist/, and publish nothing
+release: $(GORELEASER) clients ## Build archives, a .deb, npm packages, wheels and a Homebrew definition in dist/, and publish nothing
 	VERSION='$(VERSION)' RELEASE_URL='$(RELEASE_URL)' $(GORELEASER) release --snapshot --clean
+	scripts/pack-clients.sh '$(VERSION)' '$(RELEASE_URL)'
 
 clean: ## Remove what was built or installed in this directory
 	rm -rf bin dist .tools node_modules bench/node_modules
+	rm -rf clients/typescript/lib clients/typescript/src/commands.ts clients/python/skeg/commands.py
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -132,6 +142,12 @@ $(CHAT_MODEL): scripts/chat-model/requirements.txt scripts/chat-model/convert.py
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	$(@D)/bin/python scripts/chat-model/convert.py HuggingFaceTB/SmolLM2-135M-Instruct $@.part
 	@mv $@.part $@
+
+$(PYTHON_TOOLS): clients/python/requirements.txt
+	@echo "Installing ruff and mypy in $(@D)"
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
 
 $(GRID): e2e/grid/pom.xml
 	@scripts/install-system.sh grid

@@ -38,6 +38,7 @@ func locals() []*cli.Local {
 		cli.GetSkill(),
 		cli.Completion(),
 		cli.Complete(),
+		cli.Call(),
 		sessionCommand(),
 		sessionListCommand(),
 		doCommand(),

@@ -166,6 +166,8 @@ type Command struct {
 	Params func() []Param
 	// run takes a pointer to an Args.
 	run func(ctx context.Context, call *Call, args any) (Result, error)
+	// results are what a function that returns the interface Result may give.
+	results []reflect.Type
 	// does is set for a Composite.
 	does func(args any) []string
 }
@@ -188,6 +190,23 @@ func define[A any, R Result](spec Spec, run func(context.Context, *Call, A) (R, 
 		return result, nil
 	}
 	return c
+}
+
+// giving declares the results of a command that has several, so that clients can type them.
+func (c *Command) giving(results ...Result) *Command {
+	for _, result := range results {
+		c.results = append(c.results, reflect.TypeOf(result))
+	}
+	return c
+}
+
+// Results lists the structs that the command may answer with.
+func (c *Command) Results() []reflect.Type {
+	results := slices.Clone(c.results)
+	if c.Result.Kind() == reflect.Struct {
+		results = append(results, c.Result)
+	}
+	return results
 }
 
 // Find returns the command with this name or alias, or nil.

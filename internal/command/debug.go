@@ -15,7 +15,7 @@ func debugCommands() []*Command {
 		define(Spec{Name: "console", Topic: Debug, Kind: guard.Get, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 console messages."},
 			func(ctx context.Context, c *Call, args clearArgs) (Result, error) {
 				return args.or(consoleResult{c.Browser.Messages(ctx, c.Tab, args.Clear)}, "the console"), nil
-			}),
+			}).giving(consoleResult{}, clearedResult{}),
 		define(Spec{
 			Name: "errors", Topic: Debug, Kind: guard.Get, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 uncaught errors.",
 			Details: "Those of pages that were left are kept. One thrown just as a page leaves is heard only once errors has been run in this tab.",
@@ -25,7 +25,7 @@ func debugCommands() []*Command {
 				c.Note("a page has left, and what it threw last may be missing; repeat the step, since skeg now listens during this tab's commands")
 			}
 			return args.or(errorsResult{errors}, "the list of errors"), nil
-		}),
+		}).giving(errorsResult{}, clearedResult{}),
 		vitalsCommand(),
 		define(Spec{Name: "trace start", Topic: Debug, Kind: guard.Get, Scope: OnBrowser, ReadOnly: true, Summary: "Start a performance trace of the whole browser."},
 			func(ctx context.Context, c *Call, _ none) (startedResult, error) {

@@ -68,7 +68,7 @@ func findCommands() []*Command {
 			return findNth(ctx, c, findNthArgs{index, args.Targeted, args.Deed})
 		})
 	}
-	return []*Command{
+	commands := []*Command{
 		define(spec("role", "the element with this role and name", "find role link --name Shop --exact hover"), findRole),
 		by("text", "text", selector.Step{Kind: selector.Text}),
 		by("label", "label", selector.Step{Kind: selector.Label}),
@@ -80,6 +80,10 @@ func findCommands() []*Command {
 		end("last", -1),
 		define(spec("nth", "one match of a selector, by its index"), findNth),
 	}
+	for _, c := range commands {
+		c.giving(clickResult{}, fillResult{}, typeResult{}, checkResult{}, uncheckResult{}, hoverResult{}, focusResult{}, textResult{})
+	}
+	return commands
 }
 
 func findRole(ctx context.Context, c *Call, args findRoleArgs) (Result, error) {

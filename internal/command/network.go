@@ -25,7 +25,7 @@ func networkCommands() []*Command {
 		define(Spec{
 			Name: "network requests", Topic: Network, Kind: guard.Network, Scope: OnTab, ReadOnly: true, PageText: true, Summary: "List this tab's latest 1000 requests.",
 			Examples: []string{"network requests --type xhr,fetch --status 400-599"},
-		}, listRequests),
+		}, listRequests).giving(requestsResult{}, clearedResult{}),
 		define(Spec{
 			Name: "network request", Topic: Network, Kind: guard.Network, ReadOnly: true, PageText: true, Summary: "Show one request with its headers and bodies.",
 			Details: "The browser keeps bodies of up to 2 MB, until the tab leaves the page.",

@@ -18,7 +18,7 @@ func storageCommands() []*Command {
 			define(Spec{Name: name + " get", Aliases: []string{name}, Topic: State, Kind: guard.State, ReadOnly: true, PageText: true, Summary: "Print " + what + ", or one value of it."},
 				func(ctx context.Context, c *Call, args storageKeyArgs) (Result, error) {
 					return readStorage(ctx, c, session, args.Key)
-				}),
+				}).giving(storageResult{}, storedResult{}),
 			define(Spec{Name: name + " set", Topic: State, Kind: guard.State, Summary: "Set a value in " + what + "."},
 				func(ctx context.Context, c *Call, args storageSetArgs) (setResult, error) {
 					_, err := c.Tab.Storage(ctx, page.StorageOrder{Session: session, Set: []page.Item{page.Item(args)}})

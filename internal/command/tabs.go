@@ -26,7 +26,7 @@ func tabCommands() []*Command {
 				return listTabs(ctx, c, none{})
 			}
 			return switchTab(ctx, c, args.Tab)
-		}),
+		}).giving(tabsResult{}, tabResult{}),
 		define(Spec{Name: "tab list", Topic: Tabs, Kind: guard.Housekeeping, Routine: true, Scope: BesideTab, ReadOnly: true, Summary: "List the tabs."}, listTabs),
 		define(Spec{Name: "tab new", Topic: Tabs, Kind: guard.Navigate, Harmless: true, Scope: BesideTab, Limit: LoadLimit, Summary: "Open a new tab and go to it."},
 			func(ctx context.Context, c *Call, args newTabArgs) (newTabResult, error) {

@@ -33,7 +33,7 @@ type Request struct {
 	Isolated bool `json:"isolated,omitempty"`
 	// Continues fails the call if the name has lost its tab, which would otherwise be opened again.
 	Continues bool `json:"continues,omitempty"`
-	// Face says who calls: cli, http, mcp, go, agent, viewer or flow.
+	// Face says who calls: cli, http, mcp, go, client, agent, viewer or flow.
 	Face string `json:"face,omitempty"`
 	// Dir is where relative paths start.
 	Dir string `json:"dir,omitempty"`
