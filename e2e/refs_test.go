@@ -66,6 +66,12 @@ func TestRefs(t *testing.T) {
 			+ changed: button "Pause" [ref={play}] (was "Play")
 			$ click @{play}
 			+ changed: button "Cart (2)" [ref={cart}]`},
+		{name: "a lone row whose record moves down", html: `<h1>Bookings</h1><div id=all><div><div id=day>2026-03-09</div><div><button>Drop</button></div></div></div>`, script: `
+			$ snapshot -i
+			~ "Drop" \[ref=(?P<drop>e\d+)
+			$ eval "all.append(all.firstChild.cloneNode(true)); all.querySelector('#day').textContent = '2026-03-07'"
+			$! click @{drop}
+			+ stale_ref`},
 		{name: "recycled names and links", html: `<button id=a>Ticket 45</button><button>Ticket 46</button><a id=b href=/delete/1>Delete</a>`, script: `
 			$ snapshot -i
 			~ "Ticket 45" \[ref=(?P<ticket>e\d+)(?s:.*)"Delete" \[ref=(?P<link>e\d+)

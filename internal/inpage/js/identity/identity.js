@@ -192,6 +192,10 @@ function stillSame(old, sighting, formerNames) {
   if (old.name !== name && !renamed()) return false;
   // Rows are drawn wider or narrower as twins come and go, so compare the box that was read before.
   const resized = old.rowEl && old.rowEl !== row.el && encloses(old.rowEl, line.el) && !(old.loose && row.loose);
+  // That box may hold several rows by now, and its words may have gone to another of them.
+  const wentToTwin = (/** @type {string} */ piece) =>
+    !pieces.includes(piece) && sighting.family?.rows.some((other) => other.includes(piece));
+  if (resized && old.pieces.some(wentToTwin)) return false;
   const now = resized && !isEqual(old.pieces, pieces) ? textIn(/** @type {Element} */ (old.rowEl)) : pieces;
   const verdict = judge(old, now, sighting.family);
   const el = /** @type {Element} */ (line.el);
