@@ -53,6 +53,8 @@ for (const [name, was, is, circumstances] of [
   ['the next order, in brackets', 'Invoice (1041)', 'Invoice (1042)', pressed('Void')],
   ['the next order, in a sentence', 'Order 7 placed', 'Order 8 placed', pressed('Void')],
   ['the next of bare numbers', '7', '8', pressed('Void')],
+  ['the next ticket, under words that stay', 'Queue | Ticket 12', 'Queue | Ticket 13', pressed('Void')],
+  ['the next day, under words that stay', 'Bookings | 2026-03-12', 'Bookings | 2026-03-11', pressed('Void')],
   ['a step beside another order', 'Order 1041 | Items: 1', 'Order 1077 | Items: 2', pressed('+')],
   ['an edit beside another order', 'Order 1041', 'Order 1042', { deed: { name: 'Note', edits: true }, loose: true }],
   ['a numbered heading', 'Step: 1', 'Step: 2', pressed('+', { titles: ['Step: 1'] })],

@@ -120,7 +120,7 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
       counts <= 1 &&
       (deed.steps ||
         STEP_SIGN.test(deed.name) ||
-        changes.some((change) => counted(change) && isStep(change, anchored || family.size > 1)));
+        changes.some((change) => counted(change) && isStep(change, family.size > 1)));
     const edited = (/** @type {Change} */ change) => deed.edits && (anchored || loose) && !isRenumbered(change);
     changes = changes.filter((change) => !(counted(change) && (stepped || edited(change))));
   }
