@@ -89,7 +89,7 @@ function isRenumbered(change) {
 }
 
 /** Whether a number has moved by one and is written as counts are, not as "Order 1041" is.
- * @param {Change} change @param {boolean} named whether twins showed that the row's words name it */
+ * @param {Change} change @param {boolean} named whether twins showed that the words before it name the row */
 function isStep({ was, is = '' }, named) {
   const now = is.match(/\d+/g) ?? [];
   return [...was.matchAll(/\d+/g)].some(({ 0: digits, index }, i) => {
@@ -98,7 +98,7 @@ function isStep({ was, is = '' }, named) {
     const small = Number(digits) < 20;
     if (/(#|\p{L}-)$/u.test(before)) return false;
     if (/[:×(]\s?$/.test(before)) return small || named;
-    return (/^ \p{Ll}/u.test(after) && (!before || named)) || (small && named);
+    return (/^ \p{Ll}/u.test(after) && (!before || named)) || (small && named && !before);
   });
 }
 
@@ -110,7 +110,10 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
   // Beside a lone control, a hint or an error comes and goes.
   if (loose && now.every((piece) => before.includes(piece)) && now.length < before.length) return 'same';
   if (changes.some(({ is }) => is === undefined)) return 'other';
-  const anchored = before.some((piece) => family.names(piece) && !changes.some(({ was }) => was === piece));
+  // The next record may be just as old.
+  const anchored = before.some(
+    (piece) => family.names(piece) && steady(piece) && !changes.some(({ was }) => was === piece),
+  );
   const counted = (/** @type {Change} */ change) => isRecount(change) && !titles.includes(change.was);
 
   if (deed && (anchored || family.count(before, skeleton) === 1)) {
@@ -120,7 +123,7 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
       counts <= 1 &&
       (deed.steps ||
         STEP_SIGN.test(deed.name) ||
-        changes.some((change) => counted(change) && isStep(change, family.size > 1)));
+        changes.some((change) => counted(change) && isStep(change, family.size > 1 && change.was !== before[0])));
     const edited = (/** @type {Change} */ change) => deed.edits && (anchored || loose) && !isRenumbered(change);
     changes = changes.filter((change) => !(counted(change) && (stepped || edited(change))));
   }
