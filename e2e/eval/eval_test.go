@@ -18,6 +18,7 @@ import (
 	"skeg/internal/agent"
 	"skeg/internal/agent/remote"
 	"skeg/internal/config"
+	"skeg/internal/fault"
 	"skeg/internal/testkit"
 	"skeg/internal/voice/standin"
 )
@@ -67,6 +68,7 @@ func TestEval(t *testing.T) {
 				} else {
 					attempts = append(attempts, s.try(task, env))
 				}
+				fmt.Printf("tried %s: %s\n", name, task.name)
 			}
 		})
 	}
@@ -77,10 +79,12 @@ func configuredModel(t *testing.T) (env []string) {
 	setup, err := agent.LoadSetup(testkit.Root())
 	testkit.Must(t, err)
 	client, err := setup.NewModel()
-	testkit.Must(t, err)
-	_, err = agent.Check(t.Context(), client)
-	if refusal, ok := errors.AsType[*remote.Failure](err); ok && refusal.Next == "" { // the service's fault, and not the model's
-		t.Fatal(err)
+	if err == nil {
+		_, err = agent.Check(t.Context(), client)
+	}
+	// A model that answers badly is measured all the same.
+	if refusal, ok := errors.AsType[*remote.Failure](err); client == nil || ok && refusal.Next == "" {
+		t.Fatalf("%v\nnext: %s", err, fault.From(err).Next)
 	}
 	fmt.Printf("%s at %s\n", client.Model, client.Service.Name)
 	names := []string{client.Service.KeySetting, "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"}
@@ -139,7 +143,6 @@ func (s *site) try(task task, env []string) attempt {
 	if a.problem == "" {
 		a.problem = s.judge(task, a.Answer)
 	}
-	fmt.Fprint(os.Stderr, map[bool]string{true: "✓", false: "✗"}[a.problem == ""])
 	return a
 }
 
