@@ -94,3 +94,26 @@ func TestAWrongLineDoesNotBind(t *testing.T) {
 		t.Error("a block's line may not leave an argument out")
 	}
 }
+
+func TestComingFromListsWhatIsLeftOut(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join("..", "..", "docs", "coming-from.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, table, _ := strings.Cut(string(text), "| Left out | Instead |")
+	table, _, _ = strings.Cut(table, "\n\n")
+	leftOut := regexp.MustCompile(`(?m)\| [^|]*\|$`).ReplaceAllString(table, "")
+	for _, omission := range grammar.Omissions {
+		for _, name := range omission.Names {
+			// A family is written as `state list`, `show`.
+			if words := strings.Fields(strings.TrimSuffix(name, "…")); !strings.Contains(leftOut, words[len(words)-1]+"`") {
+				t.Errorf("%s is left out, and the table does not say so", name)
+			}
+		}
+	}
+	for _, c := range cli.New(locals()).Commands() {
+		if strings.Contains(leftOut, "`"+c.Name+"`") {
+			t.Errorf("the table says that %s is left out", c.Name)
+		}
+	}
+}

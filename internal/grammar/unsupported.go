@@ -32,12 +32,16 @@ var Omissions = []Omission{
 	{[]string{"record restart"}, "two commands do its job", "skeg record stop, then skeg record start PATH"},
 	{[]string{"--cursor", "--contact-sheet…"}, "the video is Chrome's own", "leave it out; skeg screenshot takes a still"},
 	{[]string{"--human", "--input-mode"}, "skeg does not imitate a person", "leave it out: input already arrives as trusted events"},
-	{[]string{"webmcp"}, "the standard is experimental", "skeg snapshot -i, and act on the page's controls"},
+	{[]string{"webmcp", "--no-webmcp"}, "the standard is experimental", "skeg snapshot -i, and act on the page's controls"},
+	{[]string{"addinitscript", "removeinitscript"}, "such scripts are given when the browser starts", "skeg kill, then start with --init-script FILE"},
+	{[]string{"--webgpu", "--hide-scrollbars"}, "skeg has no flags of its own for how Chrome draws", "give Chrome's flags with --args"},
+	{[]string{"--ca-cert", "--no-ca-cert", "--use-system-ca"}, "skeg keeps no certificates", "add the authority to those that the system and the browser trust"},
+	{[]string{"--cdp-headers"}, "skeg sends only what the address holds", "put a user and password, or a token, in the address of --cdp"},
 	{[]string{"--llms", "--raw", "--require-md"}, "skeg reads the rendered page", "skeg read without it, or curl for plain HTTP"},
 	{[]string{"dashboard"}, "the stream does its job", "skeg stream enable"},
 	{[]string{"upgrade"}, "skeg does not replace itself", "upgrade it the way you installed it"},
 	{[]string{"--config"}, "settings come from flags and variables", "set the SKEG_ variables that skeg --help lists"},
-	{[]string{"session id", "session info", "--namespace", "--pin-tab"},
+	{[]string{"session id", "session info", "--namespace", "--pin-tab", "--no-pin-tab"},
 		"named tabs do its job", "use --tabname NAME, or another SKEG_SOCKET_DIR for a separate browser; skeg status shows what runs"},
 }
 
