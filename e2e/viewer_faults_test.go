@@ -138,9 +138,12 @@ func TestViewerTellsThePersonTheTruth(t *testing.T) {
 		<-waiting
 	})
 
-	scene("phone", `<select style="position:fixed;left:900px;top:0;width:200px;height:60px" onchange="note(value)"><option>Oslo<option>Bergen</select>`+
+	scene("phone", `<select style="position:fixed;left:900px;top:0;width:200px;height:60px" onchange="note(value)"><option>Oslo<option>Bergen</select>
+		<iframe style="position:fixed;left:500px;top:0;border:0" src="{{OTHER}}/card"></iframe>`+
 		fmt.Sprintf(button, `note(confirm('Terms and more terms. '.repeat(300)))`),
 		func(t *testing.T, person onlooker, agent *testkit.Skeg, site *testkit.Site) {
+			site.Page("/card", `<select style="width:200px;height:60px" onchange="note(value)"><option>May<option>June</select>`)
+			agent.OK("reload")
 			person.OK("set", "viewport", "390", "700")
 			person.presses("Take over")
 			person.sees("You are in control")
@@ -153,10 +156,12 @@ func TestViewerTellsThePersonTheTruth(t *testing.T) {
 			})
 			t.Run("a dropdown is chosen from by tapping", func(t *testing.T) {
 				person := person.in(t)
-				person.clicksInPage(1000, 30)
-				person.presses("Bergen")
-				site.Saw("Bergen")
-				person.until(`!document.querySelector('#list').checkVisibility()`)
+				for option, x := range map[string]int{"Bergen": 1000, "June": 600} {
+					person.clicksInPage(x, 30)
+					person.presses(option)
+					site.Saw(option)
+					person.until(`!document.querySelector('#list').checkVisibility()`)
+				}
 			})
 			person.presses("Zoom")
 			person.until(`document.querySelector('#screen').width > 1200 && document.documentElement.scrollWidth <= innerWidth`)

@@ -373,3 +373,24 @@ func TestPushToTalkSendsOnlyWhatIsHeld(t *testing.T) {
 		t.Errorf("%s was sent for 2 s of holding, and the page saw %q", sent, site.Notes())
 	}
 }
+
+func TestItsStateTellsOfAQuestionAndOfARefusedKey(t *testing.T) {
+	r := newRoom(t)
+	r.skeg.Open(`<button>Buy</button>`)
+	r.Type("click buy") // asleep
+	r.then("said: Shall I", "speaker: queued")
+	r.Played(int(r.mark.Load()))
+	r.then("state: asking")
+	r.Type("no")
+	r.then("said: Okay", "speaker: queued")
+	r.Played(int(r.mark.Load()))
+
+	r.vendors.HangUp()
+	r.vendors.Spoil(Listen, Respond(401, `{"detail":{"status":"invalid_api_key","message":"Invalid API key"}}`))
+	r.say("Hey browser.")
+	r.then("problem: ", "speaker: queued")
+	r.Played(int(r.mark.Load()))
+	r.then("state: refused")
+	r.wake()
+	r.then("state: listening")
+}
