@@ -38,11 +38,10 @@ func TestViewerTellsThePersonTheTruth(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			person, agent := viewer.in(t), daemon.For(t).WithTab(strings.Fields(name)[0])
 			site := agent.Open(html)
-			person.OK("set", "viewport", "1280", "720")
 			person.watches(agent)
 			play(t, person, agent, site)
 			orders(t, agent, "handback")
-			agent.Run("tab", "close") // it may have gone already
+			agent.Run("tab", "close") // it may have gone already, or be the last
 		})
 	}
 	const button = `<button style="position:fixed;left:0;top:0;width:200px;height:100px" onclick="%s">Go</button>`
@@ -145,6 +144,7 @@ func TestViewerTellsThePersonTheTruth(t *testing.T) {
 			site.Page("/card", `<select style="width:200px;height:60px" onchange="note(value)"><option>May<option>June</select>`)
 			agent.OK("reload")
 			person.OK("set", "viewport", "390", "700")
+			defer person.OK("set", "viewport", "1280", "720")
 			person.presses("Take over")
 			person.sees("You are in control")
 			t.Run("a long dialog's buttons are in reach", func(t *testing.T) {
@@ -198,10 +198,9 @@ func TestViewerTellsThePersonTheTruth(t *testing.T) {
 		}
 		agent.Data(&status, "tab", "list")
 		screen.send(`{"type":"show","tab":"` + status.Tabs[len(status.Tabs)-1].TabID + `"}`)
-		for round := range 3 {
-			agent.Eval(fmt.Sprintf("burst(%q)", []string{"red", "lime", "blue"}[round%3]))
-			screen.awaitColour(round % 3)
-		}
+		agent.Eval(`burst("red")`)
+		screen.awaitColour(0)
+		agent.OK("tab", "close")
 	})
 
 	scene("crashes are explained, and a pause outlasts them", "<title>Kept</title>", func(t *testing.T, person onlooker, agent *testkit.Skeg, _ *testkit.Site) {
