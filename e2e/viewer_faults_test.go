@@ -16,13 +16,6 @@ import (
 	"skeg/internal/testkit"
 )
 
-// watches opens the viewer anew, with a tab in front and following off.
-func (p onlooker) watches(agent *testkit.Skeg) {
-	p.OK("open", "about:blank")
-	p.OK("open", agent.OK("view"))
-	p.presses(agent.Tab)
-}
-
 // orders sends what a button of another viewer would.
 func orders(t *testing.T, agent *testkit.Skeg, what string) {
 	dialViewer(t, agent).send(fmt.Sprintf(`{"type":%q,"tab":%q}`, what, agent.Tab))
@@ -34,11 +27,13 @@ func TestViewerTellsThePersonTheTruth(t *testing.T) {
 	daemon.WithTab("first").OK("open")
 	own := testkit.New(t)
 	viewer := onlooker{own, dialViewer(t, own)}
+	viewer.OK("open", daemon.OK("view"))
 	scene := func(name, html string, play func(t *testing.T, person onlooker, agent *testkit.Skeg, site *testkit.Site)) {
 		t.Run(name, func(t *testing.T) {
 			person, agent := viewer.in(t), daemon.For(t).WithTab(strings.Fields(name)[0])
 			site := agent.Open(html)
-			person.watches(agent)
+			person.presses(agent.Tab)
+			person.Eval("clearTimeline()")
 			play(t, person, agent, site)
 			orders(t, agent, "handback")
 			agent.Run("tab", "close") // it may have gone already, or be the last
@@ -76,6 +71,8 @@ func TestViewerTellsThePersonTheTruth(t *testing.T) {
 		testkit.Lacks(t, person.Eval("said"), "no longer works")
 		person.OK("open", "http://"+link.Host+"/#token=wrong")
 		person.sees("This link no longer works")
+		person.OK("open", "about:blank")
+		person.OK("open", link.String())
 	})
 
 	scene("viewers know who is in control", "", func(t *testing.T, person onlooker, agent *testkit.Skeg, _ *testkit.Site) {

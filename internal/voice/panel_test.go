@@ -40,8 +40,9 @@ func TestThePanelWithoutKeys(t *testing.T) {
 		"/long": `<button onclick="note('near')">Near</button><button style="margin-top:3000px;display:block" onclick="note('far')">Far</button>`})
 	site.Handle("/lost", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Nothing here", http.StatusNotFound) })
 	r.skeg.OK("open", site.URL)
+	panel := r.openPanel(t)
 	scene := func(name string, play func(t *testing.T, view panelView, s *testkit.Skeg)) {
-		t.Run(name, func(t *testing.T) { play(t, r.openPanel(t), r.skeg.For(t)) })
+		t.Run(name, func(t *testing.T) { play(t, panelView{panel.For(t)}, r.skeg.For(t)) })
 	}
 
 	scene("it says what can be said, and fits a small window", func(t *testing.T, view panelView, _ *testkit.Skeg) {
