@@ -82,7 +82,7 @@ var giteaTasks = []task{
 	{name: "file an issue", path: "/issues", request: `File an issue titled "Fender is torn" with the label urgent.`,
 		holds: query(giteaData, "select label.name from issue join issue_label on issue_id = issue.id join label on label.id = label_id where issue.name = 'Fender is torn'"),
 		want:  "urgent",
-		solution: []move{click(`link "New Issue"`), fill(`textbox "Title"`, "Fender is torn"), choose(`combobox & "Labels"`, "urgent"),
+		solution: []move{click(`link "New Issue"`), fill(`textbox "Title"`, "Fender is torn"), choose(`combobox & Labels`, "urgent"),
 			click(`button "Create Issue"`)}},
 	{name: "close the right issue", path: "/issues", request: "Close the issue about buoy 7.",
 		holds: query(giteaData, "select name from issue where is_closed"), want: "Buoy 7 drifts",
