@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"skeg/internal/fault"
 	"skeg/internal/inpage"
 	"skeg/internal/snapshot"
 	"skeg/internal/work"
@@ -34,7 +35,7 @@ func (t *Tab) arrival(ctx context.Context, pending []string, requestMark int, ac
 		fx.Navigation.Title = title
 	}
 	if answering.Err() == nil {
-		go t.warmUp()
+		go func() { defer fault.Recover(nil); t.warmUp() }()
 	}
 	return fx, nil
 }

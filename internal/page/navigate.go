@@ -146,7 +146,7 @@ func (t *Tab) followNavigation(ctx context.Context, commits, requestMark int, pa
 		}
 		movedOn := func() bool { return main.navigating || main.commits != current }
 		reached := func(s stage) func() bool { return func() bool { return main.stage >= s || stalled() || movedOn() } }
-		warming := time.AfterFunc(quickLoad, t.warmUp)
+		warming := time.AfterFunc(quickLoad, func() { defer fault.Recover(nil); t.warmUp() })
 		done, err := t.waitUpTo(ctx, limit(min(patience.commit, 20*time.Second)), reached(parsed))
 		if done {
 			done, err = t.waitUpTo(ctx, limit(patience.rest), reached(loaded))

@@ -12,7 +12,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"skeg/internal/cdp"
-	"skeg/internal/fault"
 	"skeg/internal/inpage"
 )
 
@@ -92,7 +91,6 @@ func (t *Tab) worldOf(ctx context.Context, f *frame) (*world, error) {
 
 // warmUp starts the script while the page loads or the caller reads its answer, since the next command will most likely need it.
 func (t *Tab) warmUp() {
-	defer fault.Recover(nil)
 	// That command waits for the same locks, so a page that does not answer must not keep them.
 	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
