@@ -92,7 +92,7 @@ linters:
             [skeg/internal/fault, skeg/internal/address, skeg/internal/keys, skeg/internal/config, skeg/internal/selector,
              skeg/internal/version, skeg/internal/cdp, skeg/internal/inpage, skeg/internal/snapshot, skeg/internal/effect,
              skeg/internal/guard, skeg/internal/secret,
-             skeg/internal/chrome, skeg/internal/page]
+             skeg/internal/chrome, skeg/internal/page, skeg/internal/turn]
           deny:
             - { pkg: skeg, desc: it lies above this layer }
         command:

@@ -15,7 +15,7 @@ import (
 
 func TestAPolicyHoldsForTheRouteThatDoesTheSame(t *testing.T) {
 	t.Parallel()
-	s := testkit.New(t)
+	s := testkit.Private(t).WithTab("judged") // a policy that denies downloads stops them in the whole browser
 	site := s.Open(`<h1>Ledger</h1><form onsubmit="note('sent'); return false"><input id=a oninput="note('typed')" autofocus><select id=b><option>S</select>
 		<button onclick="note('clicked')">Go</button></form><iframe src=/recaptcha/api2/anchor></iframe>`)
 	site.Page("/recaptcha/api2/anchor", `<button>Verify</button>`)

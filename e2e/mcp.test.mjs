@@ -125,3 +125,34 @@ test('a web page is refused', async () => {
   const reply = await fetch(address, { method: 'POST', headers: { origin: site } });
   assert.equal(reply.status, 403);
 });
+
+test('a handoff outlasts the time that its client would wait in silence', async (t) => {
+  const { call } = await connect(t, stdio('--tabname', 'patient'));
+  const told = [];
+  const onprogress = ({ message }) => told.push(message);
+  const waiting = call('handoff', { message: 'Log in', wait: true }, { onprogress, resetTimeoutOnProgress: true });
+  await Promise.race([waiting, eventually('progress has come twice', () => told.length > 1)]);
+  assert.match(told.at(-1), /Log in/);
+  await cli('--tabname', 'patient', 'handoff', 'done');
+  assert.match((await waiting).content[0].text, /The person is done/);
+});
+
+test('a handoff that was cut off is resumed', async (t) => {
+  const { call, text } = await connect(t, stdio('--tabname', 'hasty'));
+  const inTab = (...args) => cli('--tabname', 'hasty', ...args);
+  const cutOff = async (message) => {
+    // A client that runs out of time sends the same cancellation.
+    const giveUp = new AbortController();
+    const onprogress = (told) => told.message.includes(message) && giveUp.abort();
+    await assert.rejects(call('handoff', { message, wait: true }, { onprogress, signal: giveUp.signal }));
+    await text('wait', { text: 'Pay' }); // which has the tab only once the handoff has left it
+  };
+  await text('open', { url: site });
+  await cutOff('Sign it');
+  await inTab('handoff', 'done');
+  assert.match(await text('handoff', { message: 'Sign it' }), /The person is done/);
+
+  await cutOff('Sign again');
+  await text('fill', { target: 'input', text: 'Ada' });
+  await assert.rejects(inTab('handoff', 'done'), /no handoff is waiting/);
+});

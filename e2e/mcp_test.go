@@ -10,12 +10,17 @@ import (
 	"skeg/internal/testkit"
 )
 
-// TestMCP runs mcp.test.mjs, which drives the binary with the official TypeScript client.
-func TestMCP(t *testing.T) {
-	t.Parallel()
+func needMCPClient(t *testing.T) {
+	t.Helper()
 	if _, err := os.Stat(filepath.Join(testkit.Root(), "node_modules", "@modelcontextprotocol")); err != nil {
 		t.Skip("skipped, because the MCP client is not installed: run make unit")
 	}
+}
+
+// TestMCP runs mcp.test.mjs, which drives the binary with the official TypeScript client.
+func TestMCP(t *testing.T) {
+	t.Parallel()
+	needMCPClient(t)
 	s := testkit.Private(t)
 	testkit.Contains(t, s.Fails(fault.BadArgument, "mcp", "--tools", "eval,kill").Error, `"kill"`)
 	address, _ := serving(t, s, "mcp", "--port", "0", "--tools", "Eval, get text")

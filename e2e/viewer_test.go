@@ -163,7 +163,7 @@ func TestViewer(t *testing.T) {
 		site.Saw("Ann")
 
 		person.presses("Hand back")
-		if out := <-waiting; out.Stdout != "Ab ø 42" || !strings.Contains(out.Stderr, "a person acted") {
+		if out := <-waiting; out.Stdout != "••••••••" || !strings.Contains(out.Stderr, "a person acted") { // a code that a person types is hidden
 			t.Errorf("the command that waited: %s", out)
 		}
 		testkit.Contains(t, agent.OK("fill", "input", ""), "a person acted")

@@ -80,7 +80,9 @@ func doctorCommand() *cli.Local {
 		} else {
 			c.checkDirectory()
 			c.checkProfiles(ctx, c.checkDaemon(ctx))
-			c.checkBrowser(ctx)
+			if !c.checkOwnChrome(ctx) {
+				c.checkBrowser(ctx)
+			}
 		}
 		if c.failure != nil {
 			return c, c.failure
@@ -154,6 +156,21 @@ func (c *checkup) checkProfiles(ctx context.Context, daemonRuns bool) {
 			}
 		}
 	}
+}
+
+// checkOwnChrome reports whether that is the browser to use. It does not connect, which would make Chrome ask.
+func (c *checkup) checkOwnChrome(ctx context.Context) (chosen bool) {
+	const name = "your own Chrome"
+	if chrome.Asks(ctx, c.app.Settings.Launch) {
+		c.ok(name, "remote debugging is on; press Allow in Chrome when the first command connects, once until skeg kill")
+		return true
+	}
+	if address := chrome.Switched(ctx); address != "" {
+		c.ok(name, "remote debugging is on at %s; to use it, pass --auto-connect and press Allow in Chrome", address)
+	} else if !c.app.Settings.Launch.AutoConnect {
+		c.ok(name, "not in use; to use it, turn on %s there and pass --auto-connect", chrome.SwitchPage)
+	}
+	return false
 }
 
 func (c *checkup) checkBrowser(ctx context.Context) {

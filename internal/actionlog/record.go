@@ -112,6 +112,8 @@ const (
 	Paused     = "paused"
 	TookOver   = "took over"
 	HandedBack = "handed back"
+	// Answered has the dialog and the answer as its effect.
+	Answered = "answered"
 )
 
 // ElementOf is the element that an argument named, or nil.

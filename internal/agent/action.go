@@ -30,6 +30,8 @@ type action struct {
 	caveat string
 	// picture goes to the model with the result.
 	picture []byte
+	// agreed is the yes that the next command is held to.
+	agreed *agreement
 }
 
 func newAction(r *run, call model.Function, spoken string) *action {
@@ -88,7 +90,7 @@ func (a *action) do(ctx context.Context, command string, with any) (string, erro
 	sentences.Flush()
 	a.unsaid = ""
 
-	reply, err := a.call(ctx, command, with)
+	reply, err := a.callAsAgreed(ctx, command, with)
 	a.sent = a.sent || err == nil || fault.From(err).Acted
 	if err != nil {
 		return "", err
@@ -110,16 +112,4 @@ func (a *action) follow(ctx context.Context, data json.RawMessage) string {
 		return "\nStayed in this tab: " + fault.From(err).Message
 	}
 	return "\nSwitched to the new tab " + id + "."
-}
-
-// confirm asks the person before an action that is hard to undo, such as `click button "Pay"`.
-func (a *action) confirm(ctx context.Context, what string) error {
-	reply, err := a.person.Ask(ctx, "Shall I "+what+"?")
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if err != nil || !isYes(reply) {
-		return &declined{what, reply}
-	}
-	return nil
 }

@@ -1,6 +1,8 @@
 package agent_test
 
 import (
+	"bufio"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -72,5 +74,47 @@ func TestAReflexAsksTooAndAnotherRequestIsNoYes(t *testing.T) {
 	site.Saw("saved")
 	if out.Exit != 0 || out.Stdout != "Okay, I left it.\nOkay, I left it." || len(site.Notes())+len(v.Log(Chat)) > 0 {
 		t.Errorf("the page saw %q\n%s", site.Notes(), out)
+	}
+}
+
+func TestAYesIsForTheAmountThatWasAskedAbout(t *testing.T) {
+	const pays = ` onclick="note('paid ' + sum.textContent)"`
+	for name, html := range map[string]string{
+		"on the button": `<button` + pays + `>Pay <span id=sum>€9</span></button>`,
+		"elsewhere":     `<header><h1>Basket</h1><p>Total <b id=sum>€9</b></header><main><h2>Pay</h2><form><input aria-label=Note><p><button type=button` + pays + `>Pay</button></form></main>`,
+		"beside it":     `<p>Total <b id=sum>€9</b></p><button` + pays + `>Pay</button>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s, _ := scripted(t, on("click", "button"), done)
+			site := s.Open(html)
+			cmd := s.Command(t.Context(), "do", "pay")
+			answers, err := cmd.StdinPipe()
+			testkit.Must(t, err)
+			questions, err := cmd.StderrPipe()
+			testkit.Must(t, err)
+			testkit.Must(t, cmd.Start())
+			reader := bufio.NewReader(questions)
+			for _, amount := range []string{"€9", "€94"} {
+				said, _ := reader.ReadString('?') // without a question, the check below fails
+				_, question, _ := strings.Cut(said, "Shall I")
+				if s.Eval(`sum.textContent = '€94'`); !strings.Contains(question, amount) || len(site.Notes()) > 0 {
+					t.Errorf("no question about %s in %q; the page saw %q", amount, said, site.Notes())
+				}
+				_, _ = io.WriteString(answers, "yes\n") // likewise
+			}
+			testkit.Must(t, cmd.Wait())
+			site.Saw("paid €94")
+		})
+	}
+}
+
+func TestAQuestionIsNoYes(t *testing.T) {
+	s, _ := scripted(t)
+	site := s.Open(`<button onclick="note('sent')">Send</button>`)
+	out := s.WithEnv("MISTRAL_API_KEY=").WithStdin("click send\nsure?\nclick send\nConfirm?\nclick send\nsure\n").Run("chat")
+	s.Eval("note('last')")
+	if site.Saw("sent", "last"); len(site.Notes()) > 0 {
+		t.Errorf("the page also saw %q\n%s", site.Notes(), out)
 	}
 }

@@ -121,27 +121,24 @@ func (a *action) guardKey(ctx context.Context, key string) error {
 	if hasWord("escape esc tab shift+tab arrowup arrowdown arrowleft arrowright pageup pagedown home end", strings.ToLower(key)) {
 		return nil
 	}
-	// The focus is read again after a yes, because it can move while the person thinks.
-	for agreed := ""; ; {
-		focused, err := a.describe(ctx, "focused")
-		what := "press " + clip(key, 40)
-		switch {
-		case fault.Is(err, fault.NotFound):
-		case err != nil:
-			return err
+	phrase := func(focused control) string {
+		switch what := "press " + clip(key, 40); {
+		case focused.Role == "":
+			return what
 		case focused.Submit != "" && isField(focused.Role):
-			what += fmt.Sprintf(" in %s, whose form has the button %q", focused, clip(focused.Submit, 60))
+			return what + fmt.Sprintf(" in %s, whose form has the button %q", focused, clip(focused.Submit, 60))
 		default:
-			what += " on " + focused.inRow()
+			return what + " on " + focused.inRow()
 		}
-		if what == agreed || !riskyKey(key, focused) {
-			return nil
-		}
-		if err := a.confirm(ctx, what); err != nil {
-			return err
-		}
-		agreed = what
 	}
+	focused, err := a.describe(ctx, "focused")
+	if err != nil && !fault.Is(err, fault.NotFound) {
+		return err
+	}
+	if !riskyKey(key, focused) {
+		return nil
+	}
+	return a.confirmOn(ctx, focused, phrase)
 }
 
 // guardAddress keeps the model to the web: a script or a local file would get around every other guard.

@@ -46,7 +46,7 @@ func handOver(ctx context.Context, a *action, in struct {
 }
 
 func saysDone(reply string) bool {
-	return isYes(reply) || hasPhrase("done|finished|ready|continue", reply) && !hasPhrase("not|no|dont|isnt|havent", reply)
+	return isYes(reply) || !isQuestion(reply) && hasPhrase("done|finished|ready|continue", reply) && !hasPhrase("not|no|dont|isnt|havent", reply)
 }
 
 // sayDone tries until the handoff has ended, because a quick answer may come before it has begun.

@@ -41,8 +41,13 @@ type args struct {
 }
 
 func (a *Agent) call(ctx context.Context, command string, with any) (engine.Reply, error) {
+	return a.callOn(ctx, nil, command, with)
+}
+
+// callOn fails unless the terms, if there are any, still hold.
+func (a *Agent) callOn(ctx context.Context, terms *engine.Terms, command string, with any) (engine.Reply, error) {
 	req := a.Base
-	req.Command, req.Face = command, "agent"
+	req.Command, req.Face, req.Agreed = command, "agent", terms
 	var err error
 	if req.Args, err = json.Marshal(with); err != nil {
 		return engine.Reply{}, err
@@ -93,12 +98,15 @@ type control struct {
 	// Method and Submit belong to its form, if it has one.
 	Method string `json:"formMethod"`
 	Submit string `json:"formSubmit"`
+	terms  engine.Terms
 }
 
 func (a *Agent) describe(ctx context.Context, target string) (control, error) {
-	var c control
-	err := a.query(ctx, "describe", args{Target: target}, &c)
-	return c, err
+	var d engine.Description
+	if err := a.query(ctx, "describe", args{Target: target}, &d); err != nil {
+		return control{terms: engine.Terms{Of: target}}, err
+	}
+	return control{d.Ref, d.Role, d.Name, d.Row, d.Href, d.Secret, d.FormMethod, d.FormSubmit, d.Terms(target)}, nil
 }
 
 func (c control) String() string {

@@ -83,7 +83,7 @@ func open(ctx context.Context, a *action, in struct {
 func click(ctx context.Context, a *action, in onControl) (string, error) {
 	c, err := a.aim(ctx, "click", in.Ref)
 	if err == nil && riskyClick(c) {
-		err = a.confirm(ctx, "click "+c.inRow())
+		err = a.confirmOn(ctx, c, func(c control) string { return "click " + c.inRow() })
 	}
 	if err != nil {
 		return "", err
@@ -146,9 +146,9 @@ func choose(ctx context.Context, a *action, in struct {
 	onControl
 	Option string `json:"option" jsonschema:"its label"`
 }) (string, error) {
-	_, err := a.aim(ctx, fmt.Sprintf("select %q in", clip(in.Option, 60)), in.Ref)
+	c, err := a.aim(ctx, fmt.Sprintf("select %q in", clip(in.Option, 60)), in.Ref)
 	if err == nil && startsWithDeed(in.Option) {
-		err = a.confirm(ctx, a.title)
+		err = a.confirmOn(ctx, c, a.titled)
 	}
 	if err != nil {
 		return "", err
@@ -166,7 +166,7 @@ func check(ctx context.Context, a *action, in struct {
 	}
 	c, err := a.aim(ctx, verb, in.Ref)
 	if err == nil && (in.On && startsWithDeed(c.Name) || riskyClick(c)) {
-		err = a.confirm(ctx, a.title)
+		err = a.confirmOn(ctx, c, a.titled)
 	}
 	if err != nil {
 		return "", err

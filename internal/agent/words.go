@@ -29,12 +29,6 @@ func trimPhrases(text, list string) string {
 	return text
 }
 
-// isYes is strict: "yes, but the blue one" is a new request, not an agreement.
-func isYes(reply string) bool {
-	return plain(reply) != "please" &&
-		madeOf(plain(reply), "yes|y|yeah|yep|sure|ok|okay|please|do it|go ahead|confirm|i confirm|of course")
-}
-
 func isNo(reply string) bool {
 	return madeOf(plain(reply), "no|n|nope|thanks|thank you|dont do it|dont|do not|leave it|"+stopPhrases)
 }

@@ -60,6 +60,14 @@ func (b *Browser) audioArrived(e page.AttachedEvent) bool {
 	return false
 }
 
+func (b *Browser) isAudioTab(info page.TargetInfo) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.ContainsFunc(b.audio, func(a *audioTab) bool {
+		return a.targetID != "" && (a.targetID == info.ID || a.targetID == info.OpenerID)
+	})
+}
+
 func (b *Browser) audioLeft(e page.DetachedEvent) {
 	b.forgetAudio(func(a *audioTab) bool { return a.sessionID == e.SessionID })
 }

@@ -2,9 +2,9 @@ package browser
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/target"
@@ -14,6 +14,7 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/fault"
 	"skeg/internal/page"
+	"skeg/internal/secret"
 )
 
 // The size of a headless tab.
@@ -33,7 +34,8 @@ type Browser struct {
 	setup    *setup
 	tracer   tracer
 	// mac is set for a browser on macOS, which need not be skeg's own system.
-	mac bool
+	mac           bool
+	toldOfDisplay atomic.Bool
 	// visits are guarded by the lock of the setup.
 	visits []visit
 
@@ -43,8 +45,9 @@ type Browser struct {
 	// attached is closed and replaced whenever a tab arrives.
 	attached chan struct{}
 	// uses counts openings and activations, to order tabs by the latest.
-	uses  int
-	audio []*audioTab
+	uses     int
+	audio    []*audioTab
+	personal personal
 }
 
 type tab struct {
@@ -55,10 +58,13 @@ type tab struct {
 	lastUse int
 	// claimed is set for a tab that skeg has opened or a name has taken, so that no other name takes it as spare.
 	claimed bool
+	// borrowed is set for a tab of the person's, which is closed only by a command that says so.
+	borrowed bool
 }
 
 func (m *Manager) take(ctx context.Context, instance *chrome.Instance, asked config.Launch, files launchFiles) (*Browser, error) {
 	b := &Browser{Instance: instance, manager: m, asked: asked, files: files, setup: &m.setup, conn: cdp.Open(instance.Transport), attached: make(chan struct{})}
+	b.personal = personal{wanted: map[string]bool{}, ids: map[string]string{}}
 	root := b.conn.Browser()
 	cdp.On(root, "Target.attachedToTarget", b.tabArrived)
 	cdp.On(root, "Target.detachedFromTarget", b.tabLeft)
@@ -117,25 +123,24 @@ func (b *Browser) sharedWorkerArrived(e struct {
 }
 
 func (b *Browser) tabArrived(e page.AttachedEvent) {
-	if b.audioArrived(e) || isPreview(e.Target) {
+	if b.audioArrived(e) || isPreview(e.Target) || b.leftAlone(e) {
 		return
 	}
-	b.manager.mu.Lock()
-	b.manager.lastTab++
-	id := fmt.Sprintf("t%d", b.manager.lastTab)
-	b.manager.mu.Unlock()
+	id := b.idFor(e.Target.ID)
 	t := &tab{setup: &tabSetup{jar: b.manager.names.jarWithID(e.Target.ContextID), media: Media{ColorScheme: b.asked.ColorScheme}}}
 	t.Tab = page.Attach(b.Session().Child(e.SessionID), e.Target.ID, id, e.Target.URL, page.Host{
 		Elsewhere:    b.Elsewhere() || b.Instance.Packaged,
 		Mac:          b.mac,
-		Alone:        func() bool { return len(b.Tabs()) == 1 },
+		Alone:        func() bool { return len(b.Tabs()) == 1 && !b.Instance.Personal },
 		Attended:     b.Headed(),
 		SavesCookies: !b.Instance.Attached && t.setup.jar == "",
 		Configure: func(p *page.Tab, session *cdp.Session, kind string) {
 			b.configure(&member{Session: session, kind: kind, tab: p, own: t.setup})
 		},
-		Navigated: func(*page.Tab) { b.manager.names.saveSoon() },
-		Answered:  func(*page.Tab) { b.FlushCookiesSoon() },
+		PersonAnswered: b.manager.OnPersonsAnswer,
+		MayBePrivate:   secret.MayBePrivate,
+		Navigated:      func(*page.Tab) { b.manager.names.saveSoon() },
+		Answered:       func(*page.Tab) { b.FlushCookiesSoon() },
 	})
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -89,5 +89,8 @@ func (b *Browser) SetCookies(ctx context.Context, t *page.Tab, cookies []Cookie)
 
 // ClearCookies empties the tab's jar.
 func (b *Browser) ClearCookies(ctx context.Context, t *page.Tab) error {
+	if b.isPersonal(b.setupOf(t).jar) {
+		return fault.New(fault.Refused, "that would log the user out of every site in their own browser").WithNext("give --isolated with a new --tabname, for an empty jar")
+	}
 	return cdp.Do(ctx, t.Session(), network.ClearBrowserCookies, cdp.None{})
 }

@@ -22,7 +22,9 @@ func (b *Browser) downloadDir() string {
 // directDownloads has files named by their ids, because under their own names a second would overwrite the first.
 func (b *Browser) directDownloads(jar proto.BrowserContextID) {
 	behavior := cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName
-	if b.manager.Confinement().NoDownloads {
+	if b.isPersonal(jar) { // the setting would hold for the person's tabs too, so skeg only listens
+		behavior = cdpbrowser.SetDownloadBehaviorBehaviorDefault
+	} else if b.manager.Confinement().NoDownloads {
 		behavior = cdpbrowser.SetDownloadBehaviorBehaviorDeny
 	}
 	cdp.Post(b.Session(), cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
@@ -39,16 +41,24 @@ func (b *Browser) watchDownloads() error {
 		Frame string `json:"frameId"`
 		Name  string `json:"suggestedFilename"`
 		State string `json:"state"`
+		Path  string `json:"filePath"`
 	}
 	type running struct {
-		name   string
-		finish func(path string)
+		name string
+		// byChrome is set if Chrome names and places the file.
+		byChrome, banned bool
+		finish           func(path string)
 	}
 	downloads := map[string]running{} // only the connection's reader touches it
 	cdp.On(b.Session(), "Browser.downloadWillBegin", func(e event) {
-		download := running{e.Name, func(string) {}}
+		download := running{name: e.Name, banned: b.manager.Confinement().NoDownloads, finish: func(string) {}}
 		if t := b.downloader(e.Frame); t != nil {
-			download.finish = t.NoteDownload(e.Name, b.manager.Confinement().NoDownloads)
+			download.byChrome, download.finish = b.isPersonal(b.setupOf(t).jar), t.NoteDownload(e.Name, download.banned)
+		} else if b.Instance.Personal {
+			return
+		}
+		if download.byChrome && download.banned {
+			cdp.Post(b.Session(), cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: e.ID})
 		}
 		downloads[e.ID] = download
 	})
@@ -59,8 +69,16 @@ func (b *Browser) watchDownloads() error {
 		}
 		delete(downloads, e.ID)
 		path := ""
-		if e.State == "completed" {
-			path = giveName(filepath.Join(b.downloadDir(), e.ID), download.name)
+		switch {
+		case e.State != "completed":
+		case !download.byChrome:
+			path = giveName(filepath.Join(b.downloadDir(), e.ID), b.downloadDir(), download.name)
+		case download.banned:
+			_ = os.Remove(e.Path) // it was too quick to be cancelled, and is reported as stopped either way
+		case b.asked.DownloadPath != "":
+			path = giveName(e.Path, b.asked.DownloadPath, download.name)
+		default:
+			path = e.Path
 		}
 		download.finish(path)
 	})
@@ -81,11 +99,11 @@ func (b *Browser) downloader(frameID string) *page.Tab {
 }
 
 // giveName renames a finished download to a free variant of its own name, and returns where the file now is.
-func giveName(path, name string) string {
+func giveName(path, dir, name string) string {
 	name = filepath.Base(name)
 	extension := filepath.Ext(name)
 	for n, candidate := 1, name; ; n++ {
-		wanted := filepath.Join(filepath.Dir(path), candidate)
+		wanted := filepath.Join(dir, candidate)
 		if _, err := os.Lstat(wanted); err != nil {
 			if os.Rename(path, wanted) != nil {
 				return path

@@ -80,7 +80,9 @@ func (b *Browser) applyPosition(out *replies, m *member) {
 	}
 	// The position comes first, so that no page is ever allowed to learn the real one.
 	send(out, m, cdp.Method[override, cdp.None](emulation.CommandSetGeolocationOverride), override{*b.setup.position, 1})
-	b.permit("geolocation", "", m.own.jar)
+	if !b.isPersonal(m.own.jar) { // there the grant would tell every site in the person's tabs where they really are
+		b.permit("geolocation", "", m.own.jar)
+	}
 }
 
 // permit grants a permission to an origin, or with "" to all.

@@ -26,7 +26,10 @@ func (b *Browser) ReleaseAll(ctx context.Context, name string) error {
 	b.manager.names.releasing.Lock()
 	defer b.manager.names.releasing.Unlock()
 	for _, t := range slices.Backward(b.TabsOf(name)) {
-		if len(b.Tabs()) == 1 {
+		if b.giveBack(ctx, t) {
+			continue
+		}
+		if b.isLast(ctx) {
 			if _, err := b.OpenTab(ctx, Opening{}); err != nil {
 				return err
 			}

@@ -14,6 +14,9 @@ func (b *Browser) Leave(ctx context.Context, name string) error {
 	tabs := slices.DeleteFunc(slices.Clone(n.binding(name).tabs), (*page.Tab).Closed)
 	n.mu.Unlock()
 	for _, t := range tabs {
+		if b.giveBack(ctx, t) {
+			continue
+		}
 		if err := b.KeepOpen(ctx); err != nil {
 			return err
 		}
@@ -29,11 +32,10 @@ func (b *Browser) Leave(ctx context.Context, name string) error {
 
 // KeepOpen adds a spare tab unless two are open, because a window closes with its last tab.
 func (b *Browser) KeepOpen(ctx context.Context) error {
-	open := len(b.Tabs())
-	if open > 1 {
+	if !b.isLast(ctx) {
 		return nil
 	}
-	spare, err := b.OpenTab(ctx, Opening{Background: open > 0})
+	spare, err := b.OpenTab(ctx, Opening{Background: len(b.Tabs()) > 0})
 	b.edit(spare, func(t *tab) { t.claimed = false })
 	return err
 }

@@ -3,13 +3,18 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"skeg/internal/chrome"
 	"skeg/internal/config"
+	"skeg/internal/effect"
 	"skeg/internal/fault"
+	"skeg/internal/page"
 )
 
 const (
@@ -20,9 +25,14 @@ const (
 
 // Manager outlives any one browser process. It starts one when needed, and remembers what each tab name had open.
 type Manager struct {
+	// OnPersonsAnswer, if set before the first start, hears of each dialog that a person answers, in the viewer or the window.
+	OnPersonsAnswer func(t *page.Tab, dialog effect.Dialog, where string)
+
 	layout config.Layout
 	// starting lets one caller at a time start or stop the browser.
 	starting chan struct{}
+	// approval is the question that the person's Chrome is asking, or has had refused. It is guarded by starting.
+	approval *chrome.Approval
 	names    *names
 	setup    setup
 
@@ -30,7 +40,7 @@ type Manager struct {
 	current *Browser
 	closed  bool
 	// lastTab numbers tabs across restarts, so that an id is never reused.
-	lastTab int
+	lastTab atomic.Int64
 }
 
 // NewManager starts nothing yet.
@@ -49,7 +59,21 @@ func (m *Manager) Running() *Browser {
 }
 
 // Ensure returns the live browser, starting one if there is none. The notes say what the caller should know of that.
-func (m *Manager) Ensure(ctx context.Context, settings config.Launch) (*Browser, []string, error) {
+// Where a person must allow the connection, it waits as long as patience, or with 0 the usual time.
+func (m *Manager) Ensure(ctx context.Context, settings config.Launch, patience time.Duration) (*Browser, []string, error) {
+	for {
+		b, notes, err := m.ensure(ctx, settings)
+		asking, ok := errors.AsType[unanswered](err)
+		if !ok {
+			return b, notes, err
+		}
+		if err := asking.await(ctx, patience); err != nil {
+			return nil, nil, err
+		}
+	}
+}
+
+func (m *Manager) ensure(ctx context.Context, settings config.Launch) (*Browser, []string, error) {
 	if b := m.Running(); b != nil {
 		return b, b.ignored(settings), nil
 	}
@@ -84,7 +108,12 @@ func (m *Manager) Ensure(ctx context.Context, settings config.Launch) (*Browser,
 	if err != nil {
 		return nil, nil, err
 	}
-	instance, err := m.start(limited, settings)
+	instance, err := m.approved(limited, settings)
+	if instance != nil {
+		settings = instance.Settings // another caller may have raised the question
+	} else if err == nil {
+		instance, err = m.start(limited, settings)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -111,7 +140,10 @@ func (b *Browser) again(asked config.Launch) (config.Launch, []string) {
 		note = "the connection to the browser had dropped, so skeg connected again"
 	}
 	if len(asked.Differences(b.Instance.Settings)) == 0 {
-		asked = b.asked
+		desktop := asked.Desktop
+		if asked = b.asked; len(desktop) > 0 && b.Instance.ProfileDir == b.manager.layout.Profile(true) {
+			asked.Desktop = desktop // these logins can have a window now
+		}
 		asked.State = "" // loading it again would undo later logins and logouts
 	}
 	return asked, []string{note}
@@ -120,6 +152,9 @@ func (b *Browser) again(asked config.Launch) (config.Launch, []string) {
 func (b *Browser) ignored(settings config.Launch) []string {
 	differences := settings.Differences(b.Instance.Settings)
 	if len(differences) == 0 {
+		if b.Instance.LacksDisplay && len(settings.Desktop) > 0 && settings.Headed == nil && !b.toldOfDisplay.Swap(true) {
+			return []string{"the browser has no window, because a caller with no display started it; skeg view shows it, and after skeg kill it opens one"}
+		}
 		return nil
 	}
 	return []string{fmt.Sprintf("%s ignored: daemon already running; skeg kill ends it", strings.Join(differences, ", "))}
@@ -134,6 +169,9 @@ func (m *Manager) Close() error {
 	m.current, m.closed = nil, true
 	m.mu.Unlock()
 	m.names.close()
+	if m.approval != nil {
+		m.approval.Drop()
+	}
 	if b != nil {
 		b.stop()
 	}

@@ -108,6 +108,9 @@ func (b *Browser) TabFor(ctx context.Context, claim Claim) (t *page.Tab, notes [
 	isolated, lost := bound.isolated, bound.lost
 	n.mu.Unlock()
 
+	if t == nil && lost.Target != "" && b.Instance.Personal {
+		_, _ = b.Reach(ctx, lost.Target) // if it has gone, another is opened
+	}
 	switch survivor := b.entry(func(e *tab) bool { return e.TargetID == lost.Target }); {
 	case claim.Isolated && !isolated:
 		return nil, nil, fault.New(fault.Refused, "the tab name %s already uses the shared cookies", claim.Name).WithNext("give --isolated with a new --tabname")
@@ -245,7 +248,7 @@ func (b *Browser) Release(ctx context.Context, name string, t *page.Tab) error {
 	if err := b.refuseForeign(name, t); err != nil {
 		return err
 	}
-	if len(b.Tabs()) == 1 {
+	if b.isLast(ctx) {
 		return fault.New(fault.Refused, "Cannot close the last tab").WithNext("skeg open about:blank empties it")
 	}
 	n := b.manager.names

@@ -23,3 +23,8 @@ func (b *Browser) Elsewhere() bool { return b.Instance.Attached && !b.Instance.S
 
 // HasWindow reports whether a person at this machine is sure to see the browser.
 func (b *Browser) HasWindow() bool { return b.Headed() && !b.Elsewhere() }
+
+// IsPopup reports whether another tab, which is still open, has opened this one.
+func (b *Browser) IsPopup(t *page.Tab) bool {
+	return b.entry(func(e *tab) bool { return e.Tab == t && e.opener != nil && !e.opener.Closed() }) != nil
+}

@@ -54,7 +54,10 @@ func (b *Browser) finishStart(ctx context.Context) (notes []string, err error) {
 	if b.Instance.Attached && b.asked.Proxy != "" {
 		notes = append(notes, "--proxy ignored: skeg did not start this browser")
 	}
-	if b.Instance.Attached && b.asked.IgnoreHTTPSErrors {
+	if b.Instance.Personal && b.manager.Confinement().Domains != nil {
+		notes = append(notes, "the allowed domains hold for your own tabs too, until skeg kill")
+	}
+	if b.Instance.Attached && !b.Instance.Personal && b.asked.IgnoreHTTPSErrors {
 		err = cdp.Do(ctx, b.Session(), security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
 	}
 	if err != nil || b.files.state == nil {
@@ -71,6 +74,9 @@ func (b *Browser) finishStart(ctx context.Context) (notes []string, err error) {
 }
 
 func (b *Browser) applyLaunch(m *member) {
+	if b.Instance.Personal && b.asked.IgnoreHTTPSErrors && m.isDocument() {
+		cdp.Post(m.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true})
+	}
 	if b.Instance.Attached && b.asked.UserAgent != "" {
 		cdp.Post(m.Session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: b.asked.UserAgent})
 	}

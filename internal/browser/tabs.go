@@ -45,6 +45,9 @@ func (b *Browser) OpenTab(ctx context.Context, opening Opening) (*page.Tab, erro
 	b.manager.names.opening.RLock()
 	defer b.manager.names.opening.RUnlock()
 	created, err := cdp.Call(ctx, b.Session(), target.CreateTarget, params)
+	if err == nil && b.Instance.Personal { // as it arrived, nothing told it from one of the person's
+		err = b.attach(ctx, string(created.TargetID))
+	}
 	for err == nil {
 		b.mu.Lock()
 		attached := b.attached
@@ -133,6 +136,9 @@ type TabInfo struct {
 	Label string `json:"label,omitempty"`
 	// Name is the tab name that the tab belongs to.
 	Name string `json:"name,omitempty"`
+	// Personal is set for a tab of the person's, in their own browser.
+	Personal bool   `json:"personal,omitempty"`
+	TargetID string `json:"-"`
 	// Recency is higher for the tab that was opened or activated later.
 	Recency int `json:"-"`
 	// OpenerID is the id of the tab whose popup this is.
@@ -142,17 +148,15 @@ type TabInfo struct {
 
 // List describes the tabs in order of creation. It asks no page anything, so a hung one does not hold it up.
 func (b *Browser) List(ctx context.Context) ([]TabInfo, error) {
-	targets, err := cdp.Call(ctx, b.Session(), cdp.Method[cdp.None, struct {
-		All []page.TargetInfo `json:"targetInfos"`
-	}](target.CommandGetTargets), cdp.None{})
+	targets, err := b.targets(ctx)
 	titles := map[string]string{}
-	for _, info := range targets.All {
+	for _, info := range targets {
 		titles[info.ID] = info.Title
 	}
 	b.mu.Lock()
 	infos := make([]TabInfo, len(b.tabs))
 	for i, t := range b.tabs {
-		infos[i] = TabInfo{Index: i, TabID: t.ID, URL: t.URL(), Title: titles[t.TargetID], Label: t.label, Recency: t.lastUse, Tab: t.Tab}
+		infos[i] = TabInfo{Index: i, TabID: t.ID, URL: t.URL(), Title: titles[t.TargetID], Label: t.label, Personal: t.borrowed, TargetID: t.TargetID, Recency: t.lastUse, Tab: t.Tab}
 		if t.opener != nil {
 			infos[i].OpenerID = t.opener.ID
 		}
@@ -162,6 +166,13 @@ func (b *Browser) List(ctx context.Context) ([]TabInfo, error) {
 		infos[i].Name = b.manager.names.ownerOf(infos[i].Tab)
 	}
 	return infos, err
+}
+
+func (b *Browser) targets(ctx context.Context) ([]page.TargetInfo, error) {
+	targets, err := cdp.Call(ctx, b.Session(), cdp.Method[target.GetTargetsParams, struct {
+		All []page.TargetInfo `json:"targetInfos"`
+	}](target.CommandGetTargets), target.GetTargetsParams{Filter: target.Filter{{Type: "page"}}})
+	return targets.All, err
 }
 
 // FindTab takes an index, an id such as t2, a label or a tab name.

@@ -26,6 +26,7 @@ import (
 
 const (
 	discoveryLimit = 10 * time.Second
+	browserPath    = "/devtools/browser"
 	// portRetry is the pause between tries at the port of a browser that is starting, which sends no event when it opens.
 	portRetry = 20 * time.Millisecond
 )
@@ -79,11 +80,12 @@ func attach(ctx context.Context, address string, settings config.Launch) (*Insta
 func attachToAny(ctx context.Context, addresses []string, settings config.Launch) (*Instance, error) {
 	for _, address := range addresses {
 		if instance, err := attach(ctx, address, settings); err == nil {
+			instance.Personal = true
 			return instance, nil
 		}
 	}
 	return nil, fault.New(fault.NoBrowser, "no running browser has remote debugging on").
-		WithNext("turn it on at chrome://inspect/#remote-debugging, or give its port with --cdp")
+		WithNext("in Chrome 144 or later, turn it on at %s; or give a port with --cdp", SwitchPage)
 }
 
 // advertised lists the addresses that browsers have noted in their usual directories.
@@ -132,8 +134,10 @@ func (at endpoint) connect(ctx context.Context) (Transport, string, error) {
 		}
 	}
 	//nolint:bodyclose // Dial owns the response's body
-	conn, _, err := websocket.Dial(ctx, at.url.String(), &websocket.DialOptions{HTTPClient: httpClient(), HTTPHeader: at.header, Host: at.host})
-	if err != nil {
+	conn, response, err := websocket.Dial(ctx, at.url.String(), &websocket.DialOptions{HTTPClient: httpClient(), HTTPHeader: at.header, Host: at.host})
+	if response != nil && response.StatusCode == http.StatusForbidden {
+		return nil, "", errDeclined
+	} else if err != nil {
 		return nil, "", err
 	}
 	conn.SetReadLimit(-1)
@@ -164,7 +168,7 @@ func (at endpoint) discover(ctx context.Context) (endpoint, error) {
 			return at, errors.New("what listens there is not a browser")
 		}
 	case http.StatusNotFound: // debugging that was turned on at chrome://inspect has no index
-		version.Address = "ws://localhost/devtools/browser"
+		version.Address = "ws://localhost" + browserPath
 	case http.StatusInternalServerError:
 		if at.host == "" {
 			at.host = "localhost"

@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"net"
-	"strconv"
 	"time"
 
 	"skeg/internal/cdp"
@@ -28,6 +27,10 @@ type Instance struct {
 	Settings config.Launch
 	// Attached is set if someone else started the browser, which then has no ProfileDir or PID.
 	Attached bool
+	// Personal is set for an attached browser that a person uses every day, whose tabs and settings are not skeg's.
+	Personal bool
+	// LacksDisplay is set for one that would have had a window.
+	LacksDisplay bool
 	// DebugURL is the browser's WebSocket address, if it has one. It holds no user name or password.
 	DebugURL   string
 	ProfileDir string
@@ -52,11 +55,9 @@ func Start(ctx context.Context, settings config.Launch, layout config.Layout) (*
 	case settings.CDP != "":
 		return attach(ctx, settings.CDP, settings)
 	case settings.AutoConnect:
-		return attachToAny(ctx, append(advertised(), usualPorts...), settings)
+		return attachToAny(ctx, candidates(settings), settings)
 	case settings.DebugPort != 0:
-		host := cmp.Or(settings.DebugHost, "127.0.0.1")
-		address := net.JoinHostPort(host, strconv.Itoa(settings.DebugPort))
-		if !isLocal(host) || accepts(ctx, "tcp", address) {
+		if address := candidates(settings)[0]; !isLocal(cmp.Or(settings.DebugHost, "localhost")) || accepts(ctx, "tcp", address) {
 			return attach(ctx, address, settings)
 		}
 	}

@@ -37,16 +37,21 @@ func launch(ctx context.Context, settings config.Launch, layout config.Layout) (
 	in := &Instance{Settings: settings}
 	layout = in.fitPackaging(packagingOf(browser.Path), layout)
 	headed := settings.Headed == nil || *settings.Headed
-	if headed && !HasDisplay() {
-		headed = false
-		in.Notes = append(in.Notes, "no display: running headless")
+	headedProfile := headed
+	if headed && len(settings.Desktop) == 0 && !HasDisplay() {
+		headed, headedProfile, in.LacksDisplay = false, headedUsedLast(layout), true
+		note := "no display: running headless"
+		if headedProfile && settings.Profile == "" {
+			note += ", with the logins of the profile last used, which is the window's"
+		}
+		in.Notes = append(in.Notes, note)
 	}
 	in.Settings.Headed, in.Settings.Channel = &headed, browser.Channel
 	in.Settings.ExecutablePath = cmp.Or(settings.ExecutablePath, browser.Path)
-	in.ProfileDir = cmp.Or(settings.Profile, layout.Profile(headed))
+	in.ProfileDir = cmp.Or(settings.Profile, layout.Profile(headedProfile))
 	in.Settings.Profile = in.ProfileDir
 	if settings.Profile == "" {
-		if err := in.adoptProfile(ctx, layout.FormerProfile(headed)); err != nil {
+		if err := in.adoptProfile(ctx, layout.FormerProfile(headedProfile)); err != nil {
 			return nil, err
 		}
 	}
@@ -55,8 +60,11 @@ func launch(ctx context.Context, settings config.Launch, layout config.Layout) (
 		return nil, err
 	}
 	cmd := exec.Command(browser.Path, commandLine(in.Settings, in.ProfileDir)...)
+	if cmd.Env = os.Environ(); headed {
+		cmd.Env = append(cmd.Env, settings.Desktop...)
+	}
 	if runtime.GOOS != "windows" && len(os.TempDir()) > maxTempDir {
-		cmd.Env = append(os.Environ(), "TMPDIR=/tmp")
+		cmd.Env = append(cmd.Env, "TMPDIR=/tmp")
 	}
 	if err := in.run(ctx, cmd, claim); err != nil {
 		return nil, err

@@ -271,7 +271,7 @@ func TestASilentBrowserIsKilledWhenTheContextEnds(t *testing.T) {
 
 func TestExtensionsAndTheFormerProfile(t *testing.T) {
 	layout := browserLayout(t)
-	layout.Lasting = t.TempDir()
+	layout.Runtime = t.TempDir()
 	former := filepath.Join(layout.FormerProfile(false), "Default")
 	must(t, os.MkdirAll(former, 0o700))
 	must(t, os.WriteFile(filepath.Join(former, "Mark"), []byte("kept"), 0o600))
@@ -284,7 +284,7 @@ func TestExtensionsAndTheFormerProfile(t *testing.T) {
 	if got := visit(t, in, "document.title"); got != "extended" {
 		t.Errorf("the title is %q", got)
 	}
-	if mark, _ := os.ReadFile(filepath.Join(layout.Lasting, "headless-profile/main/Default/Mark")); string(mark) != "kept" {
+	if mark, _ := os.ReadFile(filepath.Join(layout.Base, "headless-profile/main/Default/Mark")); string(mark) != "kept" {
 		t.Error("the former profile was not copied")
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"skeg/internal/config"
 	"skeg/internal/fault"
 )
 
@@ -196,6 +197,21 @@ func withDefault(object []byte, path, literal string) []byte {
 	fields[key] = value
 	data, _ := json.Marshal(fields) // every value has just been parsed
 	return data
+}
+
+// headedUsedLast tells which of the two profiles a browser has run in most lately. Any Chrome writes its local state there.
+func headedUsedLast(layout config.Layout) bool {
+	lastUse := func(headed bool) (latest time.Time) {
+		for _, dir := range []string{layout.Profile(headed), layout.FormerProfile(headed)} {
+			for _, name := range []string{skegOwner, "Local State"} {
+				if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.ModTime().After(latest) {
+					latest = info.ModTime()
+				}
+			}
+		}
+		return latest
+	}
+	return lastUse(true).After(lastUse(false))
 }
 
 // adoptProfile copies, once, a profile that exists only in the directory that a logout wipes.

@@ -23,6 +23,7 @@ import (
 	"skeg/internal/engine"
 	"skeg/internal/grammar"
 	"skeg/internal/output"
+	"skeg/internal/turn"
 	"skeg/internal/version"
 )
 
@@ -115,7 +116,8 @@ func (a *App) Run(ctx context.Context, words []string) int {
 	case settingsErr != nil:
 		err = settingsErr
 	default:
-		err = a.execute(ctx, line)
+		// It prints even beside JSON, because the command cannot go on unless somebody reads it.
+		err = a.execute(turn.WithListener(ctx, func(message string) { fmt.Fprintln(a.Stderr, message) }), line)
 	}
 	if err == nil {
 		return 0

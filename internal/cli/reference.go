@@ -106,8 +106,9 @@ that end in ` + codeList(config.DotEnvSuffixes...) + `, and never an executable,
 
 ## Files
 
-The base directory is ` + "`SKEG_SOCKET_DIR`, or else `~/.agent-browser`. Without that variable, `sys` goes under\n" +
-		"`$XDG_RUNTIME_DIR/agent-browser`" + ` where there is one, and a profile that is found only there is copied to the base once.
+The base directory is ` + "`SKEG_SOCKET_DIR`, or else `~/.agent-browser`. Without that variable,\n" +
+		"`$XDG_RUNTIME_DIR/agent-browser`" + ` gets a link to the daemon's files, and a profile that is found only there is copied to the base once.
+A browser that would have a window, and finds no display, runs headless in whichever of the two profiles was used last.
 `)
 	layout := config.Layout{}
 	tableHead(&out, "Path", "Holds")

@@ -25,6 +25,8 @@ type Call struct {
 	Series Series
 	// Claim holds the caller's tab name.
 	browser.Claim
+	// Caller tells callers apart as far as can be done: by face and tab name. It is empty for a route's step.
+	Caller string
 	// Launch is for a command that starts the browser itself.
 	Launch config.Launch
 	// Dir is where relative paths start.

@@ -82,7 +82,7 @@ func connect(ctx context.Context, c *Call, args connectArgs) (Told, error) {
 		return Told{}, fault.New(fault.MissingArguments, "connect needs a port or an address")
 	}
 	c.Launch.CDP = args.Address
-	b, notes, err := c.Manager.Ensure(ctx, c.Launch)
+	b, notes, err := c.Manager.Ensure(ctx, c.Launch, 0)
 	if err != nil {
 		return Told{}, err
 	}
@@ -91,7 +91,8 @@ func connect(ctx context.Context, c *Call, args connectArgs) (Told, error) {
 			WithNext("skeg kill first, or set another SKEG_SOCKET_DIR to have both")
 	}
 	c.Notes = append(c.Notes, notes...)
-	return Told{Fields{"cdpUrl": b.Instance.DebugURL}, "✓ Connected to a browser with " + snapshot.Count(len(b.Tabs()), "tab")}, nil
+	tabs, err := b.ListAll(ctx)
+	return Told{Fields{"cdpUrl": b.Instance.DebugURL}, "✓ Connected to a browser with " + snapshot.Count(len(tabs), "tab")}, err
 }
 
 func status(ctx context.Context, c *Call, _ none) (statusResult, error) {
@@ -104,7 +105,7 @@ func status(ctx context.Context, c *Call, _ none) (statusResult, error) {
 	product, err := b.Product(ctx)
 	var tabs []browser.TabInfo
 	if err == nil {
-		tabs, err = b.List(ctx)
+		tabs, err = b.ListAll(ctx)
 	}
 	result := &browserStatus{product, b.Headed(), b.Instance.Attached, b.Instance.PID, b.Instance.ProfileDir, len(tabs), []string{}, b.InForce()}
 	for _, tab := range tabs {

@@ -40,7 +40,7 @@ type answerResult struct {
 }
 
 func answerDialog(ctx context.Context, c *Call, answer page.Answer, response string) (answerResult, error) {
-	dialog, effect, err := c.Tab.AnswerDialog(ctx, answer)
+	dialog, effect, err := c.Tab.AnswerDialog(ctx, c.Caller, answer)
 	if dialog == nil {
 		return answerResult{"set", response, nil, report(page.Outcome{}, "No dialog is open; this tab will "+response+" them until it goes to another site")}, err
 	}

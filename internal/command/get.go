@@ -153,7 +153,7 @@ func getAttribute(ctx context.Context, c *Call, target page.Target, args attribu
 }
 
 func describe(ctx context.Context, c *Call, args Targeted) (describeResult, error) {
-	if args.Target == "focused" {
+	if args.Target == page.Focused {
 		args.Target = ""
 	}
 	target, err := c.optionalTarget(args.Target)

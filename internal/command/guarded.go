@@ -26,7 +26,7 @@ func confirmCommands() []*Command {
 	return []*Command{
 		define(Spec{
 			Name: "confirm", Topic: Manage, Kind: guard.Housekeeping, Scope: OnDaemon, ForPeople: true, PageText: true, Summary: "Run a command that a guard holds for a person, and print its result.",
-			Details: "A held command lapses after a minute, or when its tab goes to another address.",
+			Details: "A held command lapses after a minute, or when its tab goes to another address. If its control or amount has changed, it is held again.",
 		}, func(ctx context.Context, c *Call, args confirmArgs) (Told, error) {
 			result, notes, err := c.Confirmations.Confirm(ctx, args.ID)
 			c.Notes = append(c.Notes, notes...)

@@ -10,6 +10,7 @@ import (
 	"skeg/internal/guard"
 	"skeg/internal/page"
 	"skeg/internal/snapshot"
+	"skeg/internal/turn"
 )
 
 // handoffLimit is how long a person is waited for, unless the caller says otherwise.
@@ -27,7 +28,7 @@ func peopleCommands() []*Command {
 			Summary: "Ask a person to do something in the tab, such as a login, a code or a captcha, and report what changed.",
 			Details: "It brings the tab forward, or gives the viewer's link, and waits up to 10 minutes until the person says done " +
 				"or the address or text appears.",
-			Tool: Tool{Default: true, Help: "Ask the person to do a login, code or captcha; waits until they are done."},
+			Tool: Tool{Default: true, Help: "Ask the person to do a login, code or captcha; waits until they are done. If it times out, repeat it."},
 		}, handoff),
 		define(Spec{
 			Name: "handoff link", Topic: People, Kind: guard.Housekeeping, Scope: OnBrowser, ReadOnly: true, Hidden: true,
@@ -65,6 +66,16 @@ type HandoffArgs struct {
 	Wait bool `json:"wait,omitempty" jsonschema:"set it once you have given the person the viewer's link"`
 }
 
+func (a HandoffArgs) awaited() string {
+	switch {
+	case a.Text != "":
+		return "the text " + snapshot.Quote(a.Text) + " showed"
+	case a.URL != "":
+		return "the address matched"
+	}
+	return "the person said done"
+}
+
 // Unseen returns the viewer's link if the data of a handoff's result says that nobody can see the browser, and else "".
 func Unseen(data json.RawMessage) (link string) {
 	var result handoffResult
@@ -76,7 +87,7 @@ type handoffResult struct {
 	// Done is false if nobody could see the browser. Viewer then has the link to give them.
 	Done   bool   `json:"done"`
 	Viewer string `json:"viewer,omitempty"`
-	// Until is what ended the wait: person, url or text.
+	// Until is what ended the wait: person, url, text, or closed for a popup.
 	Until string `json:"until,omitempty"`
 	URL   string `json:"url"`
 	Report
@@ -102,10 +113,11 @@ func invitation(c *Call) (result handoffResult, err error) {
 }
 
 func handoff(ctx context.Context, c *Call, args HandoffArgs) (handoffResult, error) {
-	h := page.Handover{Message: snapshot.Shorten(strings.TrimSpace(args.Message), 500), Text: args.Text, Banner: c.Browser.HasWindow()}
+	h := page.Handover{Message: snapshot.Shorten(strings.TrimSpace(args.Message), 500), Text: args.Text, Banner: c.Browser.HasWindow(), Resumable: c.Guards.Remote}
 	switch {
 	case h.Message == "":
 		return handoffResult{}, fault.New(fault.MissingArguments, "handoff needs a message for the person").WithNext(`skeg handoff "Please log in"`)
+	case c.Tab.Resumes(h.Message):
 	case h.Banner:
 		if err := c.Browser.Activate(ctx, c.Tab); err != nil {
 			return handoffResult{}, err
@@ -119,7 +131,10 @@ func handoff(ctx context.Context, c *Call, args HandoffArgs) (handoffResult, err
 	if args.URL != "" {
 		h.URL = Glob(args.URL).MatchString
 	}
-	started := time.Now()
+	started, popup := time.Now(), c.Browser.IsPopup(c.Tab)
+	if c.Guards.Remote { // the command line says it by itself
+		turn.Announce(ctx, "Waiting for the person: "+h.Message)
+	}
 	effect, until, err := c.Tab.HandOver(ctx, h)
 	if fault.Is(err, fault.Timeout) {
 		err = fault.New(fault.Timeout, "the person had not finished after %s", time.Since(started).Round(time.Second)).
@@ -131,6 +146,10 @@ func handoff(ctx context.Context, c *Call, args HandoffArgs) (handoffResult, err
 		headline = "The address matches"
 	case "text":
 		headline = "The text is showing"
+	case "closed":
+		if headline = "The popup has closed"; !popup || args.URL != "" || args.Text != "" {
+			err = fault.New(fault.TabGone, "the tab was closed before %s", args.awaited()).WithNext("ask the person what happened, and see skeg tab for what is still open")
+		}
 	}
 	return handoffResult{Done: true, Until: until, URL: c.Tab.URL(), Report: report(page.Outcome{Effect: effect}, headline)}, err
 }

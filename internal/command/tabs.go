@@ -76,13 +76,13 @@ type tabsResult struct {
 
 func (r tabsResult) Text() string {
 	return EachLine(r.Tabs, func(t listedTab) string {
-		names := slices.DeleteFunc([]string{t.TabID, t.Label, t.Name}, func(name string) bool { return name == "" })
+		names := slices.DeleteFunc([]string{t.TabID, t.Label, t.Name, either(t.Personal, "the user's own", "")}, func(name string) bool { return name == "" })
 		return fmt.Sprintf("%s [%d] %s - %s (%s)", either(t.Active, "→", " "), t.Index, snapshot.Plain(t.Title), snapshot.Plain(snapshot.Shorten(t.URL, 300)), strings.Join(names, ", "))
 	})
 }
 
 func listTabs(ctx context.Context, c *Call, _ none) (tabsResult, error) {
-	infos, err := c.Browser.List(ctx)
+	infos, err := c.Browser.ListAll(ctx)
 	result := tabsResult{NamedTabs: []browser.TabInfo{}}
 	for _, info := range infos {
 		if result.Tabs = append(result.Tabs, listedTab{info, info.Tab == c.Tab}); info.Tab == c.Tab {
@@ -107,7 +107,7 @@ func describeTab(c *Call, t *page.Tab, at pageResult) tabResult {
 }
 
 func switchTab(ctx context.Context, c *Call, word string) (tabResult, error) {
-	t, err := c.Browser.FindTab(word)
+	t, err := c.Browser.Reach(ctx, word)
 	if err == nil {
 		err = c.Browser.Bind(c.Name, t)
 	}
@@ -171,7 +171,7 @@ func closeTab(ctx context.Context, c *Call, args tabArgs) (closedResult, error) 
 	t := c.Browser.Current(c.Name)
 	if args.Tab != "" {
 		var err error
-		if t, err = c.Browser.FindTab(args.Tab); err != nil {
+		if t, err = c.Browser.Reach(ctx, args.Tab); err != nil {
 			return closedResult{}, err
 		}
 	}

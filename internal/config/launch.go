@@ -19,6 +19,8 @@ type Launch struct {
 	DebugHost         string `json:"debugHost,omitempty"`
 	IgnoreHTTPSErrors bool   `json:"ignoreHttpsErrors,omitempty"`
 	AllowFileAccess   bool   `json:"allowFileAccess,omitempty"`
+	// Desktop holds the variables by which the caller reaches its display, if it has one. The daemon may have none.
+	Desktop []string `json:"desktop,omitempty"`
 
 	// CDP is the port or address of a running browser to attach to, in place of starting one.
 	CDP         string `json:"cdp,omitempty"`
@@ -31,6 +33,18 @@ type Launch struct {
 	InitScripts  []string `json:"initScripts,omitempty"`
 	ColorScheme  string   `json:"colorScheme,omitempty"`
 	DownloadPath string   `json:"downloadPath,omitempty"`
+}
+
+func desktop(getenv func(string) string) (entries []string) {
+	if getenv("DISPLAY")+getenv("WAYLAND_DISPLAY") == "" {
+		return nil
+	}
+	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"} {
+		if value := getenv(name); value != "" {
+			entries = append(entries, name+"="+value)
+		}
+	}
+	return entries
 }
 
 // Differences names the settings that were given and that the running browser does not have.

@@ -10,24 +10,27 @@ import (
 type Layout struct {
 	// Base holds the daemon's files.
 	Base string
-	// Lasting, if set, holds what must outlive a logout, which Base would not.
+	// Lasting, if set, holds the profiles and whatever else is kept, when Base is temporary.
 	Lasting string
+	// Runtime, if set, is where agent-browser-session has its base, and where skeg 0.1.0 had its daemon.
+	Runtime string
 }
 
-// DefaultLayout reads the layout from the environment.
+// DefaultLayout reads the layout from the environment. The base depends on the home directory alone, because
+// MCP clients pass on little else, and every caller must find the same daemon.
 func DefaultLayout() Layout {
 	const name = "agent-browser"
 	if base := cmp.Or(os.Getenv("SKEG_SOCKET_DIR"), os.Getenv("AGENT_BROWSER_SOCKET_DIR")); base != "" {
 		return Layout{Base: Absolute(base)}
 	}
-	lasting := filepath.Join(os.TempDir(), name)
+	layout := Layout{Base: filepath.Join(os.TempDir(), name)}
 	if home, err := os.UserHomeDir(); err == nil {
-		lasting = filepath.Join(home, "."+name)
+		layout.Base = Absolute(filepath.Join(home, "."+name))
 	}
 	if runtimeDir := os.Getenv("XDG_RUNTIME_DIR"); runtimeDir != "" {
-		return Layout{Base: Absolute(filepath.Join(runtimeDir, name)), Lasting: Absolute(lasting)}
+		layout.Runtime = Absolute(filepath.Join(runtimeDir, name))
 	}
-	return Layout{Base: Absolute(lasting)}
+	return layout
 }
 
 // Data is the directory of everything that is kept: profiles, downloads and browsers.
@@ -72,7 +75,9 @@ func (l Layout) Profile(headed bool) string {
 }
 
 // FormerProfile is where agent-browser-session keeps that profile.
-func (l Layout) FormerProfile(headed bool) string { return Layout{Base: l.Base}.Profile(headed) }
+func (l Layout) FormerProfile(headed bool) string {
+	return Layout{Base: cmp.Or(l.Runtime, l.Data())}.Profile(headed)
+}
 
 // UserFile is a path in the directory of the user's settings and secrets, or "" without a home directory.
 // No setting moves that, since moving it would lift the guards saved there.

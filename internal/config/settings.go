@@ -77,7 +77,7 @@ func FindFlag(name string) (Setting, bool) {
 // Load takes each setting from its flags, else from the environment, else from its default.
 // After an error it still returns every other setting, so that the error is printed as asked.
 func Load(flags []Flag, getenv func(string) string) (Settings, error) {
-	settings := Settings{NavDelay: defaultNavDelay}
+	settings := Settings{NavDelay: defaultNavDelay, Launch: Launch{Desktop: desktop(getenv)}}
 	var first error
 	for _, setting := range Table() {
 		for _, given := range setting.sources(flags, getenv) {

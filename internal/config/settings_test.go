@@ -101,7 +101,7 @@ func TestEveryLaunchSettingCanDiffer(t *testing.T) {
 				value.Set(reflect.ValueOf(sample))
 			}
 		}
-		if len(given.Differences(running)) != 1 && field.Name != "DebugHost" {
+		if len(given.Differences(running)) != 1 && field.Name != "DebugHost" && field.Name != "Desktop" {
 			t.Errorf("a change of %s gives %v", field.Name, given.Differences(running))
 		}
 		if names := slices.Concat(given.Differences(given), Launch{}.Differences(given)); len(names) > 0 {
@@ -116,7 +116,7 @@ func TestLayout(t *testing.T) {
 	}
 	for _, step := range [][4]string{
 		{"HOME", "/h", "/h/.agent-browser", "/h/.agent-browser"},
-		{"XDG_RUNTIME_DIR", "/run", "/run/agent-browser", "/h/.agent-browser"},
+		{"XDG_RUNTIME_DIR", "/run", "/h/.agent-browser", "/h/.agent-browser"},
 		{"AGENT_BROWSER_SOCKET_DIR", "/a", "/a", "/a"},
 		{"SKEG_SOCKET_DIR", "/s", "/s", "/s"},
 	} {

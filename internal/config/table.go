@@ -69,7 +69,7 @@ func launchSettings() []Setting {
 			Set: to(endpoint, func(s *Settings) *string { return &s.Launch.CDP })},
 		{Flag: "grid", Env: "GRID", Value: "URL", Help: "Ask a Selenium Grid for the browser, and release it at the end.",
 			Set: to(text, func(s *Settings) *string { return &s.Launch.Grid })},
-		{Flag: "auto-connect", Env: "AUTO_CONNECT", Help: "Attach to a running browser that has remote debugging on.",
+		{Flag: "auto-connect", Env: "AUTO_CONNECT", Help: "Use your own Chrome, once remote debugging is on at chrome://inspect/#remote-debugging.",
 			Set: to(Boolean, func(s *Settings) *bool { return &s.Launch.AutoConnect })},
 		{Env: "CDP_PORT", Aliases: []string{"CDP_PORT"}, Value: "PORT", Help: "Attach to the browser on this port, or else start one that listens there.",
 			Set: to(port, func(s *Settings) *int { return &s.Launch.DebugPort })},

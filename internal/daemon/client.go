@@ -12,6 +12,7 @@ import (
 	"skeg/internal/config"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/turn"
 	"skeg/internal/version"
 )
 
@@ -124,7 +125,7 @@ func (c *Client) open(ctx context.Context, limit time.Duration, op string, frame
 	l := &link{conn: conn, reader: bufio.NewReader(conn), close: func() { unwatch(); _ = conn.Close() }}
 	_ = conn.SetDeadline(time.Now().Add(limit))
 	// If sending fails, what the daemon says, or that it says nothing, tells why.
-	_ = send(conn, magic, append([][]byte{encode(hello{Identity{Version: version.Version}, op})}, frames...)...)
+	_ = send(conn, magic, append([][]byte{encode(hello{Identity{Version: version.Version}, op, true})}, frames...)...)
 	theirs, err := readHello(l.reader)
 	if err == nil {
 		_ = conn.SetDeadline(time.Time{})
@@ -158,7 +159,11 @@ func (c *Client) exchange(ctx context.Context, request []byte) (engine.Reply, er
 	build := version.Build(c.executable()) // while the daemon works
 	var head answer
 	var text, data []byte
-	if err = readJSON(link.reader, maxReply, &head); err == nil {
+	for err = readJSON(link.reader, maxReply, &head); err == nil && head.Announcement != ""; err = readJSON(link.reader, maxReply, &head) {
+		turn.Announce(ctx, head.Announcement)
+		head = answer{}
+	}
+	if err == nil {
 		text, err = readFrame(link.reader, maxReply)
 	}
 	if err == nil {

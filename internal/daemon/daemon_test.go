@@ -209,7 +209,7 @@ func (f fixture) survives(data []byte) error {
 
 func callPrefix() []byte {
 	var prefix bytes.Buffer
-	_ = send(&prefix, magic, encode(hello{Identity{Version: version.Version}, opCall}))
+	_ = send(&prefix, magic, encode(hello{Identity: Identity{Version: version.Version}, Op: opCall}))
 	return prefix.Bytes()
 }
 

@@ -20,6 +20,15 @@ const (
 // Kill ends the daemon and returns when its browser has saved the profile and gone. It removes
 // leftover files, and reports whether there was a daemon. The pid file is never trusted.
 func (c *Client) Kill(ctx context.Context) (killed bool, err error) {
+	killed, err = c.kill(ctx)
+	if former := c.former(); former != nil && err == nil {
+		also, err := former.kill(ctx)
+		return killed || also, err
+	}
+	return killed, err
+}
+
+func (c *Client) kill(ctx context.Context) (killed bool, err error) {
 	if _, err := os.Stat(c.Layout.Sys()); errors.Is(err, os.ErrNotExist) {
 		return false, nil
 	}

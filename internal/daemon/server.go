@@ -176,13 +176,13 @@ func (s *Server) handle(conn net.Conn) {
 		return
 	case opCall:
 		if client.Version == s.identity.Version { // if not, the client has seen our hello and says so
-			s.serveCall(conn, reader)
+			s.serveCall(conn, reader, client.Listens)
 		}
 	}
 	_ = conn.Close() // everything has been said
 }
 
-func (s *Server) serveCall(conn net.Conn, reader io.Reader) {
+func (s *Server) serveCall(conn net.Conn, reader io.Reader, listens bool) {
 	var req engine.Request
 	var reply engine.Reply
 	var head answer
@@ -196,7 +196,7 @@ func (s *Server) serveCall(conn net.Conn, reader io.Reader) {
 		if err != nil {
 			err = fault.New(fault.Daemon, "the daemon could not read the request: %w", err)
 		} else {
-			reply, err = s.run(conn, req)
+			reply, err = s.run(conn, req, listens)
 		}
 		if head.Notes, head.Private = reply.Notes, reply.Private; err != nil {
 			head.Error = fault.From(err)
@@ -211,9 +211,15 @@ func (s *Server) serveCall(conn net.Conn, reader io.Reader) {
 }
 
 // run calls the engine, for as long as the client stays connected.
-func (s *Server) run(conn net.Conn, req engine.Request) (reply engine.Reply, err error) {
+func (s *Server) run(conn net.Conn, req engine.Request, listens bool) (reply engine.Reply, err error) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer cancel()
+	if listens {
+		ctx = turn.WithListener(ctx, func(message string) {
+			_ = conn.SetWriteDeadline(time.Now().Add(transferLimit))
+			_ = send(conn, "", encode(answer{Announcement: message})) // it fails only if the client has gone
+		})
+	}
 	_ = conn.SetReadDeadline(time.Time{})
 	go func() {
 		_, _ = conn.Read(make([]byte, 1)) // it returns when either end closes

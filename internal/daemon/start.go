@@ -31,6 +31,9 @@ func (c *Client) start(ctx context.Context) error {
 	if accepting(c.Layout) {
 		return nil
 	}
+	if err := c.signpost(); err != nil {
+		return err
+	}
 	ready, err := c.spawn()
 	if err != nil {
 		return fault.New(fault.Daemon, "cannot start the daemon: %w", err)
@@ -60,7 +63,7 @@ func (c *Client) spawn() (ready *os.File, err error) {
 		return nil, err
 	}
 	defer report.Close()
-	cmd := exec.Command(c.executable(), "daemon", "--idle-timeout", c.IdleTimeout.String(), "--", c.Layout.Base, c.Layout.Lasting)
+	cmd := exec.Command(c.executable(), "daemon", "--idle-timeout", c.IdleTimeout.String(), "--", c.Layout.Base, c.Layout.Lasting, c.Layout.Runtime)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = string(filepath.Separator), c.Env, report, log
 	detach(cmd)
 	if err := cmd.Start(); err != nil {

@@ -3,7 +3,7 @@
 //
 // A connection carries one exchange. Each side opens with the magic word and a hello, without waiting
 // for the other, so the handshake costs no round trip. The client adds its request, and the daemon
-// its answer, text and data. Every part is a frame: a four-byte length, then the bytes. The daemon
+// its answer, text and data, perhaps after announcements. Every part is a frame: a four-byte length, then the bytes. The daemon
 // says hello before it reads anything, so a client that got none knows that nothing was done.
 //
 // The hello and the operations "ping" and "stop" must stay as they are: they let any version of skeg
@@ -48,10 +48,15 @@ type Identity struct {
 type hello struct {
 	Identity
 	Op string `json:"op,omitempty"`
+	// Listens says that the client takes announcements.
+	Listens bool `json:"listens,omitempty"`
 }
 
 // answer precedes a reply's text and data, which travel unencoded because they can be megabytes long.
 type answer struct {
+	// Announcement, if set, stands alone, and the answer is still to come.
+	Announcement string `json:"announcement,omitempty"`
+
 	Error *fault.Error `json:"error,omitempty"`
 	Notes []string     `json:"notes,omitempty"`
 	// Private is the reply's.

@@ -42,6 +42,8 @@ type Engine struct {
 	pauses  pauses
 	secrets *secret.Vault
 	typed   typedValues
+	// personal masks what people have typed into private fields, which no caller has given.
+	personal personalValues
 
 	log        *actionlog.Log
 	unfinished actionlog.Unfinished
@@ -52,7 +54,9 @@ type Engine struct {
 
 // New starts nothing yet.
 func New(layout config.Layout) *Engine {
-	return &Engine{manager: browser.NewManager(layout), guards: newGuards(layout), secrets: secret.Open(secret.Path()), log: actionlog.New(actionlog.Path(layout))}
+	e := &Engine{manager: browser.NewManager(layout), guards: newGuards(layout), secrets: secret.Open(secret.Path()), log: actionlog.New(actionlog.Path(layout))}
+	e.manager.OnPersonsAnswer = e.recordAnswer
+	return e
 }
 
 // ShowOn gives commands the servers that show tabs to people. It must come before the first call.
@@ -75,6 +79,9 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 	cmd, err := bind(req)
 	record := startRecording(cmd, req)
 	defer func() { e.unfinished.End(record.begun) }()
+	if !req.hasTurn {
+		call.Caller = req.Face + " " + req.Tab
+	}
 	call.Frame, call.Steps = req.Frame, steps{e, req, call, record}
 	var reply Reply
 	if err == nil {
@@ -82,6 +89,7 @@ func (e *Engine) call(ctx context.Context, req Request) (Reply, error) {
 	}
 	e.manager.Remember(req.Tab)
 	record.Recoveries = call.Recoveries
+	e.heedPerson(call, reply, err)
 	if call.Tab != nil && call.Tab.TakePersonActed() && !strings.Contains(reply.Text, page.PersonActed) {
 		call.Note(page.PersonActed)
 	}
@@ -148,7 +156,7 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 	}
 	e.begin(record)
 	var notes []string
-	if call.Browser, notes, err = e.manager.Ensure(ctx, req.Launch); err != nil {
+	if call.Browser, notes, err = e.manager.Ensure(ctx, req.Launch, req.Timeout); err != nil {
 		return nil, err
 	}
 	call.Notes = append(call.Notes, notes...)
@@ -164,12 +172,16 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 			return nil, err
 		}
 		defer release()
+		call.Tab.AwaitLastKeys(ctx)
 		if (cmd.Scope != command.BesideTab && !cmd.ReadOnly) || (cmd.Scope == command.OnTab && cmd.Needs.Address != "") {
 			// Opening an address fetches them by itself, and few scripts leave the page.
 			defer call.Browser.WatchErrors(call.Tab, cmd.Scope == command.OnPage && cmd.Kind != guard.Eval)()
 		}
 		if cmd.Scope == command.OnPage && !cmd.ReadOnly {
 			call.Tab.NoteInput()
+		}
+		if cmd.Scope != command.BesideTab && !cmd.ReadOnly && !cmd.Flow.Has(command.HandsOver) {
+			call.Tab.WithdrawHandoff() // the caller has gone on without it
 		}
 		e.watchers.follow(cmd, req)
 	}
@@ -208,11 +220,18 @@ func runLimited(ctx context.Context, cmd *command.Bound, req Request, call *comm
 			return nil, err
 		}
 	}
+	if req.Agreed != nil && call.Tab != nil {
+		var err error
+		if running, err = call.Tab.HoldTo(running, *req.Agreed, call.Wait); err != nil {
+			return nil, err
+		}
+	}
 	result, err := cmd.Run(running, call)
 	if err == nil && cmd.Scope == command.OnPage && call.Tab.Crashed() {
 		call.Note("the tab crashed%s as the command ended; the next one loads its page again", call.Tab.CrashCause())
 	}
-	if call.Tab != nil && cmd.Scope != command.BesideTab && err != nil && (ctx.Err() != nil || fault.Is(err, fault.Timeout)) {
+	// The page that a person is loading in a handoff is not stuck.
+	if call.Tab != nil && cmd.Scope != command.BesideTab && !cmd.Flow.Has(command.HandsOver) && err != nil && (ctx.Err() != nil || fault.Is(err, fault.Timeout)) {
 		call.Recovered(call.Tab.Recover(ctx))
 	}
 	return result, err

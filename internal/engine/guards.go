@@ -90,7 +90,7 @@ func (e *Engine) admit(ctx context.Context, cmd *command.Bound, req Request, cal
 		}
 	}
 	if confirm && req.confirmed == nil {
-		return p, e.held.add(req, cmd, e.addressOf(req))
+		return p, e.hold(ctx, req, cmd, call)
 	}
 	return p, nil
 }

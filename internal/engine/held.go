@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
+	"encoding/json"
 	"maps"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"skeg/internal/command"
 	"skeg/internal/fault"
+	"skeg/internal/page"
 	"skeg/internal/snapshot"
 )
 
@@ -57,7 +59,14 @@ func (h *held) add(req Request, cmd *command.Bound, address string) error {
 	shown := startRecording(cmd, req)
 	shown.conceal(nil)
 	what := strings.TrimSpace(cmd.Name + " " + snapshot.Plain(snapshot.Shorten(string(shown.Args), 500)))
-	return fault.New(fault.Unconfirmed, "Confirmation required (%s): %s has not run", id, what).
+	var terms string
+	if req.Agreed != nil {
+		if req.Agreed.Control != "" {
+			terms = "; it is for " + snapshot.Shorten(req.Agreed.Control, 300)
+		}
+		terms += req.Agreed.Beside(terms)
+	}
+	return fault.New(fault.Unconfirmed, "Confirmation required (%s): %s has not run%s", id, what, terms).
 		WithNext("the user has a minute to run skeg confirm %s, or skeg deny %[1]s", id)
 }
 
@@ -71,13 +80,39 @@ func (h *held) take(id string) (heldCall, error) {
 	return call, nil
 }
 
-func (e *Engine) addressOf(req Request) string {
+// hold keeps a call for a person, with what its tab now shows of it.
+func (e *Engine) hold(ctx context.Context, req Request, cmd *command.Bound, call *command.Call) error {
+	var t *page.Tab
 	if b := e.manager.Running(); b != nil {
-		if t := openTabOf(b, req); t != nil {
-			return t.URL()
+		t = openTabOf(b, req)
+	}
+	if req.Agreed = nil; t == nil {
+		return e.held.add(req, cmd, "")
+	}
+	address := t.URL()
+	if !cmd.Needs.Harmless && call.MayShow(t) == nil {
+		ctx, cancel := context.WithTimeout(ctx, settleRoom)
+		defer cancel()
+		if req.Frame != "" {
+			ctx = page.InFrame(ctx, req.Frame)
+		}
+		terms, _ := t.ReadTerms(ctx, controlOf(cmd), 0) // what cannot be read now is a change if it can be later
+		req.Agreed = &terms
+	}
+	return e.held.add(req, cmd, address)
+}
+
+// controlOf names what the command acts on, as page.Terms does.
+func controlOf(cmd *command.Bound) (of string) {
+	for _, param := range cmd.Params() {
+		var source string
+		if param.Is == command.IsSelector && json.Unmarshal(cmd.Fields[param.Name], &source) == nil && source != "" {
+			return source
+		} else if param.Is == command.IsKey {
+			of = page.Focused
 		}
 	}
-	return ""
+	return of
 }
 
 // confirmations keeps these two methods out of the engine's own.
@@ -90,10 +125,28 @@ func (c confirmations) Confirm(ctx context.Context, id string) (command.Told, []
 	}
 	call.confirmed, call.TextOnly, call.hasTurn = &call.address, false, false
 	reply, err := c.Call(ctx, call.Request)
+	if fault.Is(err, fault.TermsChanged) && !fault.From(err).Acted {
+		return command.Told{}, nil, c.holdAgain(ctx, call.Request, fault.From(err))
+	}
 	if command.Find(call.Command) == nil { // a route has no text of its own
 		reply.Text = snapshot.Printable(string(reply.Data))
 	}
 	return command.Told{Value: reply.Data, Words: reply.Text}, reply.Notes, err
+}
+
+// holdAgain asks about the terms as they now are.
+func (c confirmations) holdAgain(ctx context.Context, req Request, change *fault.Error) error {
+	cmd, err := bind(req)
+	if err != nil {
+		return err
+	}
+	permit, err := c.permitFor(req)
+	if err != nil {
+		return err
+	}
+	again := fault.From(c.hold(ctx, req, cmd, &command.Call{Guards: permit.Reach}))
+	again.Message = change.Message + "\n" + again.Message
+	return again
 }
 
 func (c confirmations) Deny(id string) (string, error) {

@@ -19,7 +19,11 @@ func (e *Engine) Call(ctx context.Context, req Request) (Reply, error) {
 			err = failure
 		}
 	}
-	m := e.secrets.Masker()
+	reply, err = masked(e.personal.current(), reply, err)
+	return masked(e.secrets.Masker(), reply, err)
+}
+
+func masked(m *secret.Masker, reply Reply, err error) (Reply, error) {
 	if m == nil {
 		return reply, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"skeg/internal/command"
 	"skeg/internal/config"
+	"skeg/internal/page"
 )
 
 // DefaultTab is the name of the tab that callers get when they name none.
@@ -48,6 +49,8 @@ type Request struct {
 	Launch config.Launch `json:"launch,omitzero"`
 	// Guards narrow what the call may do. They can lift none that is already in force.
 	Guards config.Guards `json:"guards,omitzero"`
+	// Agreed, if set, are the terms to which a person has said yes. The call fails unless they still hold.
+	Agreed *Terms `json:"agreed,omitempty"`
 	// confirmed is set once a person has confirmed the call, to the address that its tab had when it was held.
 	confirmed *string
 	// hasTurn is set for a step of a call that holds the tab, and part for such a step that is no command of the table.
@@ -58,6 +61,14 @@ type Request struct {
 	// TextOnly leaves Data out of the reply, which saves encoding a large result twice.
 	TextOnly bool `json:"textOnly,omitempty"`
 }
+
+// What a caller needs to ask a person about an action.
+type (
+	// Description is the result of describe.
+	Description = page.Description
+	// Terms are what a person agrees to.
+	Terms = page.Terms
+)
 
 // Reply is a command's result, as fields and as text.
 type Reply struct {

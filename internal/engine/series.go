@@ -64,6 +64,7 @@ func (s series) Next(ctx context.Context, step command.Step) (command.Result, er
 		req.confirmed = nil
 	}
 	if s.record.stepped {
+		req.Agreed = nil // the first step has checked them, and may have changed them
 		// The rest makes no sense in a tab that has been opened in the place of a lost one.
 		if req.Continues = req.Continues || (req.TabID == "" && req.kept.tab != nil); req.confirmed != nil {
 			req.confirmed = new("") // the first step has checked the address, and may have left it

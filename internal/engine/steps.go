@@ -29,7 +29,7 @@ func (s steps) Do(ctx context.Context, at command.Place, spec command.Spec, run 
 }
 
 func (s steps) send(ctx context.Context, at command.Place) (json.RawMessage, error) {
-	s.req.TabID, s.req.Frame, s.req.hasTurn = at.Tab.TargetID, at.Frame, true
+	s.req.TabID, s.req.Frame, s.req.hasTurn, s.req.Agreed = at.Tab.TargetID, at.Frame, true, nil
 	if s.req.confirmed != nil {
 		s.req.confirmed = new("") // the address was checked for the whole, and a step may leave it
 	}

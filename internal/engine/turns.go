@@ -24,17 +24,21 @@ func (e *Engine) enterTab(ctx context.Context, cmd *command.Bound, req Request, 
 	} else if cmd.Scope == command.BesideTab || req.hasTurn {
 		return func() {}, call.Tab.AwaitResume(ctx)
 	}
+	awaitResume := call.Tab.AwaitResume
+	if cmd.Flow.Has(command.HandsOver) { // it is for the very person who has paused the tab
+		awaitResume = func(context.Context) error { return nil }
+	}
 	if req.kept != nil {
 		if err := req.kept.take(ctx, call.Tab); err != nil {
 			return nil, err
 		}
-		return func() {}, call.Tab.AwaitResume(ctx)
+		return func() {}, awaitResume(ctx)
 	}
 	leave, err := call.Tab.Acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := call.Tab.AwaitResume(ctx); err != nil {
+	if err := awaitResume(ctx); err != nil {
 		leave()
 		return nil, err
 	}

@@ -55,8 +55,7 @@ func (t *typedValues) add(value typedValue) {
 			masks.anywhere = masks.anywhere.WithMask(actionlog.Mask, v.text)
 		}
 		if secret.HasPrivateForm(v.text) {
-			compact := strings.NewReplacer(" ", "", "-", "").Replace(v.text)
-			masks.anywhere = masks.anywhere.WithMask(actionlog.Mask, compact).WithMask(actionlog.Mask, inFours(compact))
+			masks.anywhere = withCardForms(masks.anywhere, v.text)
 		}
 		// Whatever stands in the parameter is masked, since the value may have been typed in pieces.
 		if param, err := regexp.Compile(`([?&]` + regexp.QuoteMeta(url.QueryEscape(v.param)) + `=)[^&#\s"]+`); err == nil && v.param != "" &&
@@ -65,6 +64,12 @@ func (t *typedValues) add(value typedValue) {
 		}
 	}
 	t.masks = &masks
+}
+
+// withCardForms adds the ways in which pages write a card number or an IBAN.
+func withCardForms(m *secret.Masker, text string) *secret.Masker {
+	compact := strings.NewReplacer(" ", "", "-", "").Replace(text)
+	return m.WithMask(actionlog.Mask, compact).WithMask(actionlog.Mask, inFours(compact))
 }
 
 func inFours(text string) string {

@@ -31,17 +31,18 @@ const (
 	NoOption     Code = "no_option"
 	NotApplied   Code = "not_applied"
 
-	Navigation  Code = "navigation_failed"
-	Navigated   Code = "navigated"
-	Script      Code = "script_error"
-	DialogOpen  Code = "dialog_open"
-	Timeout     Code = "timeout"
-	Canceled    Code = "canceled"
-	TabNotFound Code = "tab_not_found"
-	TabGone     Code = "tab_gone"
-	Refused     Code = "refused"
-	Unconfirmed Code = "confirmation_required"
-	Paused      Code = "paused"
+	Navigation   Code = "navigation_failed"
+	Navigated    Code = "navigated"
+	Script       Code = "script_error"
+	DialogOpen   Code = "dialog_open"
+	Timeout      Code = "timeout"
+	Canceled     Code = "canceled"
+	TabNotFound  Code = "tab_not_found"
+	TabGone      Code = "tab_gone"
+	Refused      Code = "refused"
+	Unconfirmed  Code = "confirmation_required"
+	TermsChanged Code = "terms_changed"
+	Paused       Code = "paused"
 
 	Credentials Code = "credentials"
 	Provider    Code = "provider_error"
@@ -103,6 +104,7 @@ var Catalog = []Info{
 	{TabGone, http.StatusConflict, "The tab was closed or crashed during the command.", tryAgain + ": it reopens the tab"},
 	{Refused, http.StatusForbidden, "A rule of skeg's or a guard of the user's forbids it.", "skeg --help"},
 	{Unconfirmed, http.StatusForbidden, "A guard holds the command until a person confirms it.", "the user runs skeg confirm ID, or skeg deny ID"},
+	{TermsChanged, http.StatusConflict, "The control or its amount has changed since a person agreed, or someone else has answered the dialog. Nothing was done.", lookAgain},
 	{Paused, http.StatusConflict, "A person has paused the tab in the viewer.", tryAgain + ": it waits for the person to hand back, which they do in skeg view"},
 
 	{Credentials, http.StatusBadGateway, "The key for a model or speech service is missing, refused or out of quota.", "put a working key in the environment or in .env"},

@@ -99,6 +99,9 @@ func (w *writer) add(r actionlog.Record) {
 	case r.Command == actionlog.TookOver:
 		w.warn("A person took over here, and what they did is not saved. A handoff step would ask them again.")
 		return
+	case r.Command == actionlog.Answered:
+		w.warn("A person answered a dialog here, which is not saved. A dialog step would answer it.")
+		return
 	case cmd == nil && r.Element != nil:
 		w.warn("Left out: %s, which has no command line.", r.Command)
 		return

@@ -106,6 +106,8 @@ func (s *Server) run(ctx context.Context, t tool, call *sdk.CallToolRequest) *sd
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(client.ctx, cancel)()
+		ctx, stop := withProgress(ctx, call)
+		defer stop()
 		req.Tab = cmp.Or(req.Tab, client.tab)
 		reply, err = s.Caller.Call(ctx, req)
 	}

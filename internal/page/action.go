@@ -63,6 +63,7 @@ func (t *Tab) act(ctx context.Context, verb func(a *action) error) (_ Outcome, e
 	defer fault.Recover(func(bug *fault.Error) { a.finish(); bug.Acted, err = a.sent, bug })
 	t.suspended = nil
 	fx, err := a.conclude(ctx, verb(a))
+	a.spendAgreement(ctx)
 	outcome := Outcome{Element: a.target.public(), Effect: fx}
 	outcome.Element.Standing = a.standing
 	return outcome, err

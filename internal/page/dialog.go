@@ -32,6 +32,9 @@ const (
 // dialogState is guarded by its tab's lock.
 type dialogState struct {
 	open *effect.Dialog
+	// shownTo are the callers who know of the open dialog, and missed is what each has yet to learn of one that another has answered.
+	shownTo []string
+	missed  map[string]*missedAnswer
 	// standing answers every dialog until the tab leaves standingSite. passing does so for one command.
 	standing, passing *Answer
 	standingSite      string
@@ -66,7 +69,7 @@ func (t *Tab) watchDialogs() {
 	}) {
 		t.update(func() { t.dialogOpened(effect.Dialog{Type: e.Type, Message: e.Message, Proposal: e.Proposal}) })
 	})
-	cdp.On(t.session, "Page.javascriptDialogClosed", func(struct{}) { t.update(func() { t.dialogs.open = nil }) })
+	cdp.On(t.session, "Page.javascriptDialogClosed", t.dialogClosed)
 }
 
 func (t *Tab) dialogOpened(dialog effect.Dialog) {
@@ -89,7 +92,7 @@ func (t *Tab) dialogOpened(dialog effect.Dialog) {
 		answer = state.passing
 	}
 	if answer == nil {
-		state.open = &dialog
+		state.open, state.shownTo = &dialog, nil
 	} else {
 		t.weatherStorm()
 		dialog.Answer = answer.word()
@@ -162,18 +165,26 @@ func (t *Tab) AnswerDialogsWith(answer Answer) (undo func()) {
 }
 
 // AnswerDialog answers the open dialog and reports what followed. With none open it returns nil,
-// and the answer stands for the dialogs to come on this site.
-func (t *Tab) AnswerDialog(ctx context.Context, answer Answer) (*effect.Dialog, Effect, error) {
+// and the answer stands for the dialogs to come on this site. It fails, once, if someone else has answered the one that the caller was shown.
+func (t *Tab) AnswerDialog(ctx context.Context, caller string, answer Answer) (*effect.Dialog, Effect, error) {
 	if !answer.Accept && t.closePreview(ctx) {
 		return &effect.Dialog{Type: effect.PrintPrompt, Answer: answer.word()}, Effect{}, nil
 	}
 	var dialog *effect.Dialog
+	var missed *missedAnswer
 	t.update(func() {
-		if dialog, t.dialogs.open = t.dialogs.open, nil; dialog == nil {
+		if missed = t.dialogs.missed[caller]; missed != nil {
+			delete(t.dialogs.missed, caller)
+			return
+		}
+		if dialog = t.takeDialog(answer, caller, "by another caller"); dialog == nil {
 			t.dialogs.standing, t.dialogs.standingSite = &answer, address.Site(t.main.url)
 		}
 		t.journal.dialogs = nil
 	})
+	if missed != nil {
+		return nil, Effect{}, missed.failure(t.OpenDialog())
+	}
 	if dialog == nil {
 		return nil, Effect{}, nil
 	}

@@ -97,6 +97,9 @@ func (a *action) press(ctx context.Context, el element, s spot, press Press) err
 	if err := t.moveTo(ctx, s); err != nil {
 		return err
 	}
+	if err := a.keepAgreement(ctx); err != nil { // a page may answer the pointer's coming
+		return err
+	}
 	moved := obstacle{Problem: "moving"}
 	armed, err := ask[bool](ctx, el.world, "armPressCheck", struct {
 		byID

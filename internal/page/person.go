@@ -69,6 +69,7 @@ type personsTouch struct {
 // Forward passes a person's input to the page without waiting for the tab's turn or for an answer.
 // Chrome drops an event that makes no sense.
 func (t *Tab) Forward(in Input) {
+	t.watchTyping()
 	switch in.Type {
 	case "input_mouse":
 		cdp.Post(t.session, cdp.Method[personsMouse, cdp.None](input.CommandDispatchMouseEvent), personsMouse{
@@ -112,21 +113,6 @@ func (in Input) keyEvent(mac bool) keyEvent {
 		event.Commands = keys.MacCommands(in.Code, in.Modifiers)
 	}
 	return event
-}
-
-// AnswerForPerson answers the open dialog, which no screencast shows.
-func (t *Tab) AnswerForPerson(answer Answer) {
-	dialog := t.OpenDialog()
-	if dialog == nil {
-		return
-	}
-	t.update(func() {
-		for i, told := range t.journal.dialogs {
-			t.journal.dialogs[i].Answer = cmp.Or(told.Answer, answer.word())
-		}
-	})
-	cdp.Post(t.session, handleDialog, answer.to(*dialog))
-	t.notePerson()
 }
 
 // TakePersonActed reports whether a person has acted since it was last asked.

@@ -34,6 +34,9 @@ func (a *action) prepare(ctx context.Context, target Target, n need, then func(s
 		}
 		at, err := a.aimAndBegin(ctx, el, n)
 		if err == nil {
+			err = a.keepAgreement(ctx)
+		}
+		if err == nil {
 			err = then(at)
 		}
 		return a.onlyOnce(err)

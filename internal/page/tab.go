@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skeg/internal/cdp"
+	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/work"
 )
@@ -24,6 +25,10 @@ type Host struct {
 	SavesCookies bool
 	// Alone reports whether the browser has no other tab.
 	Alone func() bool
+	// MayBePrivate judges what a person has typed into a field of that name.
+	MayBePrivate func(field, text string) bool
+	// PersonAnswered hears of a dialog that was answered in the viewer or the window. It may wait, and may be nil.
+	PersonAnswered func(tab *Tab, dialog effect.Dialog, where string)
 	// Configure is called for the tab's session and for each frame's or worker's, before any script runs in it.
 	// Like the other functions here it runs on the connection's reader, and must not wait.
 	Configure func(tab *Tab, session *cdp.Session, kind string)
@@ -73,6 +78,9 @@ type Tab struct {
 	prompts promptState
 	journal journal
 	person  person
+	// request is the latest handoff's, until a caller has heard how it ended.
+	request *request
+	typing  typingState
 	// downloads are the latest that this tab has started.
 	downloads []*download
 	// popups are the latest tabs that this one has opened.

@@ -186,6 +186,8 @@ type Description struct {
 	// FormMethod and FormSubmit describe the form that it is in: its method and its submit button's name.
 	FormMethod string `json:"formMethod,omitempty"`
 	FormSubmit string `json:"formSubmit,omitempty"`
+	// Amounts are the sums of money in its name, or else in its row, its dialog or the page.
+	Amounts []string `json:"amounts,omitempty"`
 }
 
 // Describe tells of the target, or with none of the focused element.
@@ -209,7 +211,9 @@ func (t *Tab) Describe(ctx context.Context, target *Target) (Description, error)
 	}
 	description, _, err := value[Description](ctx, el, "facts", "")
 	el.Role, el.Name = description.Role, description.Name
-	description.Element = el.public()
+	if description.Element = el.public(); err == nil {
+		description.Amounts, err = t.amounts(ctx, el)
+	}
 	return description, err
 }
 

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -51,4 +52,12 @@ func isIBAN(text string) bool {
 		}
 	}
 	return rest == 1
+}
+
+var codeForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d(?:[ -]?\d){3,}$`) })
+
+// MayBePrivate is for what a person has typed because a caller could not, where any run of digits may be a code.
+func MayBePrivate(field, text string) bool {
+	namesCode := slices.Contains(strings.Fields(strings.ToLower(strings.Trim(field, ":*"))), "code")
+	return namesCode || IsPrivateName(field) || HasPrivateForm(text) || codeForm().MatchString(strings.TrimSpace(text))
 }

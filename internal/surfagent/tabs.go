@@ -72,12 +72,15 @@ func openTabs(ctx context.Context, b *browser.Browser) ([]openTab, error) {
 			return nil, err
 		}
 	}
-	infos, err := b.List(ctx)
-	slices.SortFunc(infos, func(a, b browser.TabInfo) int { return b.Recency - a.Recency })
+	infos, err := b.ListAll(ctx)
+	slices.SortStableFunc(infos, func(a, b browser.TabInfo) int { return b.Recency - a.Recency })
 	tabs := make([]openTab, len(infos))
 	for i, info := range infos {
-		tabs[i] = openTab{info.Tab.TargetID, i, "", info.Title, info.URL, []string{info.TabID, info.Label}, info.Tab.FrameURLs(), info.Tab}
-		if b.Current(info.Name) == info.Tab {
+		tabs[i] = openTab{info.TargetID, i, "", info.Title, info.URL, []string{info.TabID, info.Label}, nil, info.Tab}
+		if info.Tab == nil {
+			continue
+		}
+		if tabs[i].frames = info.Tab.FrameURLs(); b.Current(info.Name) == info.Tab {
 			tabs[i].Name = info.Name
 		}
 	}
@@ -103,7 +106,11 @@ var tabFinder = sync.OnceValue(func() *command.Command {
 		if err != nil {
 			return nil, err
 		}
-		return matchTab(tabs, string(b.Tab))
+		found, err := matchTab(tabs, string(b.Tab))
+		if err == nil {
+			_, err = c.Browser.Reach(ctx, found.Tab)
+		}
+		return found, err
 	})
 })
 

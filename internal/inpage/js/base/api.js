@@ -11,6 +11,7 @@ function methods() {
     aim,
     aimAndBegin,
     aimThrough,
+    amountsFor,
     approachValue,
     armPressCheck,
     askPerson,
@@ -23,6 +24,7 @@ function methods() {
     clearMarks,
     clearSelection,
     clickByScript,
+    concealField,
     copyCode,
     describeAt,
     describeFocus,
@@ -84,6 +86,7 @@ function methods() {
     submitForm,
     takePiece,
     trackOf,
+    typedFields,
     update,
     useClipboard,
     useStorage,
@@ -92,6 +95,7 @@ function methods() {
     watchFileDrop,
     watchFileInput,
     watchSubmission,
+    watchTyping,
     welcomesFiles,
   };
 }
