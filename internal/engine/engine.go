@@ -172,7 +172,7 @@ func (e *Engine) run(ctx context.Context, cmd *command.Bound, req Request, call 
 			return nil, err
 		}
 		defer release()
-		call.Tab.AwaitLastKeys(ctx)
+		call.Tab.AwaitPersonsLeaving(ctx)
 		if (cmd.Scope != command.BesideTab && !cmd.ReadOnly) || (cmd.Scope == command.OnTab && cmd.Needs.Address != "") {
 			// Opening an address fetches them by itself, and few scripts leave the page.
 			defer call.Browser.WatchErrors(call.Tab, cmd.Scope == command.OnPage && cmd.Kind != guard.Eval)()

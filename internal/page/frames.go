@@ -110,6 +110,7 @@ func (t *Tab) adopt(session *cdp.Session, kind string) {
 	enableNetwork(session)
 	t.watchCookieHeaders(session)
 	t.watchChooser(session)
+	t.hearTyping(session)
 	t.watchTargets(session)
 	cdp.Post(session, cdppage.Enable, cdppage.EnableParams{})
 	// Without this a background tab gets no frames, and a mouse move takes five seconds.

@@ -79,7 +79,6 @@ func (t *Tab) HandOver(ctx context.Context, h Handover) (fx Effect, until string
 	a.sent = true
 	responsive, cancel = t.WhileResponsive(ctx)
 	defer cancel()
-	t.learnLastKeys(ctx)
 	closed := t.Closed() && fault.Is(err, fault.TabGone)
 	if fx, err = a.conclude(responsive, err); closed {
 		until = "closed"

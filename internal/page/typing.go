@@ -2,12 +2,16 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
+	"github.com/chromedp/cdproto/runtime"
+
+	"skeg/internal/cdp"
 	"skeg/internal/fault"
+	"skeg/internal/inpage"
 )
 
 // Typed is something private that a person has typed, and the name under which a form sends it.
@@ -58,11 +62,10 @@ func (t *Tab) watchTyping() {
 	ctx, cancel := t.WhileResponsive(context.Background())
 	defer cancel()
 	// Input would overtake a call that is only posted. A frame that does not answer is asked again by its watcher.
-	t.inEveryFrame(ctx, func(ctx context.Context, w *world) { _ = w.do(ctx, "watchTyping", switchedOn{true}) })
+	t.inEveryFrame(ctx, func(ctx context.Context, w *world) { _ = w.listenToTyping(ctx) })
 	go func() {
 		defer fault.Recover(nil)
 		t.followFrames()
-		t.learnLastKeys(context.Background())
 		for _, w := range t.startedWorlds() {
 			w.post("watchTyping", switchedOn{false})
 		}
@@ -72,14 +75,8 @@ func (t *Tab) watchTyping() {
 	}()
 }
 
-func (t *Tab) learnLastKeys(ctx context.Context) {
-	ctx, cancel := t.WhileResponsive(ctx)
-	defer cancel()
-	t.inEveryFrame(ctx, func(ctx context.Context, w *world) { _, _ = w.learnTyping(ctx, nil) }) // a page that has gone shows nothing
-}
-
-// AwaitLastKeys keeps a command from seeing the page before what a person has just typed is hidden.
-func (t *Tab) AwaitLastKeys(ctx context.Context) {
+// AwaitPersonsLeaving keeps a command's own typing from being taken for that of a person who has just left.
+func (t *Tab) AwaitPersonsLeaving(ctx context.Context) {
 	_ = t.waitFor(ctx, func() bool { return !t.typing.watched || t.person.present() }) // the command meets the same end
 }
 
@@ -117,22 +114,12 @@ func (t *Tab) followFrames() {
 	}
 }
 
+// followTyping listens in each document that the frame shows.
 func (t *Tab) followTyping(ctx context.Context, f *frame) {
-	const patience = 5 * time.Second // a page that has gone into the history answers nothing
-	var watched *world
-	edits := 0
 	t.untilTrue(ctx, func() bool {
 		for read(t, func() bool { return t.frames[f.id] == f }) {
-			limited, cancel := context.WithTimeout(ctx, patience)
-			w, err := t.worldOf(limited, f)
-			if err == nil && w != watched {
-				w.post("watchTyping", switchedOn{true})
-				watched, edits = w, 0
-			}
-			if err == nil {
-				edits, err = w.learnTyping(limited, &edits)
-			}
-			if cancel(); err != nil {
+			w, err := t.worldOf(ctx, f)
+			if err != nil || w.listenToTyping(ctx) != nil || t.waitFor(ctx, func() bool { return f.world != w }) != nil {
 				return false
 			}
 		}
@@ -140,31 +127,41 @@ func (t *Tab) followTyping(ctx context.Context, f *frame) {
 	})
 }
 
-// learnTyping hides the private fields that have been typed in. With after, it waits a while for more edits than that.
-func (w *world) learnTyping(ctx context.Context, after *int) (edits int, err error) {
-	t := w.tab
-	typed, err := ask[struct {
-		Edits  int `json:"edits"`
-		Fields []struct {
+// typingBinding exists in the isolated world alone, and needs no Runtime.enable.
+const typingBinding = "personTyped"
+
+func (w *world) listenToTyping(ctx context.Context) error {
+	cdp.Post(w.session, runtime.AddBinding, runtime.AddBindingParams{Name: typingBinding, ExecutionContextName: inpage.World + w.frame.id})
+	return w.do(ctx, "watchTyping", switchedOn{true})
+}
+
+// hearTyping hides each private field that is typed in, and keeps its value.
+func (t *Tab) hearTyping(session *cdp.Session) {
+	cdp.On(session, "Runtime.bindingCalled", func(e runtime.EventBindingCalled) {
+		var field struct {
 			byID
 			Typed
 			Name     string `json:"name"`
 			Declared bool   `json:"declared"`
-		} `json:"fields"`
-	}](ctx, w, "typedFields", struct {
-		After *int `json:"after"`
-	}{after})
-	for _, field := range typed.Fields {
-		if field.Value == "" || !field.Declared && !t.host.MayBePrivate(field.Name, field.Value) {
-			continue
 		}
-		w.post("concealField", field.byID)
+		if e.Name != typingBinding || json.Unmarshal([]byte(e.Payload), &field) != nil {
+			return
+		}
+		if field.Value == "" || !field.Declared && !t.host.MayBePrivate(field.Name, field.Value) {
+			return
+		}
+		var source *world
+		for _, w := range t.startedWorlds() {
+			if w.session == session && w.context == e.ExecutionContextID {
+				source = w
+				w.post("concealField", field.byID)
+			}
+		}
 		t.mu.Lock()
+		defer t.mu.Unlock()
 		if t.typing.latest == nil {
 			t.typing.latest = map[typedField]Typed{}
 		}
-		t.typing.latest[typedField{w, field.ID}] = field.Typed
-		t.mu.Unlock()
-	}
-	return typed.Edits, err
+		t.typing.latest[typedField{source, field.ID}] = field.Typed
+	})
 }

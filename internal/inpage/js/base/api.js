@@ -86,7 +86,6 @@ function methods() {
     submitForm,
     takePiece,
     trackOf,
-    typedFields,
     update,
     useClipboard,
     useStorage,
