@@ -12,6 +12,13 @@ import (
 // onScreen gives the test a headed browser on a display of its own.
 func onScreen(t *testing.T, env ...string) *testkit.Skeg {
 	t.Helper()
+	return testkit.Private(t, append(env, "DISPLAY="+startScreen(t), "AGENT_BROWSER_HEADED=true")...)
+}
+
+// startScreen starts an X server for the test, and returns its DISPLAY.
+func startScreen(t *testing.T) string {
+	t.Helper()
+	testkit.Browser(t) // which skips under -short
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip(err)
 	}
@@ -26,5 +33,5 @@ func onScreen(t *testing.T, env ...string) *testkit.Skeg {
 	var display int
 	_, err = fmt.Fscan(out, &display)
 	testkit.Must(t, err)
-	return testkit.Private(t, append(env, fmt.Sprint("DISPLAY=:", display), "AGENT_BROWSER_HEADED=true")...)
+	return fmt.Sprint(":", display)
 }

@@ -1,11 +1,8 @@
 package e2e
 
 import (
-	"bufio"
 	"image"
 	"io"
-	"os/exec"
-	"strings"
 	"testing"
 
 	"github.com/jezek/xgb"
@@ -16,23 +13,6 @@ import (
 )
 
 const screenWidth, screenHeight = 1400, 900
-
-// startScreen starts an X server for the test, and returns its DISPLAY.
-func startScreen(t *testing.T) string {
-	t.Helper()
-	testkit.Browser(t) // which skips under -short
-	if _, err := exec.LookPath("Xvfb"); err != nil {
-		t.Skip("skipped, because there is no Xvfb")
-	}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset")
-	pipe, err := server.StdoutPipe()
-	testkit.Must(t, err)
-	testkit.Must(t, server.Start())
-	t.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
-	display, err := bufio.NewReader(pipe).ReadString('\n')
-	testkit.Must(t, err)
-	return ":" + strings.TrimSpace(display)
-}
 
 // seat is a person's eyes and hand at a screen, for what Chrome draws outside any page.
 type seat struct {
