@@ -172,7 +172,12 @@ func (w *walk) checkNoChange(t taken, changes []string) {
 			changes = append(changes, x.what)
 		}
 	}
-	w.judge(NoChange, t, changes...)
+	w.judge(NoChange, t, slices.DeleteFunc(changes, w.hasExpired)...)
+}
+
+// hasExpired is true of the going of a message that skeg has told of.
+func (w *walk) hasExpired(change string) bool {
+	return change[0] == '-' && strings.Contains(w.announced, letters(change))
 }
 
 // unexplained is E, for the lines that have refs.
@@ -279,7 +284,7 @@ func (w *walk) checkOver(t taken, late, soon []string, next answer) {
 	drop(&w.tally.Tooltips, func(change string) bool {
 		return strings.HasPrefix(change, "-~") || strings.HasPrefix(change, "+~") && t.verb != "hover"
 	})
-	drop(&w.tally.Expired, func(change string) bool { return change[0] == '-' && strings.Contains(w.announced, letters(change)) })
+	drop(&w.tally.Expired, w.hasExpired)
 	var untold []string
 	for _, change := range late {
 		words := letters(fmt.Sprintf("%.40s", change))

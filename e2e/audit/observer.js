@@ -232,6 +232,7 @@ function astray(el) {
   const at = chain.findIndex(standsFor);
   const between = chain.slice(0, at).find((box) => box.matches(USABLE));
   if (at < 0) return `it went to ${describe(el)}`;
+  if (watch.inputs.includes('pointermove')) return ''; // a pointer over a part is over the whole
   const fills = between?.textContent?.trim() === chain[at].textContent?.trim() && chain[at].textContent?.trim();
   return between?.matches('a,button,[role=button]') && !fills ? `it went to ${describe(between)} inside it` : '';
 }
