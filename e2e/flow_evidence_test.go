@@ -27,10 +27,26 @@ func TestARowPassesOnlyOnEvidence(t *testing.T) {
 	steps := "\nopen " + site.URL + "\nclick '#${id}' --timeout 3000\nwait 1\nwait --text Answered --timeout 500\n"
 	out := s.Run("flow", "run", s.Write("a.flow", "skeg flow 2"+steps), "--data", s.Write("a.csv", "id\ngood\nbad\nlate\nhangs\nquiet\ninvalid\nchecks\n"), "--parallel", "2")
 	testkit.Contains(t, out.Stdout, "2 of 7 rows passed", "failed: row 2, 3, 6\n", "started and not finished: row 4, 5")
-	testkit.Contains(t, out.Stderr, "turned it down: POST /bad → 500", "has not answered POST /hangs", "may have taken: POST /good → 200", `finds textbox "Mail"`)
+	testkit.Contains(t, out.Stderr, "a part of the work first: POST /bad → 500", "has not answered POST /hangs", "may have taken: POST /good → 200", `finds textbox "Mail"`)
 
 	s.OK("flow", "run", s.Write("old.flow", "skeg flow 1"+steps), "--var", "id=bad")
 	s.Fails(fault.NotApplied, "flow", "run", s.Write("pause.flow", "skeg flow 1\nopen "+site.URL+"\nclick #bad\nwait --url '**'\n"))
+}
+
+func TestAFlowTellsOfValuesThatThePageDoesNotKeep(t *testing.T) {
+	t.Parallel()
+	s := testkit.New(t)
+	site := testkit.Serve(t, testkit.Pages{"/": `<input id=short maxlength=4><input id=loud oninput="value = value.toUpperCase()">`})
+	run := func(format, step string) testkit.Output {
+		return s.Run("flow", "run", s.Write("a.flow", "skeg flow "+format+"\nopen "+site.URL+"\n"+step+"\n"))
+	}
+	for _, step := range []string{"fill '#short' 123456", "form '#short' 123456"} {
+		testkit.Contains(t, run("2", step).Stderr, "longer than its field allows", "not_applied")
+	}
+	for _, out := range []testkit.Output{run("1", "fill '#short' 123456"), run("2", "fill '#loud' oslo")} {
+		testkit.Contains(t, out.Stderr, "line 3: the page did not keep a value")
+		testkit.Lacks(t, out.Stderr, "✗")
+	}
 }
 
 func TestAKilledRunnerLeavesNoTabs(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -70,6 +71,8 @@ func (e evidence) objection(reached int) (step int, err *fault.Error) {
 			err = fault.New(fault.NotApplied, "the page gave up %s before its answer came", errand.Request).WithNext("see on the site whether it took effect")
 		case !errand.Failed() || e.flow.expectsRefusal(errand.Step, reached):
 			continue
+		case errand.Writes() && errand.Status == http.StatusInternalServerError:
+			err = turnedDown("the server failed, and may have done a part of the work first: %s", errand.Request)
 		case errand.Writes():
 			err = turnedDown("the server turned it down: %s", errand.Request)
 		default:

@@ -14,6 +14,7 @@ import (
 	"skeg/internal/effect"
 	"skeg/internal/engine"
 	"skeg/internal/fault"
+	"skeg/internal/guard"
 	"skeg/internal/secret"
 )
 
@@ -43,7 +44,7 @@ type Outcome struct {
 	Steps   int      `json:"steps"`
 	Outputs []Output `json:"outputs,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
-	// Warnings name failed writes that were not held against the run.
+	// Warnings name what was not held against the run: failed writes, and values that the page changed.
 	Warnings []string `json:"warnings,omitempty"`
 	// used has the variables that steps were given, and whether they were private.
 	used map[string]bool
@@ -117,7 +118,7 @@ func (r Runner) Run(ctx context.Context, flow *Flow, values Values) Outcome {
 		state.Failure.Taken = state.taken()
 		state.Failure.Screenshot = state.picture(ctx, state.Failure.Reason)
 	}
-	state.Warnings = state.warnings()
+	state.Warnings = append(state.Warnings, state.warnings()...)
 	return state.Outcome
 }
 
@@ -229,7 +230,10 @@ func (r *run) do(ctx context.Context, index int, step Step) (engine.Reply, error
 		typed := !strings.Contains(Name(written.Target), name) || !strings.Contains(written.Target, "${")
 		r.used[name] = r.used[name] || (reply.Private && typed) || secret.HasPrivateForm(r.values[name])
 	}
+	type entry struct{ TruncatedAt int }
 	var result struct {
+		entry
+		Fields  []entry
 		TabID   string
 		Effect  effect.Effect
 		Outcome effect.ReadBack
@@ -239,6 +243,14 @@ func (r *run) do(ctx context.Context, index int, step Step) (engine.Reply, error
 	r.onSocket = r.onSocket || slices.Contains(result.Effect.Traces, effect.Trace{Kind: effect.SentOnSocket})
 	if result.Effect.StoppedBy != "" && !step.Optional {
 		r.stopped, r.stoppedBy = index, result.Effect.StoppedBy
+	}
+	cut := slices.ContainsFunc(append(result.Fields, result.entry), func(e entry) bool { return e.TruncatedAt > 0 })
+	if cut && r.flow.version > 1 && !step.Optional {
+		failure := fault.New(fault.NotApplied, "a value is longer than its field allows, and was cut").WithNext("shorten it, or put try before the step")
+		failure.Acted = true
+		return reply, failure
+	} else if result.Outcome == effect.Adjusted && step.command.Kind == guard.Fill {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("line %d: the page did not keep a value as it was given", step.Line))
 	}
 	checked := index+1 < len(r.flow.Steps) && r.flow.Steps[index+1].waits()
 	if r.flow.version > 1 && step.command.Flow.Has(command.NeedsProof) && result.Outcome == effect.Sent && !checked {
