@@ -93,7 +93,7 @@ func TestDiffScreenshot(t *testing.T) {
 	if red := (color.RGBA{R: 255, A: 255}); drawn.At(210, 30) != red || drawn.At(30, 30) == red {
 		t.Errorf("the changed button is drawn as %v, and the other as %v", drawn.At(210, 30), drawn.At(30, 30))
 	}
-	s.Want("No pixel differs", "diff", "screenshot", "-b", "view.png", "--threshold", "1")
+	testkit.Contains(t, s.OK("diff", "screenshot", "-b", "view.png", "--threshold", "1"), "4000 pixels changed by less than the threshold")
 
 	s.OK("screenshot", "#pane", "pane.png")
 	s.Eval("near.style.background = ''; far.style.background = 'gold'")

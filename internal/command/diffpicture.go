@@ -57,6 +57,7 @@ type (
 		// Regions are in the picture's pixels, and Controls are those with a pixel that differs.
 		Regions  []page.Box  `json:"regions"`
 		Controls []page.Mark `json:"controls"`
+		faint    int
 	}
 	sizeMismatch struct {
 		Expected pictureSize `json:"expected"`
@@ -71,7 +72,9 @@ type (
 func (s pictureSize) String() string { return fmt.Sprintf("%d×%d", s.Width, s.Height) }
 
 func (r diffPictureResult) Text() string {
-	if r.Match {
+	if r.Match && r.faint > 0 {
+		return snapshot.Count(r.faint, "pixel") + " changed by less than the threshold, and none by more; --threshold 0 shows them"
+	} else if r.Match {
 		return "No pixel differs"
 	}
 	share := either(r.MismatchPercentage < 0.01, "Under 0.01", fmt.Sprintf("%.2f", r.MismatchPercentage))
@@ -121,7 +124,7 @@ func diffScreenshot(ctx context.Context, c *Call, args diffPictureArgs) (result 
 		if result.Controls, err = controlsIn(ctx, c.Tab, shot, difference); err != nil {
 			return result, err
 		}
-	} else if args.Output == "" {
+	} else if result.faint = pixels.Compare(before, after, 0).Count; args.Output == "" {
 		return result, nil
 	}
 	mode := shareable
