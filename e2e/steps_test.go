@@ -30,6 +30,29 @@ func TestForm(t *testing.T) {
 			+ Welcome
 			- hunter2
 			saw sent who=Annab&word=hunter2&digits=&land=Norway&zip=&firm=on&vat=NO1&size=l&day=2030-01-02&loud=70`},
+		{name: "a last field that is judged as it is left", html: `<form onsubmit="event.preventDefault(); note('sent')">
+			<input id=most aria-label=Most onchange="value = Math.min(value, 10)"><button>Send</button></form>`, script: `
+			$! form #most 50 --submit
+			~ Most.* now holds "10"
+			+ not submitted
+			$ form #most 5 --submit
+			saw sent`},
+		{name: "a dropdown that is drawn for a hidden select", html: `<label for=real>Ports</label>
+			<select id=real multiple hidden><option selected>Oslo<option>Bergen<option>Bodø</select>
+			<div><span id=said>Oslo</span><input id=box role=combobox aria-label=Ports aria-controls=ports onclick="ports.hidden = false"></div>
+			<style>[aria-selected=true]::after {content: "Press to choose"; display: block}</style>
+			<div id=ports role=listbox aria-multiselectable=true hidden
+				onclick="[...real.options].find((o) => o.text === event.target.textContent).selected = true; said.append(' ', event.target.textContent); ports.hidden = true">
+				<div role=option aria-selected=true>Bergen</div><div role=option>Bodø</div></div>`, script: `
+			$ select #box Bergen --add
+			+ Selected "Bergen"
+			- not confirmed
+			$ get value #box
+			+ Oslo, Bergen
+			$! select #box Bodø
+			+ holds "Oslo", "Bergen", "Bodø", not "Bodø"
+			$ select #real Oslo
+			+ this select is hidden`},
 		{name: "refusals", html: signUp, script: `
 			$! form #who Ann #digits abc #zip 5003 --submit
 			+ the page refused the text

@@ -69,7 +69,8 @@ type (
 		Element page.Element    `json:"element"`
 		Outcome effect.ReadBack `json:"outcome,omitempty"`
 		// Value is absent for a password or a secret.
-		Value *string `json:"value,omitempty"`
+		Value       *string `json:"value,omitempty"`
+		TruncatedAt int     `json:"truncatedAt,omitempty"`
 		// Lost is set if the page has changed it since.
 		Lost    bool `json:"lost,omitempty"`
 		kind    string
@@ -114,6 +115,12 @@ func form(ctx context.Context, c *Call, args formArgs) (r formResult, err error)
 			return r, r.stoppedBy(err, args.Submit)
 		}
 	}
+	var way page.Submitter
+	if args.Submit {
+		if way, err = r.leave(ctx, c); err != nil {
+			return r, r.stoppedBy(err, true)
+		}
+	}
 	if err := r.readAgain(ctx, c); err != nil {
 		return r, r.stoppedBy(err, args.Submit)
 	}
@@ -124,7 +131,7 @@ func form(ctx context.Context, c *Call, args formArgs) (r formResult, err error)
 		}
 	}
 	if args.Submit {
-		if err := r.submit(ctx, c); err != nil {
+		if err := r.submit(ctx, c, way); err != nil {
 			return r, r.stoppedBy(err, !fault.From(err).Acted)
 		}
 	}
@@ -179,7 +186,7 @@ func (r *formResult) set(ctx context.Context, c *Call, source, value string, sec
 	}
 	switch result := result.(type) {
 	case fillResult:
-		if f.Value = result.Value; secret {
+		if f.Value, f.TruncatedAt = result.Value, result.TruncatedAt; secret {
 			f.remarks = append([]string{"the secret " + value}, f.remarks...)
 		}
 	case selectResult:
@@ -200,10 +207,10 @@ func (r *formResult) set(ctx context.Context, c *Call, source, value string, sec
 	return nil
 }
 
-// readAgain finds the fields that the page has changed in answer to a later one.
+// readAgain finds the fields that the page has changed in answer to a later one, or as they were left.
 func (r *formResult) readAgain(ctx context.Context, c *Call) error {
 	lost, err := peek(ctx, c, "form", func(ctx context.Context, c *Call) (lost []string, _ error) {
-		for i := range r.Fields[:len(r.Fields)-1] {
+		for i := range r.Fields {
 			f := &r.Fields[i]
 			now := c.Tab.Held(ctx, f.Element.Ref)
 			switch now.Since(f.held) {
@@ -223,18 +230,25 @@ func (r *formResult) readAgain(ctx context.Context, c *Call) error {
 	})
 	if len(lost) > 0 {
 		return fault.New(fault.NotApplied, "the page changed what had been set: %s", strings.Join(lost, "; ")).
-			WithNext("set that again, now that the later fields are set")
+			WithNext("set that again, with a value that the page keeps")
 	}
 	return err
 }
 
-func (r *formResult) submit(ctx context.Context, c *Call) error {
-	way, err := peek(ctx, c, "form", func(ctx context.Context, c *Call) (page.Submitter, error) {
-		return c.Tab.Submitter(ctx, mapped(r.Fields, func(f formField) string { return f.Element.Ref }))
+// leave finds the way to submit, and has the page judge the last field before that is too late.
+func (r *formResult) leave(ctx context.Context, c *Call) (page.Submitter, error) {
+	return peek(ctx, c, "form", func(ctx context.Context, c *Call) (page.Submitter, error) {
+		way, err := c.Tab.Submitter(ctx, mapped(r.Fields, func(f formField) string { return f.Element.Ref }))
+		if err != nil || r.Fields[len(r.Fields)-1].kind != page.TextField {
+			return way, err
+		}
+		left, err := c.Tab.Leave(ctx, way)
+		r.Effect = r.Effect.Then(left)
+		return way, err
 	})
-	if err != nil {
-		return err
-	}
+}
+
+func (r *formResult) submit(ctx context.Context, c *Call, way page.Submitter) error {
 	name, args := "click", Fields{"target": way.Ref}
 	if way.ByEnter {
 		if _, err := c.next(ctx, "focus", args); err != nil {

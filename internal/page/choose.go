@@ -29,6 +29,7 @@ type choice struct {
 	Missing  *string  `json:"missing"`
 	Disabled *string  `json:"disabled"`
 	Options  []string `json:"options"`
+	Unseen   bool     `json:"unseen"`
 }
 
 func (el element) chooseNative(ctx context.Context, values []string, mode Mode, apply bool) (choice, error) {
@@ -72,6 +73,8 @@ func (t *Tab) Select(ctx context.Context, target Target, values []string, mode M
 		made.Chosen, made.Dropped, err = drawn.chosen, drawn.dropped, drawn.judge(&outcome)
 	case after == nil:
 		outcome.as(effect.Sent, wentAway)
+	case after.Matches && made.Unseen:
+		outcome.as(effect.Confirmed, "this select is hidden, and what the page draws for it may not have followed")
 	case after.Matches:
 		outcome.as(effect.Confirmed, "")
 	default:

@@ -47,6 +47,8 @@ type listing struct {
 	Scrolled    bool           `json:"scrolled"`
 	Search      *snapshot.Line `json:"search"`
 	InDialog    bool           `json:"inDialog"`
+	// Behind is what the hidden select holds that the widget stands for, and is nil without one.
+	Behind []string `json:"behind"`
 }
 
 // option is an item of the list, or a pill and the part that removes it.
@@ -105,7 +107,7 @@ func (d *dropdown) choose(ctx context.Context) error {
 	ctx, cancel := d.whileStaying(ctx)
 	defer cancel()
 	err := d.read(ctx, listQuery{Opening: true})
-	d.held = labelsOf(d.now.Chips)
+	d.held = unite(labelsOf(d.now.Chips), d.now.Behind)
 	for _, value := range d.values {
 		if err == nil {
 			err = d.set(ctx, value)
@@ -367,13 +369,15 @@ func (d *dropdown) readFinally(ctx context.Context) {
 	d.now = listing{Gone: true}
 }
 
-// judge goes by the pills, else by the ticks, else by what the control displays.
+// judge goes by the select behind the widget, else by the pills, else by the ticks, else by what the control displays.
 func (d *dropdown) judge(outcome *Outcome) error {
 	goal := d.goal()
 	isGoal := func(held []string) bool { return len(without(held, goal))+len(without(goal, held)) == 0 }
 	var holds []string
 	known, ticked := true, labelsOf(d.listed.Ticked)
 	switch shown := slices.DeleteFunc(unite(slices.Clone(d.listed.Options), d.held), func(label string) bool { return !d.now.shows(label) }); {
+	case d.now.Behind != nil && len(without(d.now.Behind, unite(slices.Concat(d.listed.Options, d.held), goal))) == 0: // unless it words them otherwise
+		holds = d.now.Behind
 	case len(d.now.Chips) > 0:
 		holds = labelsOf(d.now.Chips)
 	case !d.stale && (d.listed.Multiple || len(ticked) > 1 || isGoal(ticked)) && d.listed.Stateful:

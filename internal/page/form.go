@@ -10,8 +10,9 @@ import (
 	"skeg/internal/snapshot"
 )
 
-// The kinds of field that take something other than text.
+// The kinds of field.
 const (
+	TextField   = "text"
 	SelectField = "select"
 	CheckField  = "check"
 	FileField   = "file"
@@ -151,4 +152,24 @@ func (t *Tab) Submitter(ctx context.Context, refs []string) (Submitter, error) {
 		return enter, fault.New(fault.NotFound, "a submit button was not found for these fields").WithNext("skeg click the button that sends them")
 	}
 	return enter, nil
+}
+
+// Leave takes the focus from the last field to the way of submitting, since many pages judge a value only then.
+func (t *Tab) Leave(ctx context.Context, way Submitter) (Effect, error) {
+	to, err := t.byRef(ctx, way.Ref)
+	if err != nil {
+		return Effect{}, err
+	}
+	outcome, err := t.act(ctx, func(a *action) error {
+		a.evident, a.quietTarget = true, true
+		if err := a.begin(ctx, to, false); err != nil { // it does not aim, since the field's own popup may cover the button
+			return err
+		}
+		a.sent = true
+		staying, cancel := a.whileStaying(ctx)
+		defer cancel()
+		return a.onlyOnce(to.world.do(staying, "leaveField", byID{to.ID}))
+	})
+	outcome.Effect.QuietMs = 0
+	return outcome.Effect, err
 }

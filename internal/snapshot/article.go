@@ -16,12 +16,13 @@ func article(tree []*node) []string {
 	body := withoutAsides(mainContent(tree))
 	// Comments are often articles too, so one is taken alone only if it outweighs the rest.
 	half := proseIn(blocksOf(body)) / 2
+	declared := false
 	each(body, func(n *node) {
 		if n.Role == "article" && proseIn(blocksOf(n.children)) > half {
-			body = n.children
+			body, declared = n.children, true
 		}
 	})
-	blocks := densest(blocksOf(body))
+	blocks := densest(blocksOf(body), declared)
 	if len(blocks) == 0 || (title != nil && slices.Contains(blocks, title[0])) {
 		return blocks
 	}
@@ -63,7 +64,8 @@ func proseIn(blocks []string) (sum int) {
 }
 
 // densest is the run of blocks in which sentences most outweigh links and scraps, with the headings over it.
-func densest(blocks []string) []string {
+// In what the page declares to be one article, the run goes on both ways for as long as no link comes.
+func densest(blocks []string, declared bool) []string {
 	const scrap = 40 // bytes; a shorter block counts against its run
 	var best, sum, start, from, to int
 	for i, block := range blocks {
@@ -78,12 +80,16 @@ func densest(blocks []string) []string {
 			best, from, to = sum, start, i+1
 		}
 	}
-	for from > 0 && isHeading(blocks[from-1]) {
+	linkless := func(i int) bool { return !strings.Contains(blocks[i], "](") }
+	for from > 0 && (isHeading(blocks[from-1]) || declared && linkless(from-1)) {
 		from--
 	}
 	// A closing list or a short last line scores badly, and is still the article's.
-	for to > 0 && to < len(blocks) && !isHeading(blocks[to]) && !strings.Contains(blocks[to], "](") {
+	for to > 0 && to < len(blocks) && (declared || !isHeading(blocks[to])) && linkless(to) {
 		to++
+	}
+	for to > from && isHeading(blocks[to-1]) {
+		to--
 	}
 	return blocks[from:to]
 }

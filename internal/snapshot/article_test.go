@@ -16,7 +16,14 @@ func TestArticle(t *testing.T) {
 		want, note string
 	}{
 		"links and asides go": {slices.Concat(heading(1, "Tides"), link, link, prose, aside, prose, link), "# Tides\n\n" + sentence + "\n\n" + sentence, "4 blocks"},
-		"no prose is said":    {link, "[Share](/share)", "no article"},
+		"a declared article keeps its short parts": {
+			[]Line{
+				{Role: "article"}, {Depth: 1, Role: "paragraph"}, {Depth: 2, Role: "text", Text: "Note."}, {Depth: 1, Role: "paragraph"}, {Depth: 2, Role: "text", Text: sentence},
+				{Depth: 1, Role: "heading", States: []string{"level=2"}}, {Depth: 2, Role: "text", Text: "Area"},
+				{Depth: 1, Role: "paragraph"}, {Depth: 2, Role: "text", Text: "10"}, {Depth: 2, Role: "superscript"}, {Depth: 3, Role: "text", Text: "2"},
+			}, "Note.\n\n" + sentence + "\n\n## Area\n\n10^2", "",
+		},
+		"no prose is said": {link, "[Share](/share)", "no article"},
 	} {
 		got := Markdown(test.lines, ReadOptions{Article: true})
 		if got.Content != test.want || !strings.Contains(strings.Join(got.Notes, "\n"), test.note) {

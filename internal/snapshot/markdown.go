@@ -164,6 +164,13 @@ func inline(n *node) (string, bool) {
 			text = " " + text + " "
 		}
 		return fence + text + fence, true
+	case n.Role == "superscript":
+		// Without a mark, 10² would read as 102. A footnote's link and an ordinal's letters need none.
+		text := oneLine(n.children)
+		if strings.IndexAny(text, "0123456789-−+") == 0 {
+			text = "^" + text
+		}
+		return spaced(n, text), true
 	case emphasis[n.Role] != "":
 		blocks := blocksOf(n.children)
 		if len(blocks) > 1 {

@@ -43,6 +43,7 @@ function methods() {
     focusOn,
     giveFiles,
     lastReadElement,
+    leaveField,
     livingIdentities,
     locate,
     locatorFinds,

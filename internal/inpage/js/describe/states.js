@@ -36,6 +36,11 @@ function rangeValue(el) {
 function shownValue(el, role) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   if (el instanceof HTMLTextAreaElement) return el.value;
+  const behind = role === 'combobox' && !(el instanceof HTMLInputElement && el.value) && selectBehind(el);
+  if (behind) {
+    alwaysWalkAgain();
+    return labelsChosenIn(behind).join(', ');
+  }
   if (el instanceof HTMLInputElement) {
     if (el.type === 'file') return [...(el.files ?? [])].map((file) => file.name).join(', ');
     if (el.type === 'checkbox' || el.type === 'radio' || role === 'button') return '';

@@ -33,9 +33,12 @@ function choicesAmong(lines, control) {
     const boxed = line.el?.querySelector('input[type=checkbox]:checked');
     if (line.role === 'generic' && line.el) states.push(tickOf(line.el, true)); // only now is it known to be an item
     const tick = boxed || states.includes('checked') ? 'checked' : states.includes('selected') ? 'selected' : '';
-    const label =
+    const named =
       (line.role === 'row' ? line.children.map((cell) => wordsOf([cell], 200)).find(Boolean) : captionOf(line)) ||
       line.text;
+    // A style sheet may add a hint to the one that is highlighted.
+    const hint = line.el ? tidy(textAfter(line.el)) : '';
+    const label = /\p{L}/u.test(hint) && named.endsWith(` ${hint}`) ? named.slice(0, -hint.length - 1) : named;
     return { line, label: label.replace(/^[✓✔☑☐]\s*|\s*[✓✔☑☐]$/g, ''), tick: /[✓✔☑]/.test(label) ? 'checked' : tick };
   });
 }
@@ -57,7 +60,10 @@ function listOf(control) {
     owner ? [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')] : [],
   );
   const inner = control.matches(`${LISTS},[role=radiogroup]`) ? control : control.querySelector(LISTS);
-  for (const box of [...owned, ...(inner ? [inner] : [])]) {
+  // Some widgets call their chosen values a list too, before the one that opens.
+  const whole = selectBehind(control) && control.closest('[role=combobox]:not(input)');
+  const lists = whole ? [...whole.querySelectorAll(LISTS)].slice(-1) : inner ? [inner] : [];
+  for (const box of [...owned, ...lists]) {
     const choices = choicesAmong(linesInside(box), control);
     if (choices.length) return { box, choices };
   }
@@ -102,6 +108,8 @@ function layerOf(el, control) {
 /** The box that a person takes for the control: a search field is often only a small part of it. @param {Element} control */
 function widgetOf(control) {
   let widget = control;
+  const whole = selectBehind(control) && control.closest('[role=combobox]:not(input)');
+  if (whole) return whole;
   for (let steps = 0, up = parentOf(widget); up && steps < 4; steps++, up = parentOf(up)) {
     const others = [...up.querySelectorAll('input:not([type=hidden]),[role=combobox],label,h1,h2,h3')].some(
       (other) => !encloses(other, control) && !encloses(control, other) && isShown(other) && !other.closest(LISTS),
@@ -121,6 +129,11 @@ function chipsIn(widget, control, list) {
   /** @param {Element} el */
   const search = (el) => {
     if (el === list || !isShown(el)) return;
+    const [button, another] = el.role === 'option' ? el.querySelectorAll('button') : [];
+    if (button && !another && el.firstChild instanceof Text && !list?.contains(el)) {
+      chips.push({ label: tidy(el.firstChild.data), remover: button });
+      return;
+    }
     const style = getComputedStyle(el);
     const pill =
       (!isClear(style.backgroundColor) && style.backgroundColor !== ground) || style.borderTopWidth !== '0px';
@@ -178,8 +191,14 @@ function readDropdown({ values, opening, scroll }) {
     searchBox &&
     (encloses(widget, searchBox) || !beforeOpening.has(searchBox) || (layer && encloses(layer, searchBox)));
   const outside = linesInside(widget).filter((line) => !list || !encloses(list.box, anchorOf(line)));
+  const select = selectBehind(control);
+  const behind = select ? labelsChosenIn(select) : undefined;
+  const spellsAlike = choices.some(({ label }) => [...(select?.options ?? [])].some((o) => tidy(o.label) === label));
+  /** @param {Choice} choice */
+  const isTicked = ({ tick, label }) => (spellsAlike ? behind?.includes(label) : boxes ? tick === 'checked' : tick);
   return {
     control: wireElement(control),
+    behind,
     open: list !== null,
     expanded: control.closest('[aria-expanded]')?.ariaExpanded === 'true',
     fixed: control === list?.box,
@@ -194,7 +213,7 @@ function readDropdown({ values, opening, scroll }) {
       .map(({ label }) => label)
       .filter(Boolean),
     matches: matches.map((match) => match && wire(match)),
-    ticked: choices.filter(({ tick }) => (boxes ? tick === 'checked' : tick)).map(wire),
+    ticked: choices.filter(isTicked).map(wire),
     chips: chips.map(({ label, remover }) => ({ label, line: wireElement(remover) })),
     chipMatches: values.map(
       (value) =>

@@ -42,7 +42,9 @@ const FITS = {
 /** The control of this kind that is meant, and how it stands. @param {{id: number, kind: keyof typeof FITS}} target */
 function retarget({ id, kind }) {
   const el = elementOf(id);
-  const meant = el && controlMeant(el, FITS[kind]);
+  // A drawn dropdown would not follow a change to the select behind it.
+  const drawn = el && kind === 'select' && selectBehind(el);
+  const meant = el && !drawn ? controlMeant(el, FITS[kind]) : null;
   return meant && { line: wireElement(meant), field: readField(identityFor(meant)) };
 }
 

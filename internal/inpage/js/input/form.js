@@ -9,6 +9,7 @@ function isRadio(el) {
 function isChooser(el) {
   const listed = /^(combobox|listbox)$/.test(roleOf(el)) || /^(listbox|menu|true)$/.test(el.ariaHasPopup ?? '');
   if (!takesText(el)) return el instanceof HTMLSelectElement || listed;
+  if (selectBehind(el)) return true;
   const free = !(el instanceof HTMLInputElement) || el.list || el.type !== 'text' || el.closest('search,[role=search]');
   return listed && (isReadOnly(el) || !free);
 }
@@ -67,4 +68,11 @@ function submitButtons({ id }) {
     buttons: (declared.length ? declared : buttons).slice(0, 6).map((button) => wireElement(button)),
     enter: el instanceof HTMLInputElement && takesText(el) && !isChooser(el) && !PICKER_FORMATS.has(el.type),
   };
+}
+
+/** Takes the focus out of the field that has it, to another control if that will have it. @param {{id: number}} target */
+function leaveField({ id }) {
+  const [from, to] = [focusedElement(), elementOf(id)];
+  if (to instanceof HTMLElement) to.focus({ preventScroll: true });
+  if (focusedElement() === from) dropFocus();
 }

@@ -42,6 +42,7 @@ function chooseNative({ id, values, mode, apply }) {
   /** @param {(option: HTMLOptionElement) => boolean} test */
   const labelsWhere = (test) => options.filter(test).map((option) => option.label);
   const result = {
+    unseen: isUnseen(el),
     chosen: labelsWhere((option) => chosen.includes(option)),
     goal: labelsWhere(stays),
     dropped: el.multiple ? labelsWhere((option) => option.selected && !stays(option)) : [],

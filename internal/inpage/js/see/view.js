@@ -55,6 +55,11 @@ function wireLine(line, flags = 0) {
   };
 }
 
+/** @param {Element} el */
+function wordsWithoutCode(el) {
+  return el.querySelector('script,style') ? shownText(el) : (el.textContent ?? '');
+}
+
 /** Describes any element, whether or not it has a line. @param {Element} el @returns {WireLine} */
 function wireElement(el) {
   const identity = identityFor(el);
@@ -66,7 +71,7 @@ function wireElement(el) {
   }
   const role = roleOf(el);
   const plain = role === 'generic' || role === 'none';
-  const words = isField(el) || (el.textContent?.length ?? 0) > 2000 ? '' : tidy(el.textContent ?? '');
+  const words = isField(el) || (el.textContent?.length ?? 0) > 2000 ? '' : tidy(wordsWithoutCode(el));
   return {
     r: plain ? el.localName : role,
     n: shorten((plain ? '' : nameOf(el, role)) || words, 60),

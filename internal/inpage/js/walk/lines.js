@@ -20,6 +20,9 @@ const PROSE_MARKS = new Map(
     b: 'strong',
     em: 'emphasis',
     i: 'emphasis',
+    del: 'deletion',
+    s: 'deletion',
+    sup: 'superscript',
     hr: 'separator',
   }),
 );
@@ -242,6 +245,8 @@ function newControl(el, role, face, context, style) {
   line.inert = Boolean(context & INERT);
   line.face = face;
   line.name = nameOf(el, role, style);
+  const behind = role === 'combobox' && !line.name && selectBehind(el);
+  if (behind) line.name = nameOf(behind, role);
   line.states = statesOf(el, el.localName);
   if (context & DISABLED && !line.states.includes('disabled')) line.states = [...line.states, 'disabled'];
   const declares = isField(el) || el instanceof HTMLOptionElement || el.hasAttribute('aria-checked');

@@ -44,3 +44,28 @@ function isClippedAway(el) {
   };
   return climb(el, (box) => box !== document.body && box !== document.documentElement && hides(box)) !== null;
 }
+
+/** The hidden select that a drawn dropdown stands for, and that its form sends. It lies inside the widget, or just before it.
+ * @param {Element} control @returns {HTMLSelectElement | null} */
+function selectBehind(control) {
+  const own = control.closest('[role=combobox]');
+  if (!own || own instanceof HTMLSelectElement) return null;
+  const near = [...own.querySelectorAll('select')];
+  for (let box = own, steps = 0; !near.length && steps < 3; steps++) {
+    const [before, up] = [box.previousElementSibling, box.parentElement];
+    if (before instanceof HTMLSelectElement) near.push(before);
+    else if (up?.querySelectorAll('[role=combobox]').length === 1 && !up.matches('form,body')) box = up;
+    else break;
+  }
+  return near.length === 1 && isUnseen(near[0]) ? near[0] : null;
+}
+
+/** @param {Element} el */
+function isUnseen(el) {
+  return !isShown(el) || isClippedAway(el) || isSpeck(el);
+}
+
+/** What a select holds, without an option that only asks for a choice. @param {HTMLSelectElement} select */
+function labelsChosenIn(select) {
+  return [...select.selectedOptions].filter(({ value }) => value).map(({ label }) => tidy(label));
+}
