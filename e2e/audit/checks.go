@@ -87,6 +87,8 @@ func (w *walk) checkReceived(t taken) {
 	inputs, _ := w.observer.heard()
 	switch {
 	case !t.bound || len(inputs) == 0 || !t.Success && !t.Acted:
+	case t.verb == "select" && inputs[0].Option == t.value: // its list was open already
+		w.judge(Received, t)
 	case t.verb == "hover":
 		w.judge(Received, t, inputs[len(inputs)-1].Astray)
 	default:

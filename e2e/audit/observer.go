@@ -21,10 +21,10 @@ const (
 	patience = 20 * time.Second
 )
 
-// input is a trusted event. Astray says why its element is not the target.
+// input is a trusted event. Astray says why its element is not the target, and Option is the option that it is in.
 type input struct {
-	Type, Astray string
-	At           int64
+	Type, Astray, Option string
+	At                   int64
 }
 
 // recent is when the page and its tickers last changed, in milliseconds, and the words of the tooltips that show.

@@ -216,7 +216,8 @@ function noteInput(event) {
   if (!event.isTrusted || !watch.inputs.includes(event.type)) return;
   const el = /** @type {Element} */ (event.composedPath()[0]);
   watch.inputAt ||= Date.now();
-  tell(JSON.stringify({ type: event.type, at: Date.now(), astray: astray(el) }));
+  const option = el.closest?.('[role=option]')?.textContent?.trim();
+  tell(JSON.stringify({ type: event.type, at: Date.now(), astray: astray(el), option }));
 }
 
 /** Why an element that has got input is not the target, or ''. @param {Element} el */
