@@ -106,6 +106,32 @@ func TestFaultsFromRealApps(t *testing.T) {
 		{name: "a picture that says that work goes on", html: `<button onclick="o.innerHTML = '<svg role=img aria-label=Running... width=20 height=20></svg>'; requestAnimationFrame(() => setTimeout(() => o.innerText = 'Booked', 700))">Book</button><p id=o></p>`, script: `
 			$ click button
 			+ Booked`},
+		{name: "a clickable note that says that work goes on", html: `<button onclick="o.innerHTML = '<span style=cursor:pointer>Saving…</span>'; requestAnimationFrame(() => setTimeout(() => o.innerText = 'Stored', 700))">Go</button><p id=o></p>`, script: `
+			$ click button
+			+ Stored`},
+		{name: "what a ticker has thrown out can come back", html: `<button onclick="pane.append(help)">Help</button><main id=pane></main><aside id=feed></aside><script>
+			const help = document.createElement('h3'); help.textContent = 'No properties'; let turns = 0;
+			const turn = () => { feed.replaceChildren(++turns % 2 ? help : 'Feed'); if (turns < 12) setTimeout(turn, 30); else document.title = 'Over' }</script>`, script: `
+			$ snapshot
+			$ eval 'void setTimeout(turn)'
+			$ wait --fn 'document.title === "Over"'
+			$ snapshot
+			$ click button
+			+ new: heading "No properties"`},
+		{name: "an edit that a running timer finds", html: `<input id=t aria-label=Title><p id=o role=status></p><script>
+			let [kept, at] = ['', 0]; t.oninput = () => { at = Date.now() };
+			setInterval(() => { if (t.value !== kept && Date.now() - at > (kept ? 250 : 800)) o.innerText = 'Kept ' + (kept = t.value) }, 30)</script>`, script: `
+			$ fill #t one
+			$ wait --text 'Kept one'
+			$ snapshot
+			$ fill #t two
+			+ Kept two`},
+		{name: "a dropdown that is drawn anew with its choice", html: `<div id=w></div><script>
+			const draw = (held) => { w.innerHTML = '<section><h3>' + (held ? 'Some' : 'None') + '</h3><div role=combobox tabindex=0 aria-label=Port aria-controls=all onclick="document.getElementById(\'all\').hidden = false">' + held + '&nbsp;</div>' +
+				'<div id=all role=listbox hidden onclick="draw(event.target.textContent)"><div role=option>Oslo</div></div></section>' }; draw('')</script>`, script: `
+			$ select '@combobox "Port"' Oslo
+			+ Selected "Oslo"
+			- not confirmed`},
 		{name: "a shared worker's script is not pending", html: `<button onclick="new SharedWorker('/worker.js'); this.after('Started')">Go</button>`, pages: testkit.Pages{"/worker.js": ""}, script: `
 			$ click button
 			+ Started

@@ -185,7 +185,8 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 		timed := o.Timed || (a.hovering && o.HoverTimed)
 		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests) || (a.gaveFiles && !fetched)))
 		signs.Suggesting = signs.Suggesting || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
-		if framed := a.tab.work.SentFrames(); timed || framed { // a server may pause between its frames
+		// A server may pause between its frames, and a timer that was running already may find an edit.
+		if framed := a.tab.work.SentFrames(); timed || framed || o.Edited {
 			signs.Timed = a.kindOfInput(o.Edited || framed)
 		}
 	}

@@ -127,6 +127,7 @@ function noteActivity(el, record) {
     for (const node of record.removedNodes) activity.discarded.add(node);
     return;
   }
+  for (const node of record.addedNodes) activity.discarded.delete(node);
   const animates = activity.acting && record.attributeName === 'style' && !pulse.idle;
   if (animates && !activity.inInput) activity.styledAt = pulse.at;
   else if (animates && /height|width|opacity|transform/.test(el.getAttribute('style') ?? ''))

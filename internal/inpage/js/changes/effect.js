@@ -121,7 +121,7 @@ function signOfWork(fresh) {
     (line) =>
       (WORKING.test(line.name || line.text) &&
         !TEXT_ROLES.has(line.role) &&
-        (!line.control || line.el === lastAction.el)) ||
+        (!line.control || line.role === 'generic' || line.el === lastAction.el)) ||
       trailsOff(line) ||
       (line.role === 'img' && /^\p{L}+(…|\.\.\.)$/u.test(line.name)) ||
       line.states.includes('busy') ||

@@ -154,14 +154,23 @@ function chipsIn(widget, control, list) {
   return chips;
 }
 
+/** The action's control. A page that redraws it leaves it its name, and on a page with no twin that is enough to read it by. */
+function dropdownNow() {
+  const { identity, el } = lastAction;
+  const living = [identity?.el, el].find((own) => own?.isConnected);
+  if (living || !identity?.name || identity.family?.size !== 1) return living;
+  const alike = model.lines.filter(({ role, name }) => role === identity.role && name === identity.name);
+  return alike.length === 1 ? alike[0].el : undefined;
+}
+
 /** How a drawn dropdown stands, and which of its options and pills the values mean.
  * @param {{values: string[], opening?: boolean, scroll?: boolean}} request opening takes what is there now for the page's own;
  * scroll moves a long list on when the first value is not drawn */
 function readDropdown({ values, opening, scroll }) {
   if (model.kept.length >= SMALL_PAGE) markShownAndHidden();
   refresh(model.kept.length < SMALL_PAGE);
-  const control = lastAction.identity?.el?.isConnected ? lastAction.identity.el : lastAction.el;
-  if (!control?.isConnected) return { gone: true };
+  const control = dropdownNow();
+  if (!control) return { gone: true };
   if (opening) beforeOpening = new WeakSet(model.lines.flatMap((line) => line.el ?? []));
   const [list, widget] = [listOf(control), widgetOf(control)];
   const choices = list?.choices ?? [];
