@@ -80,7 +80,13 @@ func (c *cast) adjust(session *cdp.Session) {
 	if c.width, c.last = width, nil; width == 0 {
 		return
 	}
-	c.unlisten = cdp.On(session, "Page.screencastFrame", func(e struct {
+	// A start that meets the coming of a new document is refused, or its picture is lost with the old one.
+	stopLoads := cdp.On(session, "Page.frameStoppedLoading", func(struct{}) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.lookAgainSoon(session)
+	})
+	stopPictures := cdp.On(session, "Page.screencastFrame", func(e struct {
 		Picture
 		Number int64 `json:"sessionId"`
 	}) {
@@ -95,6 +101,7 @@ func (c *cast) adjust(session *cdp.Session) {
 			w.show(e.Picture)
 		}
 	})
+	c.unlisten = func() { stopLoads(); stopPictures() }
 	c.start(session)
 }
 
