@@ -35,6 +35,8 @@ class Identity {
     this.pass = 0;
     /** The number of the last action that was aimed at its row. */
     this.acted = -1;
+    /** Whether the caller has stepped a number in its row that its twins showed to be a count. */
+    this.hasStepped = false;
     this.recycled = false;
     /** The node that it had, if that lives on as something else. @type {WeakRef<Element> | undefined} */
     this.left = undefined;
@@ -219,7 +221,7 @@ function judge(old, pieces, twins) {
   if (mine && (twins?.count(old.pieces) ?? 0) >= mine && !loose) return 'other';
   const edited = [...editedFields].flatMap(([field, value]) => (old.rowEl && encloses(old.rowEl, field) ? value : []));
   const own = old.acted === lastAction.number && twins?.size === family.size;
-  return judgeRecord(
+  const verdict = judgeRecord(
     old.pieces.filter((piece) => !edited.includes(piece)),
     pieces,
     {
@@ -227,10 +229,14 @@ function judge(old, pieces, twins) {
       loose,
       titles,
       deed: own ? lastAction : undefined,
+      hasStepped: old.hasStepped,
       ticks: old.el ? ticksBeside.get(old.el) : 0,
       elapsed: (performance.now() - old.readAt) / 1000,
     },
   );
+  if (verdict === 'same' && own)
+    old.hasStepped ||= changesOf(old.pieces, pieces).some((c) => family.counts(c, old.pieces));
+  return verdict;
 }
 
 /** @param {Identity} identity @param {boolean} recycled whether its element lives on as something else */

@@ -25,6 +25,15 @@ class Family {
     return this.tallies.get(read)?.get(key(pieces)) ?? 0;
   }
 
+  /** Whether the other rows show that a number is a count: one has the same, or has the same word for it after another name.
+   * @param {Change} change @param {string[]} own the row that it is in */
+  counts({ was, is }, own) {
+    const others = this.rows.filter((row) => row.join() !== own.join()).flat();
+    const [words, label] = [skeleton(was), /\S+ 0$/.exec(skeleton(was))?.[0]];
+    if (others.some((piece) => skeleton(piece) === words)) return others.some((piece) => piece === was || piece === is);
+    return Boolean(label && others.some((piece) => skeleton(piece).endsWith(` ${label}`)));
+  }
+
   /** Whether one row alone had this text, and it could be a name. @param {string} piece */
   names(piece) {
     if (!this.tallies.has(null)) this.tallies.set(null, tally(this.rows.flatMap((row) => [...new Set(row)])));
@@ -38,6 +47,7 @@ class Family {
  * @property {boolean} [loose] the text is no row, only what stands near a lone control
  * @property {string[]} [titles] the pieces that are headings, whose numbers always name something
  * @property {Deed} [deed] the caller's last action, if it was aimed at this row
+ * @property {boolean} [hasStepped] an earlier action has stepped a count in this row
  * @property {number} [ticks] how many times in a row only its numbers have changed
  * @property {number} [elapsed] seconds since it was read
  */
@@ -89,8 +99,9 @@ function isRenumbered(change) {
 }
 
 /** Whether a number has moved by one and is written as counts are, not as "Order 1041" is.
- * @param {Change} change @param {boolean} named whether twins showed that the words before it name the row */
-function isStep({ was, is = '' }, named) {
+ * @param {Change} change @param {boolean} named whether twins showed that the words before it name the row
+ * @param {boolean} [counts] whether they showed that it is no record's number */
+function isStep({ was, is = '' }, named, counts) {
   const now = is.match(/\d+/g) ?? [];
   return [...was.matchAll(/\d+/g)].some(({ 0: digits, index }, i) => {
     if (Math.abs(Number(digits) - Number(now[i])) !== 1) return false;
@@ -98,13 +109,13 @@ function isStep({ was, is = '' }, named) {
     const small = Number(digits) < 20;
     if (/(#|\p{L}-)$/u.test(before)) return false;
     if (/[:×(]\s?$/.test(before)) return small || named;
-    return (/^ \p{Ll}/u.test(after) && (!before || named)) || (small && named && !before);
+    return (/^ \p{Ll}/u.test(after) && (!before || named)) || (small && (counts || (named && !before)));
   });
 }
 
 /** @param {string[]} before @param {string[]} now @param {Circumstances} circumstances
  * @returns {'same' | 'ticked' | 'doubtful' | 'other'} a doubtful ref is stale, but its numbers may prove to be ticking */
-function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0, elapsed = 0 }) {
+function judgeRecord(before, now, { family, loose, titles = [], deed, hasStepped, ticks = 0, elapsed = 0 }) {
   let changes = changesOf(before, now);
   if (!changes.length) return 'same';
   // Beside a lone control, a hint or an error comes and goes.
@@ -118,12 +129,12 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, ticks = 0,
 
   if (deed && (anchored || family.count(before, skeleton) === 1)) {
     const counts = changes.filter(counted).flatMap(movedCounts).length;
+    const steps = (/** @type {Change} */ change) =>
+      isStep(change, family.size > 1 && change.was !== before[0], hasStepped || family.counts(change, before));
     const stepped =
       !USES_UP.test(deed.name) &&
       counts <= 1 &&
-      (deed.steps ||
-        STEP_SIGN.test(deed.name) ||
-        changes.some((change) => counted(change) && isStep(change, family.size > 1 && change.was !== before[0])));
+      (deed.steps || STEP_SIGN.test(deed.name) || changes.some((change) => counted(change) && steps(change)));
     const edited = (/** @type {Change} */ change) => deed.edits && (anchored || loose) && !isRenumbered(change);
     changes = changes.filter((change) => !(counted(change) && (stepped || edited(change))));
   }
