@@ -66,6 +66,14 @@ func TestRefs(t *testing.T) {
 			+ changed: button "Pause" [ref={play}] (was "Play")
 			$ click @{play}
 			+ changed: button "Cart (2)" [ref={cart}]`},
+		{name: "a node that loses its line and is reused", html: `<ul id=files><li><span id=a style="cursor:pointer">notes.txt</span><li><span id=b style="cursor:pointer">plan.txt</span></ul>`, script: `
+			$ snapshot -i
+			~ "notes.txt" \[ref=(?P<notes>e\d+)(?s:.*)"plan.txt" \[ref=(?P<plan>e\d+)
+			$ eval "a.style = b.style = ''; a.textContent = 'keep.txt'"
+			$! click @{notes}
+			+ stale_ref
+			$ get text @{plan}
+			+ plan.txt`},
 		{name: "a lone row whose record moves down", html: `<h1>Bookings</h1><div id=all><div><div id=day>2026-03-09</div><div><button>Drop</button></div></div></div>`, script: `
 			$ snapshot -i
 			~ "Drop" \[ref=(?P<drop>e\d+)

@@ -317,6 +317,21 @@ function remember({ line, row, pieces, family }) {
   identity.pass = pass;
 }
 
+/** Whether an element that had a line is on show without one, so that no walk judges it. @param {Identity} identity */
+function lacksLine({ el, pass: lastSeen }) {
+  return lastSeen !== 0 && lastSeen !== pass && el !== null && isShown(el);
+}
+
+/** Whether its name and its row still stand in the markup. @param {Identity} identity */
+function keepsItsWords({ el, role, name, rowEl, loose, pieces }) {
+  const plain = (/** @type {string} */ text) => text.toLowerCase().replace(/…$|\s+/g, '');
+  const own = el ? [nameOf(el, role), el.textContent ?? ''].map(plain) : [];
+  const named = !name || own.some((text) => (name.endsWith('…') ? text.startsWith(plain(name)) : text === plain(name)));
+  if (!named || loose || !rowEl) return named;
+  const row = plain(`${rowEl.textContent} ${textIn(rowEl).join(' ')}`);
+  return pieces.every((piece) => row.includes(plain(steady(piece))));
+}
+
 /** The identity of any element, also one that has no line. @param {Element} el */
 function identityFor(el) {
   const known = identityOfElement.get(el);

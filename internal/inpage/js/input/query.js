@@ -180,7 +180,8 @@ function locate({ steps = [], id, also }) {
   if (id) {
     refresh(false);
     const identity = identities.get(id);
-    if (identity?.pass && identity.pass !== pass && identity.el && isShown(identity.el)) refresh(true); // CSS alone has shown it
+    if (identity && lacksLine(identity)) refresh(true); // CSS alone may have shown it
+    if (identity && lacksLine(identity) && !keepsItsWords(identity)) orphan(identity, true);
     const el = elementOf(id);
     if (!el)
       return {
