@@ -14,8 +14,8 @@ const ABOUT_LINEAR = 15;
 function page(rows) {
   const row = (_, i) => `<div><b>Order ${i}</b> <span><i>open</i></span> <button>Pay ${i}</button></div>`;
   return `<!doctype html><title>Orders</title><script>let paid = 0;
-onclick = (event) => { event.target.previousElementSibling.textContent = 'Payment ' + ++paid; };
-</script>${Array.from({ length: rows }, row).join('')}`;
+onclick = () => { said.textContent = 'Payment ' + ++paid; };
+</script><p id=said role=status></p>${Array.from({ length: rows }, row).join('')}`;
 }
 
 /** Returns the median times on a page of this many elements, by the work done. */

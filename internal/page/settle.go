@@ -183,7 +183,7 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 		// Where a press has done nothing, what the resting pointer brings is all that follows.
 		idle := o.HoverTimed && !o.TargetChanged && o.Focus == nil && !a.evident && !a.hasEvents()
 		timed := o.Timed || (a.hovering && o.HoverTimed)
-		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests) || (a.gaveFiles && !fetched)))
+		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests && !a.unheard) || (a.gaveFiles && !fetched)))
 		signs.Suggesting = signs.Suggesting || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
 		// A server may pause between its frames, and a timer that was running already may find an edit.
 		if framed := a.tab.work.SentFrames(); timed || framed || o.Edited {

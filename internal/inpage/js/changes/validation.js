@@ -24,7 +24,9 @@ function watchValidation(root) {
     else if (type === 'click' || (event instanceof KeyboardEvent && event.key === 'Enter'))
       Object.assign(validation, { fields: [], pressed: target, byKey: type !== 'click' });
   };
-  for (const type of ['click', 'keydown', 'invalid', 'submit']) root.addEventListener(type, note, true);
+  // Chrome lists a node's listeners of every world, so one of ours on the document would pass for the page's.
+  const place = root === document ? window : root;
+  for (const type of ['click', 'keydown', 'invalid', 'submit']) place.addEventListener(type, note, true);
 }
 
 /** The field that stopped the form. A script's checkValidity fires the same event, but moves no focus and has no submit button. */
