@@ -166,3 +166,9 @@ function shownText(el) {
   });
   return tidy(parts.join(''));
 }
+
+/** childElementCount goes through all the children, which each child of a long list would pay for.
+ * @param {Element} el @param {number} count */
+function holdsAtLeast(el, count) {
+  return el.children.item(count - 1) !== null;
+}

@@ -237,7 +237,7 @@ function holdsChoices(el) {
 /** Whether the markup calls the element, or a small box just around it, a message. @param {Element} el */
 function isNotice(el) {
   const outer = el.parentElement?.parentElement;
-  return [el, el.parentElement, outer && outer.childElementCount < 4 && outer !== document.body ? outer : null].some(
+  return [el, el.parentElement, outer && !holdsAtLeast(outer, 4) && outer !== document.body ? outer : null].some(
     (e) => e && NOTICE_WORDS.test(`${e.getAttribute('class')} ${e.getAttribute('id')}`),
   );
 }

@@ -67,7 +67,7 @@ function looksOf(lines) {
   /** @type {Map<Line, string>} */
   const looks = new Map();
   const board = (/** @type {Line} */ { el }) =>
-    climb(el && parentOf(el), (box) => box.childElementCount > 1 && box.localName !== 'tr');
+    climb(el && parentOf(el), (box) => holdsAtLeast(box, 2) && box.localName !== 'tr');
   for (const group of Map.groupBy(mute, board).values()) {
     const hints = tally(group.map(({ hint }) => hint));
     const faces = group.map(({ face }) => /** @type {Element} */ (face));

@@ -196,7 +196,7 @@ function surroundingsOf(line, near, lines, headings) {
 function stillWords(line) {
   const [text, el] = [line.name || line.text, climb(anchorOf(line), (box) => !INLINE_TAGS.has(box.localName))];
   if (el?.localName === 'li' && isRunning(el.parentElement)) return 'a feed';
-  const counter = el && el.childElementCount < 6 && [...el.children, el].find(isRunning);
+  const counter = el && !holdsAtLeast(el, 6) && [...el.children, el].find(isRunning);
   const own = counter ? tidy(counter.textContent ?? '') : '';
   return skeleton(own).match(/0/g)?.length === 1 && text.endsWith(own)
     ? text.slice(0, -own.length) + skeleton(own)

@@ -98,7 +98,7 @@ function layerOf(el, control) {
     else
       widest ??=
         linesInside(box).every((line) => !line.control || !line.el || !beforeOpening.has(line.el)) &&
-        box.childElementCount > 1
+        holdsAtLeast(box, 2)
           ? box
           : null;
   }

@@ -67,7 +67,7 @@ function useOf(el, tag, cursor, context, inner) {
 function roves(el) {
   let [list, path] = [el.parentElement, el.localName];
   for (let level = 0; list && level < 3; level++, path = `${list.localName}>${path}`, list = list.parentElement) {
-    if (list.childElementCount < 2 || list === document.body) continue;
+    if (!holdsAtLeast(list, 2) || list === document.body) continue;
     const selector = `:scope>${CSS.escape(path).replaceAll('\\>', '>')}`;
     if (list.querySelector(`${selector}[tabindex="0"]`)) return true;
   }
