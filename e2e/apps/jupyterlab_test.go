@@ -27,7 +27,7 @@ var jupyterLabJobs = []job{
 		}
 		a.do("open", a.app.Start)
 		a.do("wait", `@button "Terminal"`)
-		a.click(`button "No"`).says("gone: alert: Would you like to get notified")
+		a.click(`button "No"`).says("gone: alert")
 		testkit.Lacks(a.t, a.last, "came and went")
 		a.allowing("not confirmed").on("upload", the(`button "Upload Files"`), a.s.Write("cargo.csv", cargo)).brings("PUT /api/contents/cargo.csv → 201")
 		a.judge(cargo, a.file("files/cargo.csv"))

@@ -34,7 +34,8 @@ var wagtailJobs = []job{
 	{"publish a page with a date, rich text, an image and a block", func(a *agent) {
 		var picture bytes.Buffer
 		testkit.Must(a.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 48, 32))))
-		a.look().do("form", a.ref(the(`textbox "Title*"`)), "Regatta", a.ref(the(`textbox "Date"`)), "2027-06-12").says(`: "Regatta"`, `: "2027-06-12"`)
+		const draftRefused = "/article/3/ → 400" // the editor's own saving of the empty page may come only now
+		a.allowing(draftRefused).look().allowing(draftRefused).do("form", a.ref(the(`textbox "Title*"`)), "Regatta", a.ref(the(`textbox "Date"`)), "2027-06-12").says(`: "Regatta"`, `: "2027-06-12"`)
 		intro := a.ref(the("textbox ["))
 		a.do("fill", intro, "--markdown", "Boats gather at noon\n\nBring *oars*").says(`*oars*`)
 		a.do("selecttext", intro, "at noon")
