@@ -369,7 +369,8 @@ func TestPushToTalkSendsOnlyWhatIsHeld(t *testing.T) {
 	r.Hold(false)
 	r.Audio(Tone(5*time.Second, speech.InputRate, -20))
 	site.Saw("b")
-	if sent := r.vendors.Heard(); sent > 4*time.Second || len(site.Notes()) > 0 { // a new connection begins with 2 s of zeros
+	// A new connection begins with 2 s of zeros, and a short last chunk is filled up with more.
+	if sent := r.vendors.Heard(); sent > 4250*time.Millisecond || len(site.Notes()) > 0 {
 		t.Errorf("%s was sent for 2 s of holding, and the page saw %q", sent, site.Notes())
 	}
 }
