@@ -123,6 +123,27 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ wait --text 'Kept one'
 			$ fill input two
 			+ Kept two`},
+		{name: "a site whose form has once saved itself is waited for on its other pages", pages: map[string]string{"/other": savesItself, "/draft": ""}, html: savesItself, script: `
+			$ fill '#title' one
+			$ wait --text 'Kept one'
+			$ open {{URL}}/other
+			$ check '#public'
+			+ POST /draft → 200`},
+		{name: "a tooltip that comes after another has gone", html: `<button onmouseenter="old.hidden = true; setTimeout(() => tip.hidden = false, 400)">?</button>
+			<p id=old>Opens the menu</p><p id=tip hidden>Opens the help</p>`, script: `
+			$ hover button
+			+ Opens the help`},
+		{name: "a page that leaves while the report is made", pages: map[string]string{"/next": "<p>Next"}, handlers: handlers{"/save": refuses,
+			"/file": func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Disposition", "attachment; filename=tides.bin")
+				_, _ = w.Write(make([]byte, 4096))
+				_ = http.NewResponseController(w).Flush()
+				<-r.Context().Done()
+			}},
+			html: `<a href=/file download onclick="fetch('/save', {method: 'POST'}); setTimeout(() => location = '/next', 600)">Export</a>`, script: `
+			$ click a
+			+ POST /save → 503
+			+ tides.bin`},
 		{name: "a picker that a timer opens on focus", html: `<input aria-label=Day onfocus="setTimeout(() => days.hidden = false, 100)"><p id=days hidden><button>Today</button></p>`, script: `
 			$ focus input
 			+ button "Today"`},
@@ -147,3 +168,8 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			+ option "Tromsø"`},
 	})
 }
+
+// savesItself looks for edits at intervals, so that no input sets a timer.
+const savesItself = `<form method=post><input id=title name=title aria-label=Title><input id=public name=public type=checkbox aria-label=Public></form><p id=out></p><script>
+	const held = () => String(new URLSearchParams(new FormData(document.forms[0]))); let saved = held()
+	setInterval(() => { if (saved !== (saved = held())) setTimeout(() => fetch('/draft', {method: 'POST'}).then(() => out.innerText = 'Kept ' + title.value), 900) }, 100)</script>`

@@ -105,8 +105,9 @@ function floats(el) {
 }
 
 /** Whether the words are in a small floating box that is no menu, beside what the pointer rests on.
- * @param {Element} el @param {DOMRect | undefined} pointer */
-function isTooltip(el, pointer) {
+ * @param {Element} el @param {Element | undefined} rest */
+function isTooltip(el, rest) {
+  const pointer = rest?.getBoundingClientRect();
   const tip = pointer && lineage(el).slice(0, 5).find(floats);
   if (!tip || el.closest('[role=alert],[role=status]')) return false;
   if (tip.querySelector(USABLE) && !tip.matches('[role=tooltip],[class*=tooltip],[class*=popover]')) return false;
@@ -123,12 +124,17 @@ function textsOf(el) {
 
 /** The texts and values that a person could see. Those of a tooltip begin with ~. @param {Element[]} elements */
 function wordsIn(elements) {
-  const pointer = watch.target.at(-1)?.getBoundingClientRect();
+  // After a key, or a press on something that then goes, the pointer rests on another thing than the target.
+  const rests = [watch.target.at(-1), [...document.querySelectorAll(':hover')].at(-1)];
   return elements.flatMap((el) => {
     const field = /** @type {HTMLInputElement} */ (el);
     const held = /^(input|textarea|select)$/.test(el.localName) ? [`=${field.checked || field.value}`] : textsOf(el);
     if (!held.length || !shows(el) || (el.clientWidth === 1 && el.clientHeight <= 1) || ticks(el)) return [];
-    if (!watch.tips.has(el)) watch.tips.set(el, isTooltip(el, pointer));
+    if (!watch.tips.has(el))
+      watch.tips.set(
+        el,
+        rests.some((rest) => isTooltip(el, rest)),
+      );
     return watch.tips.get(el) ? held.map((text) => `~${text}`) : held;
   });
 }

@@ -55,6 +55,8 @@ type action struct {
 	requestMark int
 	// commits are the frames' document counts when the action began.
 	commits map[*frame]int
+	// drained outlasts a report that is dropped because the page has begun to leave meanwhile.
+	drained news
 }
 
 // act runs a verb and reports what followed from it.
@@ -76,7 +78,7 @@ func (t *Tab) resumeAction(ctx context.Context, answer func() error) (Effect, er
 		a = &action{tab: t, worlds: t.surveyedWorlds()}
 	}
 	a.mark()
-	a.sent = true
+	a.sent, a.drained = true, news{}
 	return a.conclude(ctx, answer())
 }
 
@@ -91,9 +93,8 @@ func (a *action) conclude(ctx context.Context, err error) (Effect, error) {
 	}
 	if interrupted() {
 		// Input that opens a dialog or closes the tab has worked, though the page can no longer say so.
-		var happened news
-		t.drainInto(&happened)
-		fx, err = Effect{Events: happened.Events, TabClosed: t.Closed()}, nil
+		t.drainInto(&a.drained)
+		fx, err = Effect{Events: a.drained.Events, TabClosed: t.Closed()}, nil
 		t.suspended = a
 	}
 	a.finish()

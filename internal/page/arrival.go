@@ -12,7 +12,7 @@ import (
 
 // arrival reports on a navigation: where the tab is, and what stands in the way there.
 // acted says that input has led there, so that the page's messages are likely to be its answer.
-func (t *Tab) arrival(ctx context.Context, pending []string, requestMark int, acted bool) (Effect, error) {
+func (t *Tab) arrival(ctx context.Context, happened news, pending []string, requestMark int, acted bool) (Effect, error) {
 	fx := Effect{Pending: pending}
 	// The page may answer by leaving again or by opening a dialog; the report then does without its facts.
 	answering, cancel := t.endWhen(ctx, func() error {
@@ -28,7 +28,6 @@ func (t *Tab) arrival(ctx context.Context, pending []string, requestMark int, ac
 		return fx, err
 	}
 	t.awaitOffspring(ctx)
-	var happened news
 	t.drainInto(&happened)
 	fx.Events = happened.Events
 	if fx.Navigation != nil {

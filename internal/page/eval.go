@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -21,15 +22,30 @@ const (
 	truthy = "async function () { return Boolean(await (typeof this === 'function' ? this() : this)) }"
 )
 
+const closingPatience = 3 * time.Second
+
 // Eval runs a script in the page's own world, in the scope's frame, and returns its value as JSON.
 func (t *Tab) Eval(ctx context.Context, script string) (json.RawMessage, error) {
+	commits := read(t, t.countDocuments)
 	result, err := t.evaluate(ctx, script, itself)
 	if isReplaced(err) {
+		// Chrome gives the same error for a tab that is closing, and tells the two apart only afterwards.
+		if _, _ = t.waitUpTo(ctx, closingPatience, func() bool { return t.countDocuments() != commits }); t.Closed() {
+			return nil, t.session.Err()
+		}
 		failure := fault.New(fault.Navigated, "the page navigated before the script gave its value")
 		failure.Acted = true
 		return nil, failure
 	}
 	return result, err
+}
+
+// countDocuments changes when the scope's frame gets another document, or goes. It runs under the tab's lock.
+func (t *Tab) countDocuments() int {
+	if f := t.frames[cmp.Or(t.scope, t.main.id)]; f != nil {
+		return f.commits
+	}
+	return -1
 }
 
 func (t *Tab) evaluate(ctx context.Context, script, finish string) (json.RawMessage, error) {

@@ -112,7 +112,7 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	if err != nil {
 		return Effect{}, err
 	}
-	fx, err := t.arrival(ctx, pending, mark, false)
+	fx, err := t.arrival(ctx, news{}, pending, mark, false)
 	if t.Crashed() {
 		return Effect{}, read(t, t.crashFault)
 	}

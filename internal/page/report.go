@@ -15,7 +15,7 @@ const sentOnSocket = effect.SentOnSocket
 func (a *action) report(ctx context.Context, seen []observed, changed bool) (Effect, error) {
 	t := a.tab
 	var fx Effect
-	var happened news
+	var difference snapshot.Difference
 	if a.afterwards != nil {
 		f := seen[0].Field
 		if a.target.world != a.worlds[0] { // a second attempt has found it in another document
@@ -28,7 +28,7 @@ func (a *action) report(ctx context.Context, seen []observed, changed bool) (Eff
 		if a.quietTarget && i == 0 {
 			o.Difference = withoutValueChange(o.Difference, a.target.ID)
 		}
-		happened.difference.Join(t.withFrames(ctx, w.numbered(o.Difference)))
+		difference.Join(t.withFrames(ctx, w.numbered(o.Difference)))
 		if o.Focus != nil && fx.Focus == "" && (!a.quietTarget || o.Focus.ID != a.target.ID) {
 			fx.Focus = element{*o.Focus, w}.Label()
 		}
@@ -45,13 +45,13 @@ func (a *action) report(ctx context.Context, seen []observed, changed bool) (Eff
 		w.trimRefs(ctx)
 	}
 	for _, f := range read(t, a.reloadedFrames) {
-		happened.difference.Added = append(happened.difference.Added, t.frameLines(ctx, f.id)...)
+		difference.Added = append(difference.Added, t.frameLines(ctx, f.id)...)
 	}
 	a.findPrompts(ctx)
 	t.awaitOffspring(ctx)
-	t.drainInto(&happened)
-	fx.Events, fx.FileChooser = happened.Events, read(t, func() bool { return t.chooser != nil })
-	fx.Changes = effect.Summarize(happened.difference, effectBudget)
+	t.drainInto(&a.drained)
+	fx.Events, fx.FileChooser = a.drained.Events, read(t, func() bool { return t.chooser != nil })
+	fx.Changes = effect.Summarize(difference, effectBudget)
 	t.mu.Lock()
 	fx.Pending = append(t.work.Pending(a.requestMark, time.Now()), fx.Pending...)
 	reads, sentFrames := t.work.Reads(), t.work.SentFrames()

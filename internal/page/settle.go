@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
 
+	"skeg/internal/address"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 	"skeg/internal/work"
@@ -39,8 +41,8 @@ type observed struct {
 	Unanswered    bool `json:"unanswered"`
 	TargetChanged bool `json:"targetChanged"`
 	Suggests      bool `json:"suggests"`
-	// Edited is set if any field's text has changed.
-	Edited bool `json:"edited"`
+	// Edited is set if any field's value has changed: "draft" if that is a part of what a form posts, else "field".
+	Edited string `json:"edited"`
 	// Traces and Blurred are looked for when no line differs.
 	Traces   []trace        `json:"traces"`
 	Blurred  bool           `json:"blurred"`
@@ -122,7 +124,7 @@ func (a *action) settle(ctx context.Context) (Effect, error) {
 			return Effect{}, err
 		}
 		if left || len(pending) > 0 {
-			return t.arrival(ctx, pending, a.requestMark, true)
+			return t.arrival(ctx, a.drained, pending, a.requestMark, true)
 		}
 		// The navigation became a download or was given up, so the old page is still there.
 	}
@@ -182,25 +184,33 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 		signs.Busy = signs.Busy || o.Working != "" || o.OnlyOff
 		// Where a press has done nothing, what the resting pointer brings is all that follows.
 		idle := o.HoverTimed && !o.TargetChanged && o.Focus == nil && !a.evident && !a.hasEvents()
+		awaitsTip := a.hovering && o.HoverTimed && !slices.ContainsFunc(o.Added, hasWords)
 		timed := o.Timed || (a.hovering && o.HoverTimed)
 		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests && !a.unheard) || (a.gaveFiles && !fetched)))
-		signs.Suggesting = signs.Suggesting || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
+		signs.Suggesting = signs.Suggesting || awaitsTip || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
 		// A server may pause between its frames, and a timer that was running already may find an edit.
-		if framed := a.tab.work.SentFrames(); timed || framed || o.Edited {
-			signs.Timed = a.kindOfInput(o.Edited || framed)
+		if framed := a.tab.work.SentFrames(); signs.Timed.Kin == "" && (timed || framed || o.Edited != "") {
+			signs.Timed = a.cause(o.Edited, framed)
 		}
 	}
 	return signs
 }
 
-// kindOfInput is the same for all that a page is likely to answer with one timer. It runs under the tab's lock.
-func (a *action) kindOfInput(pageWide bool) string {
+func hasWords(line snapshot.Line) bool {
+	return line.Name+line.Text != "" && !line.Is(snapshot.Control)
+}
+
+// cause runs under the tab's lock.
+func (a *action) cause(edited string, framed bool) work.Cause {
 	page, _, _ := strings.Cut(strings.Split(a.tab.main.url, "#")[0], "?")
 	page = strings.Join(strings.FieldsFunc(page, unicode.IsDigit), "")
-	if pageWide || a.typing || a.quietTarget {
-		return page
+	switch {
+	case edited == "draft":
+		return work.Cause{Kind: page + " draft", Kin: address.Origin(a.tab.main.url)}
+	case edited != "" || framed || a.typing || a.quietTarget:
+		return work.Cause{Kind: page}
 	}
-	return fmt.Sprint(page, a.hovering, a.target.Role, a.target.Name)
+	return work.Cause{Kind: fmt.Sprint(page, a.hovering, a.target.Role, a.target.Name)}
 }
 
 func (a *action) look(ctx context.Context, options lookOptions) ([]observed, error) {

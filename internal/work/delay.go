@@ -11,38 +11,84 @@ const (
 	maxDelays  = 200
 )
 
+// Cause is the same for all inputs that a page is likely to answer with one timer, and zero if there is no sign of one.
+type Cause struct {
+	Kind string
+	// Kin is set where the site's other pages tend to do the same, as forms that save themselves do.
+	Kin string
+}
+
 type delay struct {
 	length time.Duration
+	// writes is set if a write was part of the answer. A page that looks for edits at intervals sends it at no fixed time.
+	writes bool
 	inVain int
 }
 
 // deed is an input that has set a timer, and whose action is over.
 type deed struct {
-	kind             string
+	Cause
 	inputAt, endedAt time.Time
 }
 
-// Watched takes the end of an action's wait. kind is as Signs.Timed, and stirredAt is when the page last did something.
-func (l *Ledger) Watched(kind string, inputAt, stirredAt, now time.Time) {
-	l.last = deed{kind, inputAt, now}
-	if d, known := l.delays[kind]; known {
-		if d.inVain++; stirredAt.Sub(inputAt) > min(QuietWatch, d.length/3) {
-			d.inVain = 0
-		}
-		if l.delays[kind] = d; d.inVain >= mostInVain {
-			delete(l.delays, kind)
-		}
+// delayOf goes by the page itself, and by its kin until the page has been tried.
+func (l *Ledger) delayOf(c Cause) (d delay, borrowed bool) {
+	if own, known := l.delays[c.Kind]; known {
+		return own, false
 	}
+	return l.delays[c.Kin], true
+}
+
+// expectedDelay is how long after the input its answer may still begin.
+func (l *Ledger) expectedDelay(c Cause) time.Duration {
+	d, _ := l.delayOf(c)
+	if d.writes && !l.own.wrote {
+		return max(d.length, latest)
+	}
+	return d.length
+}
+
+// Watched takes the end of an action's wait. stirredAt is when the page last did something.
+func (l *Ledger) Watched(c Cause, inputAt, stirredAt, now time.Time) {
+	l.last = deed{c, inputAt, now}
+	d, borrowed := l.delayOf(c)
+	if d.length == 0 {
+		return
+	}
+	if early := min(QuietWatch, d.length/3); stirredAt.Sub(inputAt) > early || l.own.answeredAt.Sub(inputAt) > early {
+		d.inVain = 0
+		l.keep(d, c.Kind, c.Kin)
+		return
+	}
+	if d.inVain++; borrowed {
+		l.keep(d, c.Kin)
+		d.inVain = mostInVain - 1
+	}
+	l.keep(d, c.Kind)
 }
 
 // CameLate takes a change that no action was there to see.
-func (l *Ledger) CameLate(at time.Time) {
+func (l *Ledger) CameLate(at time.Time) { l.learnDelay(at, false) }
+
+func (l *Ledger) learnDelay(at time.Time, writes bool) {
 	after := at.Sub(l.last.inputAt)
-	if l.last.kind == "" || at.Before(l.last.endedAt) || after > latest {
+	if l.last.Kind == "" || at.Before(l.last.endedAt) || after > latest {
 		return
+	}
+	old, _ := l.delayOf(l.last.Cause)
+	l.keep(delay{length: max(old.length, after+delaySlack), writes: writes || old.writes}, l.last.Kind, l.last.Kin)
+}
+
+func (l *Ledger) keep(d delay, keys ...string) {
+	if d.inVain >= mostInVain {
+		d = delay{}
 	}
 	if len(l.delays) >= maxDelays {
 		clear(l.delays)
 	}
-	l.delays[l.last.kind] = delay{length: max(l.delays[l.last.kind].length, after+delaySlack)}
+	for _, key := range keys {
+		if key != "" {
+			l.delays[key] = d
+		}
+	}
 }

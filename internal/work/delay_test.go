@@ -6,46 +6,68 @@ import (
 )
 
 func TestADelayIsLearnedAndForgotten(t *testing.T) {
+	on := func(page string) Cause { return Cause{Kind: page, Kin: "shop"} }
 	// edit ends an action whose input has set a timer. The page last stirred so long after the input.
-	edit := func(t *tab, kind string, stirredMs int) {
+	edit := func(t *tab, c Cause, stirredMs int) {
 		t.act()
 		t.pass(400)
-		t.Watched(kind, t.inputAt, t.inputAt.Add(time.Duration(stirredMs)*time.Millisecond), t.now)
+		t.Watched(c, t.inputAt, t.inputAt.Add(time.Duration(stirredMs)*time.Millisecond), t.now)
 		t.EndAction()
 	}
-	late := func(t *tab) {
-		edit(t, "title", 0)
+	lateOn := func(t *tab, c Cause) {
+		edit(t, c, 0)
 		t.pass(400)
 		t.CameLate(t.now)
 	}
+	late := func(t *tab) { lateOn(t, on("order")) }
 	inVain := func(t *tab, times int) {
 		for range times {
-			edit(t, "title", 0)
+			edit(t, on("order"), 0)
+		}
+	}
+	sends := func(request string) func(t *tab) {
+		return func(t *tab) {
+			edit(t, on("order"), 0)
+			t.pass(100)
+			t.answer(t.send(request), 200)
 		}
 	}
 	for name, c := range map[string]struct {
 		history func(t *tab)
 		wantMs  int64
 	}{
-		"nothing came late":  {func(t *tab) { edit(t, "title", 0) }, 0},
-		"a change came late": {late, 1000},
-		"a request came late": {func(t *tab) {
-			edit(t, "title", 0)
-			t.pass(100)
-			t.answer(t.send("POST /draft"), 200)
-		}, 700},
-		"another site's request":    {func(t *tab) { edit(t, "title", 0); t.answer(t.send("POST https://count.example/hit"), 200) }, 0},
-		"after another kind":        {func(t *tab) { edit(t, "search", 0); t.CameLate(t.now) }, 0},
-		"too late to be its answer": {func(t *tab) { edit(t, "title", 0); t.pass(1700); t.CameLate(t.now) }, 0},
+		"nothing came late":         {func(t *tab) { inVain(t, 1) }, 0},
+		"a change came late":        {late, 1000},
+		"a read came late":          {sends("GET /hints"), 700},
+		"a write came late":         {sends("POST /draft"), 2000},
+		"another site's request":    {sends("POST https://count.example/hit"), 0},
+		"after another kind":        {func(t *tab) { lateOn(t, Cause{Kind: "search"}) }, 0},
+		"too late to be its answer": {func(t *tab) { inVain(t, 1); t.pass(1700); t.CameLate(t.now) }, 0},
 		"three waits in vain":       {func(t *tab) { late(t); inVain(t, 3) }, 1000},
 		"four waits in vain":        {func(t *tab) { late(t); inVain(t, 4) }, 0},
-		"a wait that paid between":  {func(t *tab) { late(t); inVain(t, 3); edit(t, "title", 800); inVain(t, 3) }, 1000},
+		"a wait that paid between":  {func(t *tab) { late(t); inVain(t, 3); edit(t, on("order"), 800); inVain(t, 3) }, 1000},
+		"late on another page":      {func(t *tab) { lateOn(t, on("invoice")) }, 1000},
+		"and twice in vain here":    {func(t *tab) { lateOn(t, on("invoice")); inVain(t, 2) }, 0},
+		"and in vain on four more": {func(t *tab) {
+			lateOn(t, on("invoice"))
+			for _, page := range []string{"login", "help", "account", "team"} {
+				edit(t, on(page), 0)
+			}
+		}, 0},
 	} {
 		tab := newTab()
 		c.history(tab)
 		tab.act()
-		if got := tab.Patience(tab.mark, tab.inputAt, Signs{Changed: true, Timed: "title"}).Milliseconds(); got != c.wantMs {
+		if got := tab.Patience(tab.mark, tab.inputAt, Signs{Changed: true, Timed: on("order")}).Milliseconds(); got != c.wantMs {
 			t.Errorf("%s: it waits %d ms, want %d", name, got, c.wantMs)
 		}
+	}
+
+	tab := newTab()
+	sends("POST /draft")(tab)
+	tab.act()
+	tab.answer(tab.send("POST /draft"), 200)
+	if got := tab.Patience(tab.mark, tab.inputAt, Signs{Changed: true, Timed: on("order")}).Milliseconds(); got != 700 {
+		t.Errorf("once the write has come it waits %d ms, want 700", got)
 	}
 }

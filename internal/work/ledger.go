@@ -93,8 +93,8 @@ type account struct {
 	// answeredAt is when a request last ended, and flowedAt when a stream last gave something.
 	answeredAt, flowedAt time.Time
 	// heardAt is when a socket that the action has used last brought something.
-	heardAt    time.Time
-	sentFrames bool
+	heardAt           time.Time
+	sentFrames, wrote bool
 }
 
 // NewLedger is empty.
@@ -145,8 +145,10 @@ func (l *Ledger) Started(s Start, now time.Time) {
 		m := messageOf(s.Method+to.Host+to.Path, to.Query(), s.Body)
 		r.Background, r.habit = l.isHabit(m, now), l.habitOf(m)
 	}
-	if !l.acting && r.SameSite && !r.Background && (s.Kind == "Fetch" || s.Kind == "XHR") {
-		l.CameLate(now)
+	if r.SameSite && !r.Background && (s.Kind == "Fetch" || s.Kind == "XHR") {
+		if l.own.wrote = l.own.wrote || isWrite(s.Method); !l.acting {
+			l.learnDelay(now, isWrite(s.Method))
+		}
 	}
 	if redirected := l.inFlight[s.ID]; redirected != nil {
 		redirected.Status, redirected.over = cmp.Or(s.RedirectStatus, 302), true

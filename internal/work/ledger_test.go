@@ -292,7 +292,7 @@ func TestPatience(t *testing.T) {
 		{"no change yet", nothing, Signs{}, 400},
 		{"a timer", nothing, Signs{Changed: true, Expectant: true}, 400},
 		{"a spinner", nothing, Signs{Changed: true, Busy: true}, 1500},
-		{"suggestions to come", nothing, Signs{Changed: true, Suggesting: true}, 1000},
+		{"suggestions to come", nothing, Signs{Changed: true, Suggesting: true}, 1200},
 		{"the site's own request", func(t *tab) { t.send("GET /list") }, changed, 2500},
 		{"another site's, after a change", foreign, changed, 300},
 		{"another site's, before any", foreign, Signs{}, 2500},

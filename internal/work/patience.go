@@ -20,7 +20,9 @@ const (
 	// has changed nothing, such as an acknowledgement, and for an event source that has gone silent.
 	nextFrameWatch  = 600 * time.Millisecond
 	silencePatience = time.Second
-	longest         = 3 * time.Second
+	// suggestionPatience outlasts a timer of one second, the longest that is common.
+	suggestionPatience = time.Second + delaySlack
+	longest            = 3 * time.Second
 )
 
 // Signs are what the page shows of an action so far.
@@ -32,8 +34,8 @@ type Signs struct {
 	Expectant bool
 	// Suggesting is set while a search field or a hovered element has set a timer, and has not shown anything yet.
 	Suggesting bool
-	// Timed names the kind of input, if it has set a timer or sent a socket frame.
-	Timed string
+	// Timed is set if the input has set a timer, sent a socket frame or edited a field.
+	Timed Cause
 }
 
 // Patience is how long after the input it is worth waiting.
@@ -56,8 +58,8 @@ func (l *Ledger) Patience(mark int, inputAt time.Time, signs Signs) time.Duratio
 	from(heard && !signs.Changed, l.own.heardAt, silencePatience)
 	from(signs.Busy, slices.MaxFunc([]time.Time{l.own.answeredAt, l.own.heardAt}, time.Time.Compare), busyPatience)
 	from(!signs.Changed || signs.Expectant, l.own.answeredAt, QuietWatch)
-	from(signs.Suggesting, inputAt, silencePatience)
-	from(true, inputAt, l.delays[signs.Timed].length)
+	from(signs.Suggesting, inputAt, suggestionPatience)
+	from(true, inputAt, l.expectedDelay(signs.Timed))
 	return min(wait, longest)
 }
 

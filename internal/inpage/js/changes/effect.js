@@ -139,6 +139,19 @@ function signOfWork(fresh) {
   return document.getAnimations().some(spins) ? 'a spinner' : '';
 }
 
+/** A draft is a part of what a form posts, which a page may save by itself.
+ * @param {Line[]} fresh @param {Line[]} gone @returns {'draft' | 'field' | ''} */
+function kindOfEdit(fresh, gone) {
+  const holds = (/** @type {Line} */ line) => `${line.text} ${line.states.includes('checked')}`;
+  const edited = fresh.filter(
+    (line) =>
+      (TEXT_ROLES.has(line.role) || (line.el && isField(line.el))) &&
+      gone.some((old) => old.el === line.el && holds(old) !== holds(line)),
+  );
+  if (edited.some(({ el }) => el?.closest('form[method=post i]') && !el.matches(SUGGESTING))) return 'draft';
+  return edited.length ? 'field' : '';
+}
+
 /** The action's changes so far.
  * @param {{settle: boolean, unheard: boolean, whole: boolean, read?: {id: number, expect: string}}} options
  * settle waits first; whole also finds what only CSS changed; read names a field to read back */
@@ -179,9 +192,7 @@ async function effect({ settle, unheard, whole, read }) {
     // A button that clears the field, or an icon that the pointer reveals, comes at once, and the answer only later.
     unanswered: others.every((line) => line.control && (!line.name || (lastAction.edits && line.role === 'button'))),
     targetChanged: others.length < fresh.length + gone.length,
-    edited: fresh.some(
-      (line) => TEXT_ROLES.has(line.role) && gone.some((old) => old.el === line.el && old.text !== line.text),
-    ),
+    edited: kindOfEdit(fresh, gone),
     suggests: Boolean(target?.matches(SUGGESTING)),
     restless: restlessElement(),
     traces: whole ? listTraces() : undefined,

@@ -61,7 +61,7 @@ function listOf(control) {
   );
   const inner = control.matches(`${LISTS},[role=radiogroup]`) ? control : control.querySelector(LISTS);
   // Some widgets call their chosen values a list too, before the one that opens.
-  const whole = selectBehind(control) && control.closest('[role=combobox]:not(input)');
+  const whole = widgetOverSelect(control);
   const lists = whole ? [...whole.querySelectorAll(LISTS)].slice(-1) : inner ? [inner] : [];
   for (const box of [...owned, ...lists]) {
     const choices = choicesAmong(linesInside(box), control);
@@ -105,10 +105,15 @@ function layerOf(el, control) {
   return widest;
 }
 
+/** All that is drawn in place of a hidden select, if it has a role of its own. @param {Element} control */
+function widgetOverSelect(control) {
+  return selectBehind(control) && control.closest('[role=combobox]:not(input)');
+}
+
 /** The box that a person takes for the control: a search field is often only a small part of it. @param {Element} control */
 function widgetOf(control) {
   let widget = control;
-  const whole = selectBehind(control) && control.closest('[role=combobox]:not(input)');
+  const whole = widgetOverSelect(control);
   if (whole) return whole;
   for (let steps = 0, up = parentOf(widget); up && steps < 4; steps++, up = parentOf(up)) {
     const others = [...up.querySelectorAll('input:not([type=hidden]),[role=combobox],label,h1,h2,h3')].some(
