@@ -59,6 +59,11 @@ func TestNoChangeNeedsProof(t *testing.T) {
 		{name: "what only the pointer reveals", html: `<style>button{opacity:0} p:hover button{opacity:1}</style><p style="margin-top:90px"><b>Crate</b> <button>Edit</button></p>`, script: `
 			$ hover b
 			+ shown: button "Edit"`},
+		{name: "a checkbox that shows only under the pointer", html: `<h1>Crates</h1><style>input{opacity:0} p:hover input{opacity:1}</style><p style="margin-top:90px"><input type=checkbox aria-label=Pick> Crate</p>`, script: `
+			$ hover input
+			+ shown: checkbox "Pick"
+			$ hover h1
+			+ faded: checkbox "Pick"`},
 		{name: "the active descendant", html: `<ul role=listbox tabindex=0 aria-label=Port aria-activedescendant=a onkeydown="setAttribute('aria-activedescendant', 'b')">
 			<li id=a role=option>Oslo<li id=b role=option>Bodø</ul>`, script: `
 			$ focus ul

@@ -20,6 +20,8 @@ const watch = {
   bound: new Map(),
   /** @type {Element[]} */
   target: [],
+  /** The rows that the pointer comes to, and leaves. @type {Element[]} */
+  rows: [],
   /** The places that change by themselves. @type {Set<string>} */
   tickers: new Set(),
   learning: false,
@@ -122,10 +124,14 @@ function textsOf(el) {
   return texts.map((text) => text.replace(/\s+/g, ' ').trim()).filter(Boolean);
 }
 
+/** After a key, or a press on something that then goes, the pointer rests on another thing than the target. */
+function pointerRests() {
+  return [watch.target.at(-1), [...document.querySelectorAll(':hover')].at(-1)];
+}
+
 /** The texts and values that a person could see. Those of a tooltip begin with ~. @param {Element[]} elements */
 function wordsIn(elements) {
-  // After a key, or a press on something that then goes, the pointer rests on another thing than the target.
-  const rests = [watch.target.at(-1), [...document.querySelectorAll(':hover')].at(-1)];
+  const rests = pointerRests();
   return elements.flatMap((el) => {
     const field = /** @type {HTMLInputElement} */ (el);
     const held = /^(input|textarea|select)$/.test(el.localName) ? [`=${field.checked || field.value}`] : textsOf(el);
@@ -158,11 +164,10 @@ function pixelsOf(canvas) {
 /** @returns {State} */
 function pageState() {
   const all = everything();
-  const row = watch.target.at(-1)?.closest(RECORD) ?? watch.target.at(-1)?.parentElement;
   const canvases = all.filter((el) => el.localName === 'canvas' && isOnTop(el) && !el.closest(RUNS_CODE));
   return {
     words: wordsIn(all),
-    farWords: wordsIn(all.filter((el) => !row?.contains(el))),
+    farWords: wordsIn(all.filter((el) => !watch.rows.some((row) => row.contains(el)))),
     focus: focused(),
     selected: String(getSelection()),
     pixels: canvases.map(pixelsOf).join(),
@@ -316,6 +321,7 @@ const audit = {
   begin(ref, inputs, tickers) {
     Object.assign(watch, { inputs, tickers: new Set(tickers), inputAt: 0, stirredAt: 0, released: false });
     watch.target = watch.bound.get(ref)?.nodes ?? [];
+    watch.rows = pointerRests().flatMap((el, i) => el?.closest(RECORD) ?? (i === 0 ? (el?.parentElement ?? []) : []));
     watch.attributes.clear();
     watch.scrolled.clear();
     watch.before = pageState();
@@ -327,7 +333,7 @@ const audit = {
     watch.tickers = new Set(tickers);
     const [was, is] = [watch.before, pageState()];
     watch.settled = is.words;
-    // What a style rule shows in the row under the pointer is no result of a press.
+    // What a style rule shows or hides in the rows under the pointer is no result of a press.
     const words = watch.stirredAt || watch.inputs.includes('pointermove') ? 'words' : 'farWords';
     watch.inputs = [];
     if (!was) return ['a new document'];

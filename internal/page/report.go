@@ -83,7 +83,7 @@ func (a *action) unfinished(w *world, o observed) (pending []string) {
 func (a *action) accountForSilence(ctx context.Context, fx *Effect, seen []observed, reads []effect.Request) {
 	for i, o := range seen {
 		for _, found := range o.Traces {
-			if found.Kind == "shown" && !a.hovering { // the pointer's coming has done that, and not the press
+			if (found.Kind == "shown" || found.Kind == "faded") && !a.hovering { // the pointer's coming has done that, and not the press
 				continue
 			}
 			what := snapshot.Quote(found.Text)

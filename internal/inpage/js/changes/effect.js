@@ -18,6 +18,8 @@ const report = {
   focus: null,
   /** @type {Set<Animation>} */
   animations: new Set(),
+  /** @type {Set<Element | null>} */
+  faint: new Set(),
   scrolledTo: 0,
   wasDisabled: false,
   /** The messages that have come and gone during the running action. @type {string[]} */
@@ -44,6 +46,7 @@ function begin({ id, edits = false }) {
     before: report.told,
     focus: focusedElement(),
     animations: new Set(document.getAnimations()),
+    faint: new Set(model.lines.filter(isFaint).map(({ el }) => el)),
     scrolledTo: scrollY,
     passed: [],
     wasDisabled: lastAction.el !== null && isDisabled(lastAction.el),
@@ -218,6 +221,7 @@ function end() {
   report.before = null;
   report.passed = [];
   report.animations.clear();
+  report.faint.clear();
   activity.roots.clear();
   startTraces();
 }

@@ -114,6 +114,11 @@ function restlessElement() {
   return el && wireTraced(el);
 }
 
+/** Whether a control that has a line cannot be seen, as one that only shows under the pointer. @param {Line} line */
+function isFaint({ control, el }) {
+  return control && el !== null && keptOf.get(el)?.visible === false;
+}
+
 /** @returns {{kind: string, line?: WireLine, text?: string}[]} */
 function listTraces() {
   /** @type {[string, Element][]} */
@@ -139,9 +144,9 @@ function listTraces() {
     if (!el.checkVisibility() || goesByItself(pulse) || isRestless(pulse) || ripple) continue;
     found.push([el instanceof HTMLElement && el.isContentEditable ? 'restyled' : 'redrawn', el]);
   }
-  const faint = new Set(report.before?.lines.flatMap((line) => (line.states.includes('transparent') ? line.el : [])));
-  for (const { el, states } of faint.size ? model.lines : [])
-    if (el && faint.has(el) && !states.includes('transparent')) found.push(['shown', el]);
+  for (const line of model.lines)
+    if (line.control && line.el && isFaint(line) !== report.faint.has(line.el))
+      found.push([isFaint(line) ? 'faded' : 'shown', line.el]);
   // An editor's hidden field follows the caret.
   const shown = found.filter(([kind, el]) => kind !== 'moved' || !editorAround(el));
   const named = shown.slice(0, 12).map(([kind, el]) => ({ kind, line: wireTraced(el) }));
