@@ -13,6 +13,7 @@ import (
 	"skeg/internal/grammar"
 	"skeg/internal/grammar/testdata/shapes"
 	"skeg/internal/output"
+	"skeg/internal/version"
 )
 
 // echo answers with its request's target, and fails on "#covered".
@@ -77,7 +78,7 @@ func TestOutput(t *testing.T) {
 		{line: `bogus --json`, exit: 1,
 			stdout: `{"success":false,"data":null,"error":"Unknown command: bogus","type":"unknown_command","code":"unknown_command","next":"other --help"}`},
 		{line: `click a -f`, stdout: "a", stderr: "⚠ --full ignored: click does not use it"},
-		{line: `-V`, stdout: "other 0.1.0"},
+		{line: `-V`, stdout: "other " + version.Version},
 		{line: `--max-output 3 get text 日本語です`, stdout: "日本語\n[truncated: 3 of 5 characters; raise --max-output for more]"},
 		{line: `--max-output 3 get text 日本語`, stdout: "日本語"},
 		{line: `--max-output 3 --content-boundaries click longer`, stdout: "longer"},

@@ -7,7 +7,7 @@ import (
 )
 
 // Version is the release. A build sets it with -ldflags "-X skeg/internal/version.Version=…".
-var Version = "0.1.0"
+var Version = "0.2.0"
 
 // Build tells two builds of one release apart, at the cost of one stat. It is made from the size of
 // the executable, which copies of a binary share, and is "" if that cannot be learned.
