@@ -165,6 +165,13 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ wait --fn 'performance.now() - window.rested > 1500'
 			$ click button
 			- no change`},
+		{name: "a pane that has loaded in parts is no ticker", html: `<div id=pane><button role=tab aria-selected=false onclick="requestAnimationFrame(() => this.ariaSelected = true)">Notes</button></div>
+			<script>function load(n) { pane.append('.'); n ? setTimeout(load, 20, n - 1) : window.rested = performance.now() }</script>`, script: `
+			$ snapshot -i
+			$ eval 'load(6)'
+			$ wait --fn 'performance.now() - window.rested > 1500'
+			$ click button
+			~ changed: tab "Notes" .*\[selected\]`},
 		{name: "a nameless control that has gone", html: `<div id=x class=icon-star style="cursor:pointer;width:20px;height:20px"></div><button onclick="x.remove()">Clear</button>`, script: `
 			$ click button
 			+ gone: generic (icon: star)`},

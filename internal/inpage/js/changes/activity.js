@@ -167,8 +167,7 @@ function beat(pulses, el) {
   } else if (now - pulse.at > 5) {
     const broken = now - pulse.at > RUNNING_GAP_MS || (pulse.run < TICKER_CHANGES && pulse.pass !== pass);
     Object.assign(pulse, { run: broken ? 1 : pulse.run + 1, pass });
-    // What had come to rest, as a blinking mark does, is no ticker when it starts again.
-    if (pulse.idle >= TICKER_CHANGES && now - pulse.at > 3 * pulse.gap + 500) Object.assign(pulse, { idle: 0, gap: 0 });
+    if (hasRested(pulse, now)) Object.assign(pulse, { idle: 0, gap: 0 });
     else if (pulse.idle) pulse.gap = Math.max(pulse.gap, now - pulse.at);
     if (activity.acting) pulse.inAction++;
     else Object.assign(pulse, { idle: now - pulse.idleAt > TICKER_MEMORY_MS ? 1 : pulse.idle + 1, idleAt: now });
@@ -177,10 +176,17 @@ function beat(pulses, el) {
   return pulse;
 }
 
+/** What has come to rest, as a blinking mark or a pane that has loaded does, is no ticker, not even when it starts again.
+ * @param {Pulse} pulse @param {number} now */
+function hasRested(pulse, now) {
+  return pulse.idle >= TICKER_CHANGES && now - pulse.at > 3 * pulse.gap + 500;
+}
+
 /** @param {Pulse | undefined} pulse @param {number} changes */
 function isTicking(pulse, changes = TICKER_CHANGES) {
   if (!pulse || pulse.byInput === lastAction.number) return false;
-  return pulse.idle >= changes && performance.now() - pulse.idleAt < TICKER_MEMORY_MS;
+  const now = performance.now();
+  return pulse.idle >= changes && now - pulse.idleAt < TICKER_MEMORY_MS && !hasRested(pulse, now);
 }
 
 /** Whether an element changes every second or faster, and has done so several times between two looks, as no record does.
