@@ -29,7 +29,7 @@ func notTaken(outcome Outcome, format string, args ...any) *fault.Error {
 }
 
 const (
-	wentAway  = "the page has taken the control away, so it could not be read back"
+	wentAway  = "the page has taken the control away or changed its record, so it could not be read back"
 	keepsNone = "it passes keys on and keeps none that could be read back; do not send them again unless the page shows that they are missing"
 )
 

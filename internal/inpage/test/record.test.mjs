@@ -111,6 +111,8 @@ for (const [was, is, how, want] of [
   ['Order 1041 (3)', 'Order 1042 (3)', {}, false],
   ['Name', 'Name of spouse', { field: true }, false],
   ['Name', 'Names', { field: true }, false],
+  ['Search', '', { field: true, pressed: true, taken: () => true }, true],
+  ['Search', '', { field: true, taken: () => true }, false],
 ]) {
   test(`"${was}" → "${is}" (${Object.keys(how)}) is ${want ? 'the same control' : 'another'}`, () =>
     assert.equal(isRenamed(was, is, { taken: () => false, numbered: false, ...how }), want));

@@ -163,7 +163,7 @@ function judgeRecord(before, now, { family, loose, titles = [], deed, hasStepped
 
 /** Whether a control with another name is the same control. @param {string} was @param {string} is @param {Renaming} how */
 function isRenamed(was, is, { taken, numbered, field, appended, pressed, flipped, anchored, listed, elapsed = 0 }) {
-  if (pressed && anchored) return true;
+  if (pressed && (anchored || (field && !is))) return true; // some fields drop their placeholder once they are typed in
   if (taken(is)) return false;
   if (isRecount({ was, is })) {
     const badge = /\(\d\d?\)$/.test(was) && !USES_UP.test(was) && !isRenumbered({ was, is });
