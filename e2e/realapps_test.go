@@ -149,6 +149,29 @@ func TestFaultsFromRealApps(t *testing.T) {
 			$ eval 'p.remove()'
 			$ wait --text Adding --state hidden
 			+ The text is not showing`},
+		{name: "a new page's message keeps the words of its links", html: `<a href=/saved>Save</a>`,
+			pages: map[string]string{"/saved": `<a href=/>Home</a><div role=alert>The book “<a href=/1>Tides</a>” was <a href=/2>not added</a></div><a href=/3>Next</a>`}, script: `
+			$ click a
+			~ (?m)alert: The book “Tides” was not added$`},
+		{name: "a checkbox is extracted as ticked or not", html: `<ul><li><b>Tides</b><input type=checkbox checked><li><b>Knots</b><input type=checkbox><li><b>Maps</b><input type=checkbox value=7></ul>`, script: `
+			$ extract --rows li title=b stocked=input --csv
+			+ Tides,true
+			+ Knots,false
+			+ Maps,7`},
+		{name: "what lies off the page and changes its colour has not come", html: `<style>a{position:absolute;top:-999px;transition:color 60s;color:blue}.dark a{color:red}</style>
+			<a href=#main>Skip</a><button onclick="document.body.className = 'dark'; this.append('!')">Theme</button>`, script: `
+			$ click button
+			+ Theme!
+			- Skip`},
+		{name: "an option that moves to another list", html: `<select multiple id=a aria-label=Available><option selected>sea<option>maps</select>
+			<button onclick="b.append(...a.selectedOptions); b.selectedIndex = -1; this.disabled = true">Choose</button><select multiple id=b aria-label=Chosen><option>tides</select>`, script: `
+			$ click button
+			~ option "sea" .*Chosen
+			- pending`},
+		{name: "a list to search may have more than it showed", html: `<input role=combobox aria-label=Author aria-controls=l onclick="l.hidden = false" oninput="l.innerHTML = ''">
+			<ul role=listbox id=l hidden><li role=option>Ann Lee</ul>`, script: `
+			$! select input Nobody
+			+ "Ann Lee"; it is a list to search, so it may have others`},
 		{name: "a list that saves by reloading is not left open", html: `<div role=combobox tabindex=0 aria-expanded=false id=c onclick="toggle()">Labels</div>
 			<div role=listbox aria-multiselectable=true id=l hidden><p role=option aria-selected=false onclick="this.ariaSelected = true">bug</div><script>
 			c.ariaControlsElements = [l]; function toggle() { if (l.hidden) { l.hidden = false; c.ariaExpanded = true } else location.reload() }</script>`, script: `

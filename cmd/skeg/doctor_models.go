@@ -89,7 +89,11 @@ func tryModel(ctx context.Context, client *model.Client) (string, error) {
 		failure.Message = client.Model + ": " + failure.Message
 		return "", failure
 	}
-	return fmt.Sprintf("%s called a tool and read its result, for %d tokens", client.Model, tokens.Input+tokens.Output), nil
+	said := client.Model + " called a tool and read its result"
+	if used := tokens.Input + tokens.Output; used > 0 { // some servers do not count them
+		said += fmt.Sprintf(", for %d tokens", used)
+	}
+	return said, nil
 }
 
 func tryListening(ctx context.Context, recognizer speech.Recognizer) (string, error) {

@@ -234,7 +234,11 @@ func (d *dropdown) seek(ctx context.Context, value string) error {
 		case d.now.Scrolled && len(seen) > known:
 			patience = time.Now().Add(optionPatience)
 		case time.Now().After(patience):
-			return noOption(d.target, value, seen)
+			failure := noOption(d.target, value, seen)
+			if searched && len(seen) > 0 {
+				failure.Message += "; it is a list to search, so it may have others"
+			}
+			return failure
 		}
 		if err == nil {
 			err = d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()})

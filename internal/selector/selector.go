@@ -162,7 +162,7 @@ func Locator(role, name, row string) string {
 }
 
 func parseLocator(body string) (Step, string) {
-	const form = `a ref looks like @e3, and a locator like @button "Save" or @button "Delete" in "Order 7"`
+	const form = `a ref looks like @e3, and a locator like @button "Save" or @button "Delete" in "Order 7"; for no name, write ""`
 	role, rest, _ := strings.Cut(body, " ")
 	name, rest, ok := cutQuoted(strings.TrimSpace(rest))
 	if !ok || role == "" || strings.ContainsFunc(role, func(r rune) bool { return r < 'a' || r > 'z' }) {

@@ -73,9 +73,9 @@ function isTelling(line, previous) {
   );
 }
 
-/** A line that is reported alone needs more than one in its place: a cell its row, and text its urgency.
- * @param {Line} line */
-function wireChange(line) {
+/** A line that is reported alone needs more than one in its place: a cell its row, text its urgency,
+ * and an option its list. @param {Line} line @param {Line[]} lists */
+function wireChange(line, lists) {
   const el = anchorOf(line);
   const wire = wireLine(
     line,
@@ -83,6 +83,7 @@ function wireChange(line) {
   );
   const lead = CELL_ROLES.has(line.role) ? el?.parentElement?.firstElementChild : null;
   if (lead && lead !== el) wire.w ??= shorten(tidy(lead.textContent ?? ''), 40);
+  if (line.role === 'option' && lists.length > 1) wire.w ??= lists.find((list) => list.el?.contains(el))?.name;
   return wire;
 }
 
@@ -121,11 +122,12 @@ function changesSince(old) {
   const successors = new Map(
     fresh.map(({ line, id }) => [line, id && formerIds.get(line.el) !== id ? formerIds.get(line.el) : undefined]),
   );
+  const lists = fresh.length ? model.lines.filter(({ role }) => role === 'listbox') : [];
   const send = (/** @type {Entry[]} */ entries) =>
     entries
       .filter(({ line }, i) => i < MAX_DIFF_LINES || isTelling(line, entries[i - 1].line))
       .slice(0, 2 * MAX_DIFF_LINES)
-      .map(({ line, id }) => ({ ...wireChange(line), i: id, p: successors.get(line) }));
+      .map(({ line, id }) => ({ ...wireChange(line, lists), i: id, p: successors.get(line) }));
   return {
     added: send(fresh),
     removed: send(gone),

@@ -1,8 +1,6 @@
 // The page's side of an effect: waiting for what an action started, and the lines that it changed.
 
 const SETTLE_CAP_MS = 700;
-const MOVING_PROPERTY =
-  /^(opacity|transform|translate|scale|visibility|display|(max)?(height|width)|top|left|right|bottom|margin|inset|grid|clip)/i;
 const SUGGESTING =
   'input[role=combobox],[role=combobox] input,[aria-autocomplete=list],[aria-autocomplete=both],[type=search],[placeholder*=search i],[placeholder*=filter i]';
 /** These words can only make an action wait longer. */
@@ -68,7 +66,7 @@ function revealingAnimations() {
   const animations = [document, ...activity.roots].flatMap((root) => root.getAnimations());
   return animations.filter((animation) => {
     const { effect } = animation;
-    if (report.animations.has(animation) || animation.playState !== 'running' || !(effect instanceof KeyframeEffect))
+    if (report.animations.has(animation) || !movesContent(animation) || !(effect instanceof KeyframeEffect))
       return false;
     const { target } = effect;
     if (
@@ -78,8 +76,7 @@ function revealingAnimations() {
       !(target.textContent?.trim() || target.querySelector('slot') || screenShare(target.getBoundingClientRect()) > 0.5)
     )
       return false;
-    if (Number(effect.getComputedTiming().endTime) > 2 * SETTLE_CAP_MS) return false;
-    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)));
+    return Number(effect.getComputedTiming().endTime) <= 2 * SETTLE_CAP_MS;
   });
 }
 
@@ -189,7 +186,7 @@ async function effect({ settle, unheard, whole, read }) {
     blurred: whole && !focus && report.focus?.isConnected && (!target || target === report.focus),
     working: signOfWork(fresh.filter((line) => line.el !== target || renamed || line.states.includes('busy'))),
     off: turnedOff,
-    onlyOff: turnedOff && !renamed && others.every((line) => line.control),
+    onlyOff: turnedOff && !renamed && others.every((line) => line.control && line.role !== 'option'),
     timed: activity.timed,
     hoverTimed: activity.hoverTimed,
     // A button that clears the field, or an icon that the pointer reveals, comes at once, and the answer only later.

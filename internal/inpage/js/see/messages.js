@@ -33,18 +33,38 @@ function isContext(lines, index) {
   return isInput(next) && !next.name && !next.row && next.role !== 'button';
 }
 
+/** The lines that run on with a text line, whose links are a part of what it says.
+ * @param {Line[]} lines @param {number} index */
+function sentenceAround(lines, index) {
+  const blockOf = (/** @type {Line} */ line) =>
+    climb(anchorOf(line), (box) => !/^(inline|contents)$/.test(getComputedStyle(box).display));
+  const block = blockOf(lines[index]);
+  const runsOn = (/** @type {Line | undefined} */ line) =>
+    line && (line.role === 'text' || (line.role === 'link' && saysSomething(line.name))) && blockOf(line) === block;
+  let [first, last] = [index, index];
+  while (lines[first - 1]?.role === 'link' && runsOn(lines[first - 1])) first--;
+  while ([lines[last].role, lines[last + 1]?.role].includes('link') && runsOn(lines[last + 1])) last++;
+  const parts = lines.slice(first, last + 1).map((line) => line.name || line.text);
+  const squeezed = (/** @type {string} */ text) => text.replace(/\s/g, '');
+  // Only the box knows where there are spaces.
+  const whole = block && parts.length > 1 ? tidy(shownText(block)) : '';
+  return { last, text: squeezed(whole) === squeezed(parts.join('')) ? whole : parts.join(' ') };
+}
+
 /** What a page that has just come says about how things went, and whether it has anything to show yet. */
 function messages() {
   refresh(true);
   const { lines } = model;
   /** @type {WireLine[]} */
   const found = [];
+  let toldUpTo = -1;
   lines.forEach((line, index) => {
     if (line.control && line.states.includes('invalid')) found.push(wireLine(line));
     const live = line.role === 'text' && anchorOf(line)?.closest('[role=alert],[role=status],[aria-live=assertive]');
-    if (line.role !== 'text' || line.text.length < 3 || line.text.length > 300) return;
-    if (live || isNews(lines, index))
-      found.push({ r: live && live.role === 'alert' ? 'alert' : 'message', t: line.text });
+    if (line.role !== 'text' || line.text.length > 300 || index <= toldUpTo || !(live || isNews(lines, index))) return;
+    const { last, text } = sentenceAround(lines, index);
+    toldUpTo = last;
+    if (text.length > 2) found.push({ r: live && live.role === 'alert' ? 'alert' : 'message', t: text });
   });
   const waits = (/** @type {Line} */ { name, text, role }) =>
     role === 'progressbar' || role === 'img' || !(name || text) || WORKING.test(name || text);

@@ -99,6 +99,8 @@ function extractedValue(el, attribute) {
   if (attribute) return READERS.attribute(el, attribute);
   if (el instanceof HTMLAnchorElement && el.href) return el.href;
   if (el instanceof HTMLImageElement) return el.src;
+  // The DOM's value for one that names none is "on", ticked or not.
+  if (el.matches('input:is([type=checkbox],[type=radio]):not([value])')) return checkedState(el);
   return isField(el) ? (READERS.value(el) ?? '') : shownText(el).trim();
 }
 

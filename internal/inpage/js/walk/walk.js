@@ -21,6 +21,8 @@ const SHADOW_HOSTS = wordSet(
 );
 /** The walk is recursive, and the stack holds little more. */
 const DEEPEST = 600;
+const MOVING_PROPERTY =
+  /^(opacity|transform|translate|scale|visibility|display|(max)?(height|width)|top|left|right|bottom|margin|inset|grid|clip)/i;
 const FULLY_VISIBLE = { visibilityProperty: true, opacityProperty: true };
 
 /** Elements already asked about a closed shadow root, with their height then if empty. @type {WeakMap<Element, number>} */
@@ -126,7 +128,13 @@ function hasNoRoom(el) {
 
 /** @param {Element} el */
 function isAppearing(el) {
-  return el.getAnimations().some((animation) => animation.playState === 'running');
+  return el.getAnimations().some(movesContent);
+}
+
+/** Whether it is running, and shows, hides or moves something. @param {Animation} animation */
+function movesContent({ playState, effect }) {
+  const frames = playState === 'running' && effect instanceof KeyframeEffect ? effect.getKeyframes() : [];
+  return frames.some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)));
 }
 
 /** What it means that the element has no opacity. @param {Element} el @returns {'arriving' | 'faded' | 'gone'} */
