@@ -66,6 +66,13 @@ func TestVerbsReportWhatTheyReadBack(t *testing.T) {
 			saw true 85
 			$ fill input 22
 			+ it holds "20"`},
+		{name: "a part of a date that is filled twice", html: `<span id=year role=spinbutton contenteditable aria-label=Year onfocus="digits = ''">2027</span>
+			<script>year.addEventListener('beforeinput', (e) => { e.preventDefault(); year.innerText = digits += e.data })</script>`, script: `
+			$ fill '#year' 83
+			$ fill '#year' 6
+			- it holds
+			$ get text '#year'
+			- 83`},
 		{name: "a drawn slider", html: `<div role=slider tabindex=0 aria-label=Seats aria-valuemin=1 aria-valuemax=9 aria-valuenow=2 style="width:90px;height:20px"
 			onkeydown="this.ariaValueNow = Math.min(6, Number(this.ariaValueNow) + ({ArrowRight: 1, ArrowLeft: -1}[event.key] ?? 0))"></div>`, script: `
 			$ snapshot -i

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"skeg/e2e/audit"
 	"skeg/internal/testkit"
@@ -48,7 +49,7 @@ var sabotages = []sabotage{
 	},
 	{
 		audit.Explained, "internal/page/report.go", "\tfx.Changes = effect.Summarize(",
-		`if broken("E") { happened.difference = snapshot.Difference{} }`,
+		`if broken("E") { difference = snapshot.Difference{} }`,
 		`<button onclick="more.hidden ^= true">Menu</button><p id=more hidden><a href=#share>Share</a></p>`,
 	},
 	{
@@ -98,11 +99,14 @@ func TestEachSabotageStillFitsTheSource(t *testing.T) {
 			t.Errorf("%s should have %q once: %v", s.file, s.before, err)
 		}
 	}
+	if !testing.Short() {
+		brokenBinary(t)
+	}
 }
 
 func TestEachCheckCatchesABrokenSkeg(t *testing.T) {
 	if !*breakSkeg {
-		t.Skip("skipped, because it builds skeg once more: make audit-proof runs it")
+		t.Skip("skipped, because it takes a minute: make audit-proof runs it")
 	}
 	binary := brokenBinary(t)
 	for _, s := range sabotages {
@@ -125,5 +129,23 @@ func TestEachCheckCatchesABrokenSkeg(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestALateWriteIsAPollOnlyIfItComesAgain(t *testing.T) {
+	if !*breakSkeg {
+		t.Skip("skipped, because it needs an idle machine: make audit-proof runs it")
+	}
+	for timer, want := range map[string]int{"setTimeout": 1, "setInterval": 0} {
+		t.Run(timer, func(t *testing.T) {
+			t.Parallel()
+			site := testkit.Serve(t, testkit.Pages{"/save": "", "/": `<p id=out>Shut</p>
+				<button onclick="out.innerText = 'Open'; window.timer ??= ` + timer + `(() => fetch('/save', {method: 'POST'}), 1500)">Begin</button>`})
+			plan := planFor(t, site.URL+"/", 2)
+			plan.Idle = 2 * time.Second
+			if tally, err := audit.Walk(t.Context(), plan); err != nil || tally.Failed[audit.Over] != want {
+				t.Errorf("G failed %d times: %v", tally.Failed[audit.Over], err)
+			}
+		})
 	}
 }

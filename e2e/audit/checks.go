@@ -38,7 +38,7 @@ func (w *walk) review(ctx context.Context, t taken) error {
 		return err
 	}
 	for _, text := range slices.Concat(t.Data.Effect.Added, t.Data.Effect.Changed, t.Data.Effect.Warnings) {
-		if !strings.Contains(text, "[ref=") {
+		if w.mentioned += letters(text); !strings.Contains(text, "[ref=") {
 			w.announced += letters(text)
 		}
 	}
@@ -58,10 +58,12 @@ func (w *walk) review(ctx context.Context, t taken) error {
 		if err := errors.Join(w.observer.ask(ctx, &soon, "lateWords"), w.observer.ask(ctx, &last, "recent")); err != nil {
 			return err
 		}
-		// What the page did after skeg's last look is late, and so is G's.
+		// What the page did after skeg's last look is late, and so is G's. What it did at once cannot be.
+		inputs, _ := w.observer.heard()
+		atOnce := len(inputs) > 0 && last.Change-inputs[len(inputs)-1].At < oneFrame.Milliseconds()
 		switch untold, applies := w.unexplained(t, last, chosenAt); {
 		case !applies || len(soon) > 0:
-		case len(untold) > 0 && t.answeredAt.Sub(time.UnixMilli(last.Change)) < lastLook:
+		case len(untold) > 0 && !atOnce && t.answeredAt.Sub(time.UnixMilli(last.Change)) < lastLook:
 			slipped = untold
 		default:
 			w.judge(Explained, t, untold...)
@@ -75,11 +77,11 @@ func (w *walk) review(ctx context.Context, t taken) error {
 	if err != nil {
 		return err
 	}
-	if answered {
-		w.checkOver(t, append(late, slipped...), soon, next)
-	}
 	w.checkHeld(ctx, t)
-	return w.checkListed(ctx, t)
+	if err := w.checkListed(ctx, t); err != nil || !answered {
+		return err
+	}
+	return w.checkOver(ctx, t, append(late, slipped...), soon, next)
 }
 
 // checkReceived is A. A dropdown's later presses go to its options, and the pointer passes other things on its way.
@@ -177,9 +179,10 @@ func (w *walk) checkNoChange(t taken, changes []string) {
 	w.judge(NoChange, t, slices.DeleteFunc(changes, w.hasExpired)...)
 }
 
-// hasExpired is true of the going of a message that skeg has told of.
+// hasExpired is true of the going of a message that skeg has told of. A line with a ref is one only if its markup says so.
 func (w *walk) hasExpired(change string) bool {
-	return change[0] == '-' && strings.Contains(w.announced, letters(change))
+	return change[0] == '-' && strings.Contains(w.announced, letters(change)) ||
+		strings.HasPrefix(change, "-!") && strings.Contains(w.mentioned, letters(change))
 }
 
 // unexplained is E, for the lines that have refs.
@@ -262,7 +265,7 @@ func (w *walk) checkListed(ctx context.Context, t taken) error {
 
 // checkOver is G, the check that the next call tells what came late, and the check that "pending" was needed.
 // The snapshot right after the answer has already told of soon.
-func (w *walk) checkOver(t taken, late, soon []string, next answer) {
+func (w *walk) checkOver(ctx context.Context, t taken, late, soon []string, next answer) error {
 	_, traffic := w.observer.heard()
 	if pending := t.Data.Effect.Pending; len(pending) > 0 {
 		var over []string
@@ -274,7 +277,7 @@ func (w *walk) checkOver(t taken, late, soon []string, next answer) {
 			}
 		}
 		w.judge(Pending, t, over...)
-		return
+		return nil
 	}
 	drop := func(count *int, spared func(change string) bool) {
 		if rest := slices.DeleteFunc(slices.Clone(late), spared); len(rest) < len(late) {
@@ -303,15 +306,11 @@ func (w *walk) checkOver(t taken, late, soon []string, next answer) {
 			writes = append(writes, x.what)
 		}
 	}
-	// Only the rest of the walk can show that a request is a slow poll.
-	trail := slices.Clone(w.trail)
-	verdict := func() {
-		w.trail = trail
-		w.judge(Over, t, append(late, slices.DeleteFunc(writes, w.observer.isPoll)...)...)
+	waited := w.observer.tryForPolls(ctx, writes, w.Idle)
+	w.judge(Over, t, append(late, slices.DeleteFunc(writes, w.observer.isPoll)...)...)
+	if !waited {
+		return nil
 	}
-	if len(late) == 0 && len(writes) > 0 {
-		w.undecided = append(w.undecided, verdict)
-	} else {
-		verdict()
-	}
+	_, err := w.look(ctx)
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -44,6 +45,8 @@ type exchange struct {
 type observer struct {
 	*connection
 	tickers []string
+	// tried are the kinds of request for whose return the page has been left alone.
+	tried map[string]bool
 
 	mu       sync.Mutex
 	inputs   []input
@@ -55,7 +58,7 @@ type observer struct {
 }
 
 func observe(ctx context.Context, port, address string) (o *observer, err error) {
-	o = &observer{open: map[string]*exchange{}, polls: map[string]bool{}, sentAt: map[string][]time.Time{}, tickers: []string{}}
+	o = &observer{open: map[string]*exchange{}, polls: map[string]bool{}, tried: map[string]bool{}, sentAt: map[string][]time.Time{}, tickers: []string{}}
 	if o.connection, err = dialTab(ctx, port, address, o.hear); err != nil {
 		return nil, err
 	}
@@ -127,6 +130,23 @@ func (o *observer) isPoll(request string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.polls[kindOf(request)]
+}
+
+// tryForPolls leaves the page alone, once for each kind of request, and takes one that comes again for a poll.
+func (o *observer) tryForPolls(ctx context.Context, requests []string, idle time.Duration) (waited bool) {
+	untried := slices.DeleteFunc(slices.Clone(requests), func(request string) bool { return o.tried[kindOf(request)] || o.isPoll(request) })
+	if len(untried) == 0 {
+		return false
+	}
+	from := time.Now()
+	pass(ctx, idle)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, request := range untried {
+		kind := kindOf(request)
+		o.tried[kind], o.polls[kind] = true, slices.ContainsFunc(o.sentAt[kind], from.Before)
+	}
+	return true
 }
 
 // heard is what has happened since forget, less the polls.

@@ -9,6 +9,8 @@ const USABLE =
 const RECORD = 'tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem]';
 const RUNS_CODE =
   '.xterm,.cm-editor,.CodeMirror,.monaco-editor,.ace_editor,[class*=terminal i],[class*=console i],[class*=notebook i]';
+const TOOLTIP = '[role=tooltip],[class*=tooltip],[class*=popover]';
+const MESSAGE = '[role=alert],[role=status],[class*=notification],[class*=toast]';
 const INPUTS = ['pointerdown', 'keydown', 'beforeinput', 'input'];
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
@@ -112,10 +114,11 @@ function isTooltip(el, rest) {
   const pointer = rest?.getBoundingClientRect();
   const tip = pointer && lineage(el).slice(0, 5).find(floats);
   if (!tip || el.closest('[role=alert],[role=status]')) return false;
-  if (tip.querySelector(USABLE) && !tip.matches('[role=tooltip],[class*=tooltip],[class*=popover]')) return false;
+  if (tip.querySelector(USABLE) && !tip.matches(TOOLTIP)) return false;
   const { left, right, top, bottom, height } = tip.getBoundingClientRect();
   const apart = Math.max(left - pointer.right, pointer.left - right, top - pointer.bottom, pointer.top - bottom);
-  return height < 200 && apart > -12 && apart < 40;
+  // One that is marked as such may stand beside the whole row, of which the pointer is on a word.
+  return height < 200 && apart > -12 && apart < (tip.matches(TOOLTIP) ? 160 : 40);
 }
 
 /** @param {Element} el */
@@ -129,7 +132,8 @@ function pointerRests() {
   return [watch.target.at(-1), [...document.querySelectorAll(':hover')].at(-1)];
 }
 
-/** The texts and values that a person could see. Those of a tooltip begin with ~. @param {Element[]} elements */
+/** The texts and values that a person could see. Those of a tooltip begin with ~, and those of a message with !.
+ * @param {Element[]} elements */
 function wordsIn(elements) {
   const rests = pointerRests();
   return elements.flatMap((el) => {
@@ -141,7 +145,8 @@ function wordsIn(elements) {
         el,
         rests.some((rest) => isTooltip(el, rest)),
       );
-    return watch.tips.get(el) ? held.map((text) => `~${text}`) : held;
+    const mark = watch.tips.get(el) ? '~' : el.closest(MESSAGE) ? '!' : '';
+    return held.map((text) => mark + text);
   });
 }
 

@@ -18,6 +18,7 @@ const (
 	lateWindow = 2 * time.Second
 	// lastLook is how long before its answer arrives skeg may have last looked at the page.
 	lastLook = 50 * time.Millisecond
+	oneFrame = 17 * time.Millisecond
 	// stroll is how many steps are taken before the walk goes back to its start.
 	stroll   = 20
 	mostHeld = 5
@@ -56,10 +57,8 @@ type walk struct {
 	everHeld map[string]bool
 	last     step
 	trail    []string
-	// announced holds the letters of the texts that effects have told of since the start was opened.
-	announced string
-	// undecided are the verdicts that wait for the end of the walk.
-	undecided []func()
+	// mentioned holds the letters of the lines that effects have told of since the start was opened, and announced those without a ref.
+	mentioned, announced string
 }
 
 // Walk runs a plan. The tally is as far as it got.
@@ -78,12 +77,7 @@ func Walk(ctx context.Context, plan Plan) (tally Tally, err error) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer func() {
-		for _, verdict := range w.undecided {
-			verdict()
-		}
-		tally, err = w.tally, errors.Join(err, w.end(ctx))
-	}()
+	defer func() { tally, err = w.tally, errors.Join(err, w.end(ctx)) }()
 	if err = w.begin(ctx); err != nil {
 		return tally, err
 	}
@@ -120,7 +114,7 @@ func (w *walk) begin(ctx context.Context) (err error) {
 }
 
 func (w *walk) restart(ctx context.Context) error {
-	w.trail, w.held, w.announced = []string{"open " + w.URL}, nil, ""
+	w.trail, w.held, w.mentioned, w.announced = []string{"open " + w.URL}, nil, "", ""
 	if _, err := w.must(ctx, "open", w.URL, "--timeout", "60000"); err != nil {
 		return err
 	}

@@ -122,6 +122,8 @@ function formatsIn(editor) {
 function focusOn({ id, caret }) {
   const el = elementOf(id);
   if (!(el instanceof HTMLElement || el instanceof SVGElement)) return { problem: 'gone' };
+  // A part of a date adds new digits to those that it has got since it took the focus.
+  if (caret === 'all' && isEditorRoot(el) && roleOf(el) === 'spinbutton') el.blur();
   const had = focusedElement() === el;
   let reached = false;
   const notice = () => {
