@@ -172,6 +172,28 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ wait --fn 'performance.now() - window.rested > 1500'
 			$ click button
 			~ changed: tab "Notes" .*\[selected\]`},
+		{name: "a row that a list moved while it loaded", html: `<ul id=tabs><li id=help hidden><a href=#help>Help</a></ul><button onclick="help.hidden = false">Show</button>
+			<script>async function load() { for (let i = 0; i < 6; i++) await new Promise((done) => setTimeout(() => done(tabs.append(help)), 20)); window.rested = performance.now() }</script>`, script: `
+			$ snapshot -i
+			$ eval 'load()'
+			$ wait --fn 'performance.now() - window.rested > 1500'
+			$ click button
+			+ new: link "Help"`},
+		{name: "a debounced check behind a count of letters", html: `<input aria-label=Handle oninput="count.innerText = value + ' is short'; setTimeout(() => out.innerText = 'Taken', 200)"><p id=count></p><p id=out></p>`, script: `
+			$ fill input ann
+			+ Taken`},
+		{name: "a live region that is made first and filled later", html: `<p id=list hidden>Oslo</p><button onclick="list.hidden = false;
+			const region = document.body.appendChild(document.createElement('div')); region.ariaLive = 'polite'; setTimeout(() => region.innerText = 'One port', 150)">Ports</button>`, script: `
+			$ click button
+			+ One port`},
+		{name: "work that has ended is not pending", html: `<input id=crates type=number value=1 aria-label=Crates><p id=out></p>
+			<button id=less onclick="crates.value--; disabled = true">Less</button><button id=save onclick="out.innerText = 'Saving completed'">Save</button>`, script: `
+			$ click '#less'
+			+ spinbutton "Crates"
+			- pending
+			$ click '#save'
+			+ Saving completed
+			- pending`},
 		{name: "a nameless control that has gone", html: `<div id=x class=icon-star style="cursor:pointer;width:20px;height:20px"></div><button onclick="x.remove()">Clear</button>`, script: `
 			$ click button
 			+ gone: generic (icon: star)`},

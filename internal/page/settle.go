@@ -37,6 +37,8 @@ type observed struct {
 	// Timed and HoverTimed are set if the input, or the pointer's coming, has set a timer.
 	Timed      bool `json:"timed"`
 	HoverTimed bool `json:"hoverTimed"`
+	// Announces is set while a live region that the action has added is empty.
+	Announces bool `json:"announces"`
 	// Unanswered is set while only the target has changed, and Suggests if that is a field to search with.
 	Unanswered    bool `json:"unanswered"`
 	TargetChanged bool `json:"targetChanged"`
@@ -135,7 +137,9 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 	answersBefore := read(t, func() int { return t.work.Answers })
 	options := lookOptions{Settle: true, Unheard: a.unheard}
 	var stirredAt time.Time
-	for stirs := 0; ; {
+	// stirredAgain is set by a change after the first look, which a timer may have made.
+	var stirredAgain bool
+	for stirs, looks := 0, 0; ; looks++ {
 		digested := read(t, func() int { return t.work.Answers })
 		seen, err := a.look(ctx, options)
 		if err != nil {
@@ -144,12 +148,14 @@ func (a *action) watch(ctx context.Context, sentAt time.Time) (Effect, error) {
 		if len(seen) > 0 {
 			digested = max(digested, seen[0].Answers)
 			if seen[0].Stirs != stirs {
-				stirs, stirredAt = seen[0].Stirs, time.Now()
+				stirs, stirredAt, stirredAgain = seen[0].Stirs, time.Now(), looks > 0
 			}
 		}
 		t.mu.Lock()
 		answers := t.work.Answers
 		answered, signs := answers > digested, a.signs(seen, answers != answersBefore)
+		// What text changes at once, such as a count of letters, is not what its timer is for.
+		signs.Expectant = signs.Expectant || (a.typing && len(seen) > 0 && seen[0].Timed && !stirredAgain && answers == answersBefore)
 		left := t.work.Patience(a.requestMark, sentAt, signs) - time.Since(sentAt)
 		requested := startPatience - time.Since(t.main.requested)
 		t.mu.Unlock()
@@ -186,7 +192,7 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 		idle := o.HoverTimed && !o.TargetChanged && o.Focus == nil && !a.evident && !a.hasEvents()
 		awaitsTip := a.hovering && o.HoverTimed && !slices.ContainsFunc(o.Added, hasWords)
 		timed := o.Timed || (a.hovering && o.HoverTimed)
-		signs.Expectant = signs.Expectant || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests && !a.unheard) || (a.gaveFiles && !fetched)))
+		signs.Expectant = signs.Expectant || o.Announces || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests && !a.unheard) || (a.gaveFiles && !fetched)))
 		signs.Suggesting = signs.Suggesting || awaitsTip || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
 		// A server may pause between its frames, and a timer that was running already may find an edit.
 		if framed := a.tab.work.SentFrames(); signs.Timed.Kin == "" && (timed || framed || o.Edited != "") {
@@ -209,8 +215,10 @@ func (a *action) cause(edited string, framed bool) work.Cause {
 		return work.Cause{Kind: page + " draft", Kin: address.Origin(a.tab.main.url)}
 	case edited != "" || framed || a.typing || a.quietTarget:
 		return work.Cause{Kind: page}
+	case a.hovering:
+		return work.Cause{Kind: fmt.Sprint(page, " hover ", a.target.Role, a.target.Name)}
 	}
-	return work.Cause{Kind: fmt.Sprint(page, a.hovering, a.target.Role, a.target.Name)}
+	return work.Cause{Kind: fmt.Sprint(page, " press ", a.target.Role, a.target.Name), Page: page}
 }
 
 func (a *action) look(ctx context.Context, options lookOptions) ([]observed, error) {

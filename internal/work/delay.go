@@ -1,6 +1,9 @@
 package work
 
-import "time"
+import (
+	"maps"
+	"time"
+)
 
 // A page can be seen to set a timer, but not for how long. What came late after one tells that, for the next time.
 const (
@@ -9,6 +12,8 @@ const (
 	// mostInVain is how many waits in a row may bring nothing before a delay is forgotten.
 	mostInVain = 4
 	maxDelays  = 200
+	// quickest bounds a late write that is cheap enough to wait for after every timer of its page.
+	quickest = 500 * time.Millisecond
 )
 
 // Cause is the same for all inputs that a page is likely to answer with one timer, and zero if there is no sign of one.
@@ -16,6 +21,14 @@ type Cause struct {
 	Kind string
 	// Kin is set where the site's other pages tend to do the same, as forms that save themselves do.
 	Kin string
+	// Page is set for a press, since one timer often saves what any of a page's controls has changed.
+	Page string
+}
+
+// quickSave is a write that a page has sent a moment after an action was over, as one that stores its layout does.
+type quickSave struct {
+	url   string
+	after time.Duration
 }
 
 type delay struct {
@@ -42,10 +55,29 @@ func (l *Ledger) delayOf(c Cause) (d delay, borrowed bool) {
 // expectedDelay is how long after the input its answer may still begin.
 func (l *Ledger) expectedDelay(c Cause) time.Duration {
 	d, _ := l.delayOf(c)
-	if d.writes && !l.own.wrote {
+	switch {
+	case l.own.wrote:
+		return d.length
+	case d.writes:
 		return max(d.length, latest)
 	}
-	return d.length
+	return max(d.length, l.saves[c.Page].after)
+}
+
+// learnFrom takes a request of the site's scripts. What turns out to be a poll was no answer.
+func (l *Ledger) learnFrom(r *Request, now time.Time) {
+	writes := isWrite(r.Method)
+	if r.Background {
+		maps.DeleteFunc(l.saves, func(_ string, s quickSave) bool { return s.url == r.URL })
+		return
+	}
+	if l.own.wrote = l.own.wrote || writes; l.acting {
+		return
+	}
+	l.learnDelay(now, writes)
+	if after := now.Sub(l.last.inputAt); writes && l.last.Page != "" && after < quickest && len(l.saves) < maxDelays {
+		l.saves[l.last.Page] = quickSave{r.URL, after + delaySlack/2}
+	}
 }
 
 // Watched takes the end of an action's wait. stirredAt is when the page last did something.

@@ -71,3 +71,39 @@ func TestADelayIsLearnedAndForgotten(t *testing.T) {
 		t.Errorf("once the write has come it waits %d ms, want 700", got)
 	}
 }
+
+func TestAQuickLateWriteIsExpectedOfEveryControlOnItsPage(t *testing.T) {
+	press := func(t *tab, control string, afterMs int, request string) {
+		t.act()
+		t.Watched(Cause{Kind: control, Page: "editor"}, t.inputAt, t.inputAt, t.now)
+		t.EndAction()
+		if t.pass(afterMs); request != "" {
+			t.answer(t.send(request), 200)
+		}
+	}
+	saves := func(t *tab) { press(t, "Sidebar", 300, "POST /layout") }
+	for name, c := range map[string]struct {
+		history func(t *tab)
+		page    string
+		wantMs  int64
+	}{
+		"after a write":   {saves, "editor", 400},
+		"on another page": {saves, "list", 0},
+		"after many presses that saved nothing": {func(t *tab) {
+			saves(t)
+			for range 20 {
+				press(t, "Zoom", 1000, "")
+			}
+		}, "editor", 400},
+		"after a read":       {func(t *tab) { press(t, "Sidebar", 300, "GET /help") }, "editor", 0},
+		"after a slow write": {func(t *tab) { press(t, "Sidebar", 900, "POST /layout") }, "editor", 0},
+		"after a poll":       {func(t *tab) { saves(t); t.pass(1000); t.poll(3, "POST /layout", 200) }, "editor", 0},
+	} {
+		tab := newTab()
+		c.history(tab)
+		tab.act()
+		if got := tab.Patience(tab.mark, tab.inputAt, Signs{Changed: true, Timed: Cause{Kind: "Palette", Page: c.page}}).Milliseconds(); got != c.wantMs {
+			t.Errorf("%s: it waits %d ms, want %d", name, got, c.wantMs)
+		}
+	}
+}

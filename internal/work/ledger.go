@@ -81,8 +81,9 @@ type Ledger struct {
 	actions int
 	// own is the running action's, or else the last one's.
 	own account
-	// delays are by the kind of input, and last is the input that a late change would answer.
+	// delays are by the kind of input and saves by the page, and last is the input that a late change would answer.
 	delays map[string]delay
+	saves  map[string]quickSave
 	last   deed
 }
 
@@ -99,7 +100,10 @@ type account struct {
 
 // NewLedger is empty.
 func NewLedger() Ledger {
-	return Ledger{inFlight: map[string]*Request{}, sockets: map[string]*socket{}, habits: map[string]*habit{}, delays: map[string]delay{}}
+	return Ledger{
+		inFlight: map[string]*Request{}, sockets: map[string]*socket{}, habits: map[string]*habit{},
+		delays: map[string]delay{}, saves: map[string]quickSave{},
+	}
 }
 
 // BeginAction returns the mark after which what is sent is the action's.
@@ -145,10 +149,8 @@ func (l *Ledger) Started(s Start, now time.Time) {
 		m := messageOf(s.Method+to.Host+to.Path, to.Query(), s.Body)
 		r.Background, r.habit = l.isHabit(m, now), l.habitOf(m)
 	}
-	if r.SameSite && !r.Background && (s.Kind == "Fetch" || s.Kind == "XHR") {
-		if l.own.wrote = l.own.wrote || isWrite(s.Method); !l.acting {
-			l.learnDelay(now, isWrite(s.Method))
-		}
+	if r.SameSite && (s.Kind == "Fetch" || s.Kind == "XHR") {
+		l.learnFrom(r, now)
 	}
 	if redirected := l.inFlight[s.ID]; redirected != nil {
 		redirected.Status, redirected.over = cmp.Or(s.RedirectStatus, 302), true

@@ -18,6 +18,8 @@ const activity = {
   /** Whether the page has set a timer in answer to the input, as a debounced search does, or to the pointer's coming. */
   timed: false,
   hoverTimed: false,
+  /** A live region that the action has added to the page. Screen readers hear only what is put into it later. @type {Element | null} */
+  announcer: null,
   /** When the page last changed soon after an action. */
   lateAt: 0,
   /** When the action last changed an inline style, as a script that animates does. */
@@ -123,11 +125,11 @@ function noteActivity(el, record) {
   const pulse = beat(pulses, el);
   if (record.type !== 'attributes' && INLINE_TAGS.has(el.localName) && el.parentElement)
     beat(activity.enclosing, el.parentElement);
+  for (const node of record.addedNodes) activity.discarded.delete(node);
   if (isTicking(pulse) && el !== document.body) {
-    for (const node of record.removedNodes) activity.discarded.add(node);
+    for (const node of record.removedNodes) if (!node.isConnected) activity.discarded.add(node);
     return;
   }
-  for (const node of record.addedNodes) activity.discarded.delete(node);
   const animates = activity.acting && record.attributeName === 'style' && !pulse.idle;
   if (animates && !activity.inInput) activity.styledAt = pulse.at;
   else if (animates && /height|width|opacity|transform/.test(el.getAttribute('style') ?? ''))
@@ -139,6 +141,8 @@ function noteActivity(el, record) {
   if (root instanceof ShadowRoot && activity.roots.size < 100) activity.roots.add(root);
   wake();
   const added = [...record.addedNodes].filter((node) => node instanceof Element);
+  if (activity.acting && el === document.body)
+    activity.announcer ??= added.find((box) => box.matches(LIVE_SELECTOR) || box.querySelector(LIVE_SELECTOR)) ?? null;
   for (const fresh of added.length ? added : [el]) {
     if (activity.unchecked.size >= 30) break;
     if (!activity.unchecked.size) later(checkForMessages, 30);

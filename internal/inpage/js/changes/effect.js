@@ -5,7 +5,7 @@ const SUGGESTING =
   'input[role=combobox],[role=combobox] input,[aria-autocomplete=list],[aria-autocomplete=both],[type=search],[placeholder*=search i],[placeholder*=filter i]';
 /** These words can only make an action wait longer. */
 const WORKING =
-  /^(loading|saving|sending|processing|searching|submitting|please wait|working|uploading|signing in)\b.{0,20}$/i;
+  /^(loading|saving|sending|processing|searching|submitting|please wait|working|uploading|signing in)\b(?! (complete|done|failed|finished|succe)).{0,20}$/i;
 
 const report = {
   /** The model as the caller last heard of it. @type {Baseline | null} */
@@ -167,6 +167,12 @@ async function effect({ settle, unheard, whole, read }) {
   const others = [...fresh, ...gone].filter((line) => line.el !== target);
   const renamed = fresh.some((line) => line.el === target && gone.every((old) => old.name !== line.name));
   const turnedOff = target?.isConnected && !report.wasDisabled && isDisabled(target);
+  // A button that has stepped a number to its limit turns off for good.
+  const stepped =
+    kindOfEdit(
+      fresh.filter(({ text }) => /^-?\d/.test(text)),
+      gone,
+    ) !== '';
   report.told = baseline();
   // Go keeps only the last of an action's looks.
   report.passed = [...new Set([...report.passed, ...changes.passed])].slice(-8);
@@ -186,9 +192,10 @@ async function effect({ settle, unheard, whole, read }) {
     blurred: whole && !focus && report.focus?.isConnected && (!target || target === report.focus),
     working: signOfWork(fresh.filter((line) => line.el !== target || renamed || line.states.includes('busy'))),
     off: turnedOff,
-    onlyOff: turnedOff && !renamed && others.every((line) => line.control && line.role !== 'option'),
+    onlyOff: turnedOff && !renamed && !stepped && others.every((line) => line.control && line.role !== 'option'),
     timed: activity.timed,
     hoverTimed: activity.hoverTimed,
+    announces: activity.announcer?.textContent === '',
     // A button that clears the field, or an icon that the pointer reveals, comes at once, and the answer only later.
     unanswered: others.every((line) => line.control && (!line.name || (lastAction.edits && line.role === 'button'))),
     targetChanged: others.length < fresh.length + gone.length,
@@ -214,7 +221,7 @@ function changeAfter({ stirs, ms }) {
 function end() {
   releasePressCheck();
   pressCheck.slipped = false;
-  Object.assign(activity, { acting: false, endedAt: performance.now() });
+  Object.assign(activity, { acting: false, endedAt: performance.now(), announcer: null });
   report.before = null;
   report.passed = [];
   report.animations.clear();
