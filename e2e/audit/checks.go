@@ -150,7 +150,10 @@ func (w *walk) checkValue(ctx context.Context, t taken) {
 		if has == "" && w.observer.ask(ctx, &has, "wordsAround", t.target.ref) != nil {
 			return
 		}
-		holds = strings.Contains(letters(has), letters(t.value))
+		// An option may be named otherwise than it reads.
+		inputs, _ := w.observer.heard()
+		holds = strings.Contains(letters(has), letters(t.value)) ||
+			slices.ContainsFunc(inputs, func(i input) bool { return i.Option == t.value && i.Words == has })
 	}
 	switch wrong := fmt.Sprintf("Chrome says %q", has); {
 	case t.Data.Outcome == "sent" && holds:

@@ -22,10 +22,10 @@ const (
 	patience = 20 * time.Second
 )
 
-// input is a trusted event. Astray says why its element is not the target, and Option is the option that it is in.
+// input is a trusted event. Astray says why its element is not the target, and Option and Words are the name and text of the option that it is in.
 type input struct {
-	Type, Astray, Option string
-	At                   int64
+	Type, Astray, Option, Words string
+	At                          int64
 }
 
 // recent is when the page and its tickers last changed, in milliseconds, and the words of the tooltips that show.

@@ -232,8 +232,11 @@ function noteInput(event) {
   if (!event.isTrusted || !watch.inputs.includes(event.type)) return;
   const el = /** @type {Element} */ (event.composedPath()[0]);
   watch.inputAt ||= Date.now();
-  const option = el.closest?.('[role=option]')?.textContent?.trim();
-  tell(JSON.stringify({ type: event.type, at: Date.now(), astray: astray(el), option }));
+  const box = el.closest?.('[role=option]');
+  const words = box?.textContent?.trim();
+  tell(
+    JSON.stringify({ type: event.type, at: Date.now(), astray: astray(el), option: box?.ariaLabel || words, words }),
+  );
 }
 
 /** Why an element that has got input is not the target, or ''. @param {Element} el */
