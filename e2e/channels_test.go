@@ -194,6 +194,9 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ click '#save'
 			+ Saving completed
 			- pending`},
+		{name: "a slow filter that only its label calls one", html: `<label>Filter <input oninput="setTimeout(() => bob.remove(), 600)"></label><p>Ann</p><p id=bob>Bob</p>`, script: `
+			$ fill input Ann
+			+ gone: text: Bob`},
 		{name: "a nameless control that has gone", html: `<div id=x class=icon-star style="cursor:pointer;width:20px;height:20px"></div><button onclick="x.remove()">Clear</button>`, script: `
 			$ click button
 			+ gone: generic (icon: star)`},

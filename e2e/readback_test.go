@@ -73,6 +73,22 @@ func TestVerbsReportWhatTheyReadBack(t *testing.T) {
 			- it holds
 			$ get text '#year'
 			- 83`},
+		{name: "a field that was out of the page is no password", html: `<button id=away onclick="kept.remove()">Away</button><button id=back onclick="document.body.append(kept)">Back</button>
+			<div id=pane><label>City <input value=Oslo></label></div><script>kept = pane</script>`, script: `
+			$ snapshot -i
+			$ click '#away'
+			$ click '#back'
+			$ get value input
+			+ Oslo`},
+		{name: "pills whose remover is a word in an icon font", html: `<div><span id=pills></span><input role=combobox aria-label=Crew onclick="crew.hidden = false"></div>
+			<ul id=crew role=listbox hidden style="position:absolute;top:30px"><li role=option>Bob<li role=option>Eve</ul><script>crew.onclick = ({target}) => { crew.hidden = true
+			pills.insertAdjacentHTML('beforeend', '<b style="background:#ccc"><span>' + target.textContent + '</span> <i role=button aria-label=Remove onclick="parentNode.remove()"><span aria-hidden=true>cancel</span></i></b>') }</script>`, script: `
+			$ select input Bob Eve
+			- not confirmed
+			$ select input --remove Bob
+			$ get text '#pills'
+			+ Eve
+			- Bob`},
 		{name: "a drawn slider", html: `<div role=slider tabindex=0 aria-label=Seats aria-valuemin=1 aria-valuemax=9 aria-valuenow=2 style="width:90px;height:20px"
 			onkeydown="this.ariaValueNow = Math.min(6, Number(this.ariaValueNow) + ({ArrowRight: 1, ArrowLeft: -1}[event.key] ?? 0))"></div>`, script: `
 			$ snapshot -i

@@ -197,6 +197,7 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 		// A server may pause between its frames, and a timer that was running already may find an edit.
 		if framed := a.tab.work.SentFrames(); signs.Timed.Kin == "" && (timed || framed || o.Edited != "") {
 			signs.Timed = a.cause(o.Edited, framed)
+			signs.Timed.Typed = a.typing
 		}
 	}
 	return signs

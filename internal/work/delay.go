@@ -23,6 +23,8 @@ type Cause struct {
 	Kin string
 	// Page is set for a press, since one timer often saves what any of a page's controls has changed.
 	Page string
+	// Typed is set for text.
+	Typed bool
 }
 
 // quickSave is a write that a page has sent a moment after an action was over, as one that stores its layout does.
@@ -82,7 +84,9 @@ func (l *Ledger) learnFrom(r *Request, now time.Time) {
 
 // Watched takes the end of an action's wait. stirredAt is when the page last did something.
 func (l *Ledger) Watched(c Cause, inputAt, stirredAt, now time.Time) {
-	l.last = deed{c, inputAt, now}
+	if l.last = (deed{c, inputAt, now}); c.Typed && l.own.sentFrames {
+		l.textGoesUnanswered = l.awaitsFrame()
+	}
 	d, borrowed := l.delayOf(c)
 	if d.length == 0 {
 		return

@@ -85,6 +85,8 @@ type Ledger struct {
 	delays map[string]delay
 	saves  map[string]quickSave
 	last   deed
+	// textGoesUnanswered is set while the last text that this document sent on a socket has had no answer.
+	textGoesUnanswered bool
 }
 
 type account struct {
@@ -305,7 +307,7 @@ func (l *Ledger) Replaced(frame, loader string) {
 		l.tell(r)
 	}
 	if frame == "" {
-		l.touched = false
+		l.touched, l.textGoesUnanswered = false, false
 		clear(l.habits)
 		clear(l.sockets)
 	}

@@ -305,6 +305,9 @@ func TestPatience(t *testing.T) {
 			t.Received(id, 9, 9, t.now)
 		}, changed, 1200},
 		{"a socket's answer", func(t *tab) { t.FrameSent("ws", "save", t.now) }, changed, 2500},
+		{"text that a socket has left unanswered before", typeTwice(false), Signs{Changed: true, Timed: Cause{Typed: true}}, 600},
+		{"text that it has answered", typeTwice(true), Signs{Changed: true, Timed: Cause{Typed: true}}, 2500},
+		{"a press on such a page", typeTwice(false), changed, 2500},
 		{"what follows it", func(t *tab) { t.FrameSent("ws", "save", t.now); t.pass(100); t.FrameReceived("ws", "ok", t.now) }, changed, 700},
 	} {
 		tab := newTab()
@@ -313,5 +316,16 @@ func TestPatience(t *testing.T) {
 		if got := tab.Patience(tab.mark, tab.inputAt, c.signs).Milliseconds(); got != c.ms {
 			t.Errorf("%s: %d ms, want %d", c.name, got, c.ms)
 		}
+	}
+}
+
+func typeTwice(answered bool) func(t *tab) {
+	return func(t *tab) {
+		if t.FrameSent("ws", "Oslo", t.now); answered {
+			t.FrameReceived("ws", "ok", t.now)
+		}
+		t.Watched(Cause{Typed: true}, t.inputAt, t.inputAt, t.now)
+		t.act()
+		t.FrameSent("ws", "Bergen", t.now)
 	}
 }

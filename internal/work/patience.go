@@ -53,7 +53,8 @@ func (l *Ledger) Patience(mark int, inputAt time.Time, signs Signs) time.Duratio
 		from(true, inputAt, foreignPatience)
 	}
 	heard := !l.own.heardAt.IsZero()
-	from(l.awaitsFrame(), inputAt, AnswerPatience)
+	from(l.awaitsFrame(), inputAt, nextFrameWatch)
+	from(l.awaitsFrame() && (!signs.Timed.Typed || !l.textGoesUnanswered), inputAt, AnswerPatience)
 	from(heard, l.own.heardAt, nextFrameWatch)
 	from(heard && !signs.Changed, l.own.heardAt, silencePatience)
 	from(signs.Busy, slices.MaxFunc([]time.Time{l.own.answeredAt, l.own.heardAt}, time.Time.Compare), busyPatience)

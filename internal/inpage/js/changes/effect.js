@@ -200,7 +200,7 @@ async function effect({ settle, unheard, whole, read }) {
     unanswered: others.every((line) => line.control && (!line.name || (lastAction.edits && line.role === 'button'))),
     targetChanged: others.length < fresh.length + gone.length,
     edited: kindOfEdit(fresh, gone),
-    suggests: Boolean(target?.matches(SUGGESTING)),
+    suggests: Boolean(target?.matches(SUGGESTING)) || /search|filter/i.test(lastAction.name),
     restless: restlessElement(),
     traces: whole ? listTraces() : undefined,
     scrolled: Math.round(scrollY - report.scrolledTo),

@@ -21,7 +21,7 @@ const passwordFields = new WeakSet();
 /** @param {Element} el */
 function isSecret(el) {
   if (!(el instanceof HTMLInputElement)) return false;
-  const dotted = el.value && getComputedStyle(el).getPropertyValue('-webkit-text-security') !== 'none';
+  const dotted = el.value && /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
   if (el.type === 'password' || el.autocomplete.endsWith('-password') || dotted) passwordFields.add(el);
   return passwordFields.has(el);
 }

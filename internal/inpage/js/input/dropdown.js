@@ -67,7 +67,8 @@ function listOf(control) {
     const choices = choicesAmong(linesInside(box), control);
     if (choices.length) return { box, choices };
   }
-  const place = widgetOf(control).getBoundingClientRect();
+  const widget = widgetOf(control);
+  const place = widget.getBoundingClientRect();
   const expanded = owners.some((owner) => owner?.ariaExpanded === 'true');
   const fresh = model.lines.filter(
     ({ el, role, control: pressable }) =>
@@ -82,7 +83,8 @@ function listOf(control) {
     const declared =
       box && (box.matches(`${LISTS},${DIALOG_SELECTOR}`) || lines.some((line) => line.role === 'option'));
     if (!box || !(declared || isBeside(place, box.getBoundingClientRect())) || box.closest(LIVE_SELECTOR)) continue;
-    const choices = choicesAmong(lines, control);
+    const pills = encloses(widget, box) && !keptOf.get(box)?.floats && lines.every(({ el }) => el && isIconButton(el));
+    const choices = pills ? [] : choicesAmong(lines, control);
     if (choices.length) return { box, choices };
   }
   return null;
@@ -125,6 +127,12 @@ function widgetOf(control) {
   return widget;
 }
 
+/** A button whose text, if it has any, only picks a glyph of an icon font. @param {Element} el */
+function isIconButton(el) {
+  const glyph = el.querySelector('[aria-hidden=true]')?.textContent ?? '';
+  return el.matches('button,[role=button]') && tidy(glyph) === tidy(el.textContent ?? '');
+}
+
 /** The chosen values that a control shows as pills, each with the part that takes it out.
  * @param {Element} widget @param {Element} control @param {Element | undefined} list */
 function chipsIn(widget, control, list) {
@@ -144,9 +152,16 @@ function chipsIn(widget, control, list) {
       (!isClear(style.backgroundColor) && style.backgroundColor !== ground) || style.borderTopWidth !== '0px';
     const remover = [...el.querySelectorAll(`button,[role=button],a,${ICONS},span`)].findLast(
       (part) =>
-        /^[×✕✖xX]?$/.test(tidy(shownText(part))) && isShown(part) && (part.localName !== 'span' || shownText(part)),
+        (/^[×✕✖xX]?$/.test(tidy(shownText(part))) || isIconButton(part)) &&
+        isShown(part) &&
+        (part.localName !== 'span' || shownText(part)),
     );
-    const label = tidy(shownText(el).replace(/\s*[×✕✖]\s*/g, ' '));
+    const [words, glyph] = [el, remover && isIconButton(remover) ? remover : null].map((part) =>
+      part ? tidy(shownText(part)) : '',
+    );
+    const label = tidy(
+      (words.endsWith(glyph) ? words.slice(0, words.length - glyph.length) : words).replace(/\s*[×✕✖]\s*/g, ' '),
+    );
     const named = remover?.closest('button,[role=button]');
     const removes = named && named !== el && el.contains(named);
     const whole = el !== widget && !encloses(el, control) && !(list && el.contains(list));
