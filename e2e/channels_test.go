@@ -81,6 +81,17 @@ func TestNoChangeNeedsProof(t *testing.T) {
 			<script>rows.innerHTML = '<p><b>Row</b> <i>of goods</i></p>'.repeat(2500)</script>`, script: `
 			$ click label
 			+ Wrapping costs €2`},
+		{name: "a hidden slider that its grip gives the keys", html: `<label style="display:block;width:30px;height:30px;background:gray">
+			<input type=range aria-label=Width style="position:absolute;width:0;height:0;opacity:0;pointer-events:none"></label>`, script: `
+			$ click input
+			+ focus: slider "Width"`},
+		{name: "a row that a list moved while it loaded", html: `<ul id=tabs><li id=help hidden><a href=#help>Help</a></ul><button onclick="help.hidden = false">Show</button>
+			<script>async function load() { for (let i = 0; i < 6; i++) await new Promise((done) => setTimeout(() => done(tabs.append(help)), 20)); window.rested = performance.now() }</script>`, script: `
+			$ snapshot -i
+			$ eval 'load()'
+			$ wait --fn 'performance.now() - window.rested > 1500'
+			$ click button
+			+ new: link "Help"`},
 	})
 }
 
@@ -172,13 +183,6 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ wait --fn 'performance.now() - window.rested > 1500'
 			$ click button
 			~ changed: tab "Notes" .*\[selected\]`},
-		{name: "a row that a list moved while it loaded", html: `<ul id=tabs><li id=help hidden><a href=#help>Help</a></ul><button onclick="help.hidden = false">Show</button>
-			<script>async function load() { for (let i = 0; i < 6; i++) await new Promise((done) => setTimeout(() => done(tabs.append(help)), 20)); window.rested = performance.now() }</script>`, script: `
-			$ snapshot -i
-			$ eval 'load()'
-			$ wait --fn 'performance.now() - window.rested > 1500'
-			$ click button
-			+ new: link "Help"`},
 		{name: "a debounced check behind a count of letters", html: `<input aria-label=Handle oninput="count.innerText = value + ' is short'; setTimeout(() => out.innerText = 'Taken', 200)"><p id=count></p><p id=out></p>`, script: `
 			$ fill input ann
 			+ Taken`},

@@ -184,7 +184,7 @@ async function effect({ settle, unheard, whole, read }) {
     !parked &&
     focus !== report.focus &&
     !frameIds.has(focus) &&
-    (focus !== target || TEXT_ROLES.has(roleOf(focus)));
+    (focus !== target || TEXT_ROLES.has(roleOf(focus)) || (whole && roleOf(focus) === 'slider'));
   return {
     ...changes,
     passed: report.passed,
