@@ -89,6 +89,13 @@ func TestVerbsReportWhatTheyReadBack(t *testing.T) {
 			$ get text '#pills'
 			+ Eve
 			- Bob`},
+		{name: "keys go to the end unless the caller has placed the caret", html: `<input aria-label=Place value="north pier">`, script: `
+			$ focus input
+			$ type input ' 7'
+			$ press Home
+			$ type input 'the '
+			$ get value input
+			+ the north pier 7`},
 		{name: "a drawn slider", html: `<div role=slider tabindex=0 aria-label=Seats aria-valuemin=1 aria-valuemax=9 aria-valuenow=2 style="width:90px;height:20px"
 			onkeydown="this.ariaValueNow = Math.min(6, Number(this.ariaValueNow) + ({ArrowRight: 1, ArrowLeft: -1}[event.key] ?? 0))"></div>`, script: `
 			$ snapshot -i

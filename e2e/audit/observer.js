@@ -247,7 +247,10 @@ function astray(el) {
     watch.target.some((node) => {
       if (node.localName === 'canvas' && box.contains(node)) return !box.matches('body,html,main');
       if (node === box || /** @type {HTMLLabelElement} */ (box).control === node) return true;
-      return lineage(node).slice(0, 4).includes(box) && (!shows(node) || [node, above(node)].some(isSpeck));
+      const letsThrough = getComputedStyle(node).pointerEvents === 'none';
+      return (
+        lineage(node).slice(0, 4).includes(box) && (letsThrough || !shows(node) || [node, above(node)].some(isSpeck))
+      );
     });
   const at = chain.findIndex(standsFor);
   const between = chain.slice(0, at).find((box) => box.matches(USABLE));

@@ -15,6 +15,8 @@ const activity = {
   endedAt: Number.NEGATIVE_INFINITY,
   /** True from a trusted input event until the next task. */
   inInput: false,
+  /** What had the focus when an action last sent a key or a press. @type {WeakRef<Element> | null} */
+  handled: null,
   /** Whether the page has set a timer in answer to the input, as a debounced search does, or to the pointer's coming. */
   timed: false,
   hoverTimed: false,
@@ -80,6 +82,7 @@ function watchInput() {
   const mark = (event) => {
     if (!event.isTrusted || !activity.acting) return;
     traces.released ||= event.type !== 'pointerdown';
+    activity.handled = new WeakRef(focusedElement() ?? document.documentElement);
     if (activity.inInput) return;
     activity.inInput = true;
     afterThisTask(() => {

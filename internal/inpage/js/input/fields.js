@@ -137,7 +137,9 @@ function focusOn({ id, caret }) {
     return reached
       ? { problem: 'refocused', by: focus ? wireElement(focus) : { r: 'the page' } }
       : { problem: 'unfocused' };
-  if (!caret || (caret === 'end' && had) || editorAround(el)) return {};
+  // A field that a script has focused has its caret at the start, where nobody has put it.
+  const unplaced = 'selectionEnd' in el && el.selectionEnd === 0 && activity.handled?.deref() !== el;
+  if (!caret || (caret === 'end' && had && !unplaced) || editorAround(el)) return {};
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
     const { value } = el;
     if (caret === 'all') el.select();
