@@ -169,6 +169,11 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 		{name: "a slow tooltip", html: `<button onmouseenter="setTimeout(() => tip.hidden = false, 700)">?</button><p id=tip hidden>Opens the help</p>`, script: `
 			$ hover button
 			+ Opens the help`},
+		{name: "a slow tooltip whose timer is set as the pointer leaves the last element, as React does",
+			html: `<h1 onpointerout="setTimeout(() => tip.hidden = false, 700)">Cargo</h1><button>?</button><p id=tip hidden>Opens the help</p>`, script: `
+			$ hover h1
+			$ hover button
+			+ Opens the help`},
 		{name: "what has blinked and stopped is no ticker", html: `<p id=mark>Flow</p><button onclick="blink(3)">Find</button>
 			<script>function blink(n, then) { setTimeout(() => { mark.style.color = n % 2 ? 'red' : 'rgb(0,0,' + Math.ceil(performance.now() % 200) + ')'; n ? blink(n - 1, then) : then?.() }, 30) }</script>`, script: `
 			$ snapshot -i

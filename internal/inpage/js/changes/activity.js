@@ -4,6 +4,7 @@ const TICKER_CHANGES = 3;
 const TICKER_MEMORY_MS = 6000;
 const RUNNING_GAP_MS = 1200;
 const HOVER_REACH = 60;
+const CROSSINGS = ['pointerout', 'pointerover'];
 const INLINE_TAGS = wordSet('span b i em strong time small code output');
 const LIVE_SELECTOR = '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output';
 const NOTICE_WORDS = /error|invalid|danger|warning|alert|toast|snack|flash|notif|notice|success|feedback/i;
@@ -67,9 +68,9 @@ function afterThisTask(then) {
   scheduler.postTask(then, { priority: 'user-blocking' });
 }
 
-/** @param {Event} event */
+/** React tells an element of the pointer's coming while it leaves the one before. @param {Event} event */
 function noteTimers({ type }) {
-  const sign = type === 'pointerover' ? 'hoverTimed' : 'timed';
+  const sign = CROSSINGS.includes(type) ? 'hoverTimed' : 'timed';
   if (!activity.acting || activity[sign]) return;
   const timers = countPageTimers();
   afterThisTask(() => {
@@ -91,10 +92,10 @@ function watchInput() {
   };
   const inputs = ['pointerdown', 'pointerup', 'click', 'keydown', 'keyup', 'input', 'drop', 'wheel'];
   for (const type of inputs) addEventListener(type, mark, { capture: true, passive: true });
-  for (const type of [...inputs, 'blur', 'focus', 'change', 'pointerover'])
+  for (const type of [...inputs, 'blur', 'focus', 'change', ...CROSSINGS])
     addEventListener(type, noteTimers, { capture: true, passive: true });
   for (const type of ['transitionend', 'animationend', 'toggle']) addEventListener(type, noteRestyle, true);
-  for (const type of ['pointerover', 'pointerout']) addEventListener(type, noteHover, { capture: true, passive: true });
+  for (const type of CROSSINGS) addEventListener(type, noteHover, { capture: true, passive: true });
   addEventListener('scroll', traceScroll, { capture: true, passive: true });
   /** @param {Event} event */
   const edit = (event) => event.isTrusted && noteEdit(focusedElement() ?? document.body);
