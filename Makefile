@@ -92,7 +92,7 @@ audit: browser build ## Walk the real apps at random and check each answer; ONLY
 		-seed $(or $(SEED),1) -steps $(or $(STEPS),100) $(if $(VERBOSE),-verbose) $(if $(RANDOM_CLICKS_ARE_SAFE),-random-clicks-are-safe)
 
 audit-proof: browser ## Break skeg in one way for each of the audit's checks, and see each caught
-	go test -count=1 -v -run 'BrokenSkeg|LateWrite' ./e2e/audit -break-skeg
+	go test -count=1 -v -run 'BrokenSkeg|LateWrite|OtherWords' ./e2e/audit -break-skeg
 
 contracts: browser build ## Run the gauntlet and the compatibility checks in ../shared
 	@scripts/install-system.sh xvfb

@@ -55,6 +55,9 @@ func TestLessToRead(t *testing.T) {
 		+ (red circle, 1 from left)
 		+ (blue square, 2 from left)
 		+ (icon: bar close)`,
+	}, {name: "an anchor that leads nowhere", html: `<a onclick="void 0" style="display:block;width:30px;height:30px;background:green;cursor:pointer"></a>`, script: `
+		$ snapshot -i
+		+ (green square)`,
 	}, {name: "terminals", html: `<div class=xterm><textarea></textarea><div class=xterm-rows><div>~ ls</div><div>a.txt&nbsp; b.txt</div></div></div>
 		<div class=xterm><textarea></textarea><div class=xterm-screen><canvas></canvas></div></div>`, script: `
 		$ read

@@ -149,3 +149,17 @@ func TestALateWriteIsAPollOnlyIfItComesAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatChromeTellsInOtherWordsIsNoViolation(t *testing.T) {
+	if !*breakSkeg {
+		t.Skip("skipped, because it takes half a minute: make audit-proof runs it")
+	}
+	t.Parallel()
+	site := testkit.Serve(t, testkit.Pages{"/": `<a onclick="void 0" style="display:block;width:30px;height:30px;background:green;cursor:pointer"></a>
+		<div role=combobox aria-label=Sort tabindex=0 onclick="event.target.type || (this.ariaExpanded = !(menu.hidden = !menu.hidden))">Sort
+		<div id=menu role=listbox hidden><label role=option><input hidden type=radio checked>Newest</label></div></div>`})
+	tally, err := audit.Walk(t.Context(), planFor(t, site.URL+"/", 15))
+	if err != nil || tally.Made[audit.Value] == 0 {
+		t.Errorf("C was made %d times: %v", tally.Made[audit.Value], err)
+	}
+}

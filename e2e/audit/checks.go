@@ -150,9 +150,11 @@ func (w *walk) checkValue(ctx context.Context, t taken) {
 		if has == "" && w.observer.ask(ctx, &has, "wordsAround", t.target.ref) != nil {
 			return
 		}
-		// An option may be named otherwise than it reads.
+		// An option may be named otherwise than it reads, and a menu may show its choice only when it is open.
+		var ticked []string
+		_ = w.observer.ask(ctx, &ticked, "tickedIn", t.target.ref) // without them, the check fails
 		inputs, _ := w.observer.heard()
-		holds = strings.Contains(letters(has), letters(t.value)) ||
+		holds = strings.Contains(letters(has), letters(t.value)) || slices.Contains(ticked, t.value) ||
 			slices.ContainsFunc(inputs, func(i input) bool { return i.Option == t.value && i.Words == has })
 	}
 	switch wrong := fmt.Sprintf("Chrome says %q", has); {
@@ -241,6 +243,10 @@ func (w *walk) checkListed(ctx context.Context, t taken) error {
 			return l.name != "" && strings.HasPrefix(letters(n.Name.String()), letters(l.name))
 		},
 		func(n axNode, l line) bool { return l.role == n.Role.String() },
+		// Chrome calls an anchor with a listener a link, though it leads nowhere.
+		func(n axNode, l line) bool {
+			return n.Role.String() == "link" && n.property("url") == "" && l.role == "generic" && l.name == n.Name.String()
+		},
 	} {
 		controls = slices.DeleteFunc(controls, func(n axNode) bool {
 			at := slices.IndexFunc(spare, func(l line) bool { return alike(n, l) })

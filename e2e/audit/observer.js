@@ -412,6 +412,12 @@ const audit = {
     return box ? wordsIn([...box.querySelectorAll('*')]).join(' ') : '';
   },
 
+  /** The options in a drawn dropdown that hold a checked input. @param {string} ref */
+  tickedIn(ref) {
+    const options = audit.nodeOf(ref)?.querySelectorAll('[role=option]:has(input:checked)') ?? [];
+    return [...options].map((option) => option.textContent?.trim());
+  },
+
   /** @param {string} ref */
   holdsFocus(ref) {
     return lineage(focused()).some((el) => watch.bound.get(ref)?.nodes.includes(el));

@@ -185,7 +185,7 @@ function hintOf(el, role, name) {
   if (icon) return `icon: ${icon}`;
   if (!(el instanceof HTMLAnchorElement) || name) return '';
   const place = watched((link) => link.hash || link.pathname, el);
-  return `to: ${shorten(place, 40)}`;
+  return place && `to: ${shorten(place, 40)}`;
 }
 
 const ICON_FILLER = wordSet(`icon icons ico fa fas far fab fal bi mdi ph ti lucide feather glyphicon svg btn button
