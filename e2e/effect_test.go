@@ -58,6 +58,12 @@ func TestEffects(t *testing.T) {
 			+ came and went: Upload failed
 			$ snapshot -i
 			- Upload failed`},
+		{name: "text and cells that came late and that -i leaves out", html: `<p id=count></p><table id=log><tr><th>Action<th>Date</table>`, script: `
+			$ snapshot -i
+			$ eval 'count.innerText = "One entry"; log.insertRow().innerHTML = "<td>Unpublished<td><button>Today</button>"; 1'
+			$ snapshot -i
+			+ earlier, new: text: One entry
+			+ earlier, new: cell "Unpublished"`},
 		{name: "loading is waited for", html: `<button onclick="o.innerText = 'Loading…'; setTimeout(() => { o.innerText = 'Three results' }, 500)">Go</button><p id=o></p>`, script: `
 			$ click button
 			+ Three results

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -87,7 +88,8 @@ func (t *Tab) Snapshot(ctx context.Context, view View) (page snapshot.Page, earl
 	// The snapshot itself shows where the tab is and what is in it, but for the text that it leaves out.
 	late := &t.untold.difference
 	late.Added = slices.DeleteFunc(late.Added, func(line snapshot.Line) bool {
-		return !view.Interactive || line.Role != "text" || shows(page, line.Text)
+		prose := line.Role == "text" || snapshot.IsCell(line.Role) && !line.Is(snapshot.Control)
+		return !view.Interactive || !prose || shows(page, cmp.Or(line.Name, line.Text))
 	})
 	late.Passed = slices.DeleteFunc(late.Passed, func(text string) bool { return shows(page, text) })
 	late.Moved, late.Unsent, t.untold.Navigation = nil, 0, nil

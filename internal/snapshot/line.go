@@ -168,7 +168,7 @@ func Count(n int, noun string) string {
 
 // Brief writes the line short enough to stand alone in an effect.
 func (l Line) Brief() string {
-	if isCell(l.Role) && !l.Is(Control) {
+	if IsCell(l.Role) && !l.Is(Control) {
 		l.Ref = 0
 	}
 	l.Name, l.Text = Shorten(l.Name, 100), Shorten(l.Text, 200)

@@ -22,7 +22,7 @@ func table(n *node) []string {
 		}
 		var cells []string
 		for _, cell := range r.children {
-			if !isCell(cell.Role) {
+			if !IsCell(cell.Role) {
 				continue
 			}
 			for reach[len(cells)] > 0 {

@@ -55,7 +55,8 @@ func (n *node) absorbText() {
 	}
 }
 
-func isCell(role string) bool {
+// IsCell reports whether a role is that of a table's cell or header.
+func IsCell(role string) bool {
 	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"
 }
 
@@ -74,7 +75,7 @@ func keepInFull(n *node) bool {
 	if n.Role == "listitem" {
 		return len(n.children) > 1
 	}
-	return len(n.children) > 1 || (isCell(n.Role) != (len(n.children) == 1)) || n.Role == "progressbar"
+	return len(n.children) > 1 || (IsCell(n.Role) != (len(n.children) == 1)) || n.Role == "progressbar"
 }
 
 func keepInCompact(n *node) bool { return !n.isBare() || n.Text != "" }
