@@ -174,6 +174,14 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ hover h1
 			$ hover button
 			+ Opens the help`},
+		{name: "a menu that goes a moment after its button says so", html: `<button aria-expanded=true>Reports</button><a id=menu href=/a>Locked pages</a><input aria-label=Search
+			onfocus="document.querySelector('button').ariaExpanded = false; requestAnimationFrame(() => setTimeout(() => menu.remove(), 150))">`, script: `
+			$ click input
+			+ gone: link "Locked pages"`},
+		{name: "a radio button's timer", html: `<form onchange="setTimeout(() => out.innerText = 'No entries', 200)"><label><input type=radio name=r checked>All</label>
+			<label><input type=radio name=r id=none>None</label></form><p id=out></p>`, script: `
+			$ check #none
+			+ No entries`},
 		{name: "what has blinked and stopped is no ticker", html: `<p id=mark>Flow</p><button onclick="blink(3)">Find</button>
 			<script>function blink(n, then) { setTimeout(() => { mark.style.color = n % 2 ? 'red' : 'rgb(0,0,' + Math.ceil(performance.now() % 200) + ')'; n ? blink(n - 1, then) : then?.() }, 30) }</script>`, script: `
 			$ snapshot -i

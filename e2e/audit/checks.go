@@ -139,7 +139,8 @@ func (w *walk) checkValue(ctx context.Context, t taken) {
 	case "fill":
 		holds = has == t.value
 	case "type":
-		holds = strings.HasSuffix(has, t.value)
+		// Where the page has placed the caret, the text is not at the end.
+		holds = strings.HasSuffix(has, t.value) || strings.Contains(has, t.value) && has == strings.TrimSpace(fmt.Sprint(t.Data.Value))
 	case "check", "uncheck":
 		has = node.property("checked")
 		holds = (has == "true") == (t.verb == "check")

@@ -65,6 +65,7 @@ type answer struct {
 	Error, Code    string
 	Data           struct {
 		Snapshot, URL, Outcome string
+		Value                  any
 		Box                    box
 		Element                struct{ Ref, Role, Name string }
 		Effect                 told

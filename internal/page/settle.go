@@ -39,6 +39,8 @@ type observed struct {
 	HoverTimed bool `json:"hoverTimed"`
 	// Announces is set while a live region that the action has added is empty.
 	Announces bool `json:"announces"`
+	// OnlyFolded is set while a control says that it has opened or closed, and nothing has come or gone.
+	OnlyFolded bool `json:"onlyFolded"`
 	// Unanswered is set while only the target has changed, and Suggests if that is a field to search with.
 	Unanswered    bool `json:"unanswered"`
 	TargetChanged bool `json:"targetChanged"`
@@ -192,7 +194,7 @@ func (a *action) signs(seen []observed, fetched bool) work.Signs {
 		idle := o.HoverTimed && !o.TargetChanged && o.Focus == nil && !a.evident && !a.hasEvents()
 		awaitsTip := a.hovering && o.HoverTimed && !slices.ContainsFunc(o.Added, hasWords)
 		timed := o.Timed || (a.hovering && o.HoverTimed)
-		signs.Expectant = signs.Expectant || o.Announces || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests && !a.unheard) || (a.gaveFiles && !fetched)))
+		signs.Expectant = signs.Expectant || o.Announces || o.OnlyFolded || (o.Off && fetched) || (o.Unanswered && (timed || (a.typing && o.Suggests && !a.unheard) || (a.gaveFiles && !fetched)))
 		signs.Suggesting = signs.Suggesting || awaitsTip || (o.Unanswered && !fetched && (idle || (o.Timed && a.typing && o.Suggests)))
 		// A server may pause between its frames, and a timer that was running already may find an edit.
 		if framed := a.tab.work.SentFrames(); signs.Timed.Kin == "" && (timed || framed || o.Edited != "") {

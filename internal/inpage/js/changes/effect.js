@@ -152,6 +152,22 @@ function kindOfEdit(fresh, gone) {
   return edited.length ? 'field' : '';
 }
 
+/** Whether a control says that it has opened or closed, while nothing has come or gone. @param {Line[]} fresh @param {Line[]} gone */
+function onlyFolded(fresh, gone) {
+  const isOpen = (/** @type {Line} */ line) => line.states.includes('expanded');
+  return (
+    fresh.length === gone.length &&
+    fresh.every((line, i) => line.el && line.el === gone[i].el) &&
+    fresh.some((line, i) => isOpen(line) !== isOpen(gone[i]))
+  );
+}
+
+/** What comes at once, ahead of an answer: an icon that the pointer reveals, a button that clears the field, or the
+ * radio button that loses its dot. @param {Line} line */
+function isPrelude(line) {
+  return line.control && (!line.name || line.role === 'radio' || (lastAction.edits && line.role === 'button'));
+}
+
 /** The action's changes so far.
  * @param {{settle: boolean, unheard: boolean, whole: boolean, read?: {id: number, expect: string}}} options
  * settle waits first; whole also finds what only CSS changed; read names a field to read back */
@@ -196,8 +212,8 @@ async function effect({ settle, unheard, whole, read }) {
     timed: activity.timed,
     hoverTimed: activity.hoverTimed,
     announces: activity.announcer?.textContent === '',
-    // A button that clears the field, or an icon that the pointer reveals, comes at once, and the answer only later.
-    unanswered: others.every((line) => line.control && (!line.name || (lastAction.edits && line.role === 'button'))),
+    onlyFolded: onlyFolded(fresh, gone),
+    unanswered: others.every(isPrelude),
     targetChanged: others.length < fresh.length + gone.length,
     edited: kindOfEdit(fresh, gone),
     suggests: Boolean(target?.matches(SUGGESTING)) || /search|filter/i.test(lastAction.name),
