@@ -89,6 +89,28 @@ func TestVerbsReportWhatTheyReadBack(t *testing.T) {
 			$ get text '#pills'
 			+ Eve
 			- Bob`},
+		{name: "pills that an option brings in other words stay", html: `<div><span id=pills></span><input role=combobox aria-label=Crew onclick="crew.hidden = false"></div>
+			<ul id=crew role=listbox hidden style="position:absolute;top:30px"><li role=option data-adds="Bob,Eve,Ida">Everyone<li role=option data-adds=Bob>Bob
+			<li role=option data-adds=Eve>Eve<li role=option data-adds=Ida>Ida Berg (purser)</ul><script>crew.onclick = ({target}) => { crew.hidden = true
+			for (const name of target.dataset.adds.split(',')) if (!pills.innerText.includes(name))
+			pills.insertAdjacentHTML('beforeend', '<b style="background:#ccc">' + name + ' <button aria-label=Remove onclick="parentNode.remove()">×</button></b>') }</script>`, script: `
+			$ select input Bob
+			$ select input 'Ida Berg (purser)'
+			+ it now holds "Ida"
+			+ deselected "Bob"
+			$ select input Everyone
+			+ it now holds "Ida", "Bob", "Eve"
+			- deselected
+			$ select input Eve
+			+ deselected "Ida", "Bob"
+			- it now holds`},
+		{name: "an option that ticks the others", html: `<button role=combobox aria-controls=ports onclick="ports.hidden = !ports.hidden">Ports</button>
+			<ul id=ports role=listbox aria-multiselectable=true hidden><li role=option aria-selected=false>All<li role=option aria-selected=true>Oslo<li role=option aria-selected=false>Bergen</ul>
+			<script>ports.onclick = ({target}) => { const on = target.ariaSelected !== 'true'
+			for (const one of target.innerText === 'All' ? ports.children : [target]) one.ariaSelected = on }</script>`, script: `
+			$ select button All
+			+ it now holds "All", "Oslo", "Bergen"
+			- deselected`},
 		{name: "keys go to the end unless the caller has placed the caret", html: `<input aria-label=Place value="north pier">`, script: `
 			$ focus input
 			$ type input ' 7'

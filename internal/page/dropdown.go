@@ -21,6 +21,8 @@ type dropdown struct {
 	mode   Mode
 	// chosen are the labels that the values mean, and dropped those that were taken out.
 	chosen, dropped []string
+	// brought are the labels that came with the options in standIns, and were not asked for by name.
+	brought, standIns []string
 	// now is the last reading, and listed the last in which the list was open. stale says that something was pressed since.
 	now, listed listing
 	stale       bool
@@ -201,12 +203,30 @@ func (d *dropdown) set(ctx context.Context, value string) error {
 	if toggles && ticked() == wanted {
 		return nil
 	}
-	wasTicked := ticked()
+	before, wasTicked := d.now, ticked()
 	err := d.pressOn(ctx, match, value)
+	if err == nil && wanted && !wasTicked {
+		d.noteBrought(before, label)
+	}
 	if err == nil && wasTicked && wanted && d.now.Open && match() != nil && !ticked() { // it toggles after all
 		err = d.pressOn(ctx, match, value)
 	}
 	return err
+}
+
+// noteBrought keeps what an option has selected under other names: a pill in other words, or all that "Select all" means.
+func (d *dropdown) noteBrought(before listing, label string) {
+	brought := without(labelsOf(d.now.Chips), labelsOf(before.Chips))
+	if ticked := without(labelsOf(d.now.Ticked), labelsOf(before.Ticked)); d.now.Multiple {
+		brought = unite(brought, without(ticked, without(ticked, before.Options))) // a search may have hidden older ticks
+	}
+	if brought = without(brought, []string{label}); len(brought) == 0 {
+		return
+	}
+	d.brought, d.standIns = unite(d.brought, brought), append(d.standIns, label)
+	if len(brought) > 1 || slices.Contains(before.Options, brought[0]) {
+		d.mode = Add // it may mean what was selected already, too
+	}
 }
 
 // seek ends with the value's option drawn.
@@ -309,7 +329,7 @@ func (d *dropdown) dropOthers(ctx context.Context) error {
 		if !d.now.Multiple && len(without(d.chosen, ticked)) > 0 {
 			ticked = nil
 		}
-		others := without(without(unite(ticked, labelsOf(d.now.Chips)), d.chosen), d.dropped)
+		others := without(unite(ticked, labelsOf(d.now.Chips)), slices.Concat(d.chosen, d.brought, d.dropped))
 		if len(others) == 0 || d.mode != Only {
 			return nil
 		}
@@ -401,6 +421,8 @@ func (d *dropdown) judge(outcome *Outcome) error {
 		outcome.as(effect.Sent, "the option was pressed, and the control does not show what is selected")
 	case isGoal(holds):
 		outcome.as(effect.Confirmed, "")
+	case len(d.brought) > 0 && len(without(unite(without(d.chosen, d.standIns), d.brought), holds)) == 0:
+		outcome.as(effect.Adjusted, "it now holds "+quotedList(holds))
 	default:
 		return notTaken(*outcome, "%s holds %s, not %s", outcome.Element.Label, cmp.Or(quotedList(holds), "nothing"), cmp.Or(quotedList(goal), "nothing")).
 			WithNext("skeg snapshot -i shows how it stands")
