@@ -111,6 +111,41 @@ func TestVerbsReportWhatTheyReadBack(t *testing.T) {
 			$ select button All
 			+ it now holds "All", "Oslo", "Bergen"
 			- deselected`},
+		{name: "a box for all that follows the others", html: `<button id=ports onclick="menu.hidden = !menu.hidden">Ports</button><div id=menu hidden style="position:absolute">
+			<label><input type=checkbox id=every checked>All</label><label><input type=checkbox name=p checked>Oslo</label><label><input type=checkbox name=p checked>Bergen</label></div>
+			<script>const boxes = [...document.getElementsByName('p')]
+			menu.onchange = ({target}) => target === every ? boxes.forEach(box => box.checked = every.checked) : every.checked = boxes.every(box => box.checked)</script>`, script: `
+			$ select #ports Oslo
+			+ deselected "Bergen";
+			- not confirmed
+			$ select #ports --add Bergen
+			+ it now holds "All", "Oslo", "Bergen"
+			$ select #ports --remove Oslo
+			+ it now holds "Bergen"`},
+		{name: "a control whose one button clears all, and whose search keeps its words", html: `<div role=combobox id=ports aria-controls=offers style="width:300px">
+			<div style="border:1px solid" onclick="pop.hidden = !pop.hidden; pop.hidden || seek.focus()"><span id=face></span><button aria-label=Clear onclick="event.stopPropagation(); [...offers.children].forEach(one => one.ariaSelected = false); draw()">×</button></div>
+			<div id=pop hidden style="position:absolute"><input id=seek aria-label=Search oninput="for (const one of offers.children) one.hidden = !value || !one.textContent.startsWith(value)">
+			<ul id=offers role=listbox aria-multiselectable=true><li role=option aria-selected=false>Any<li role=option aria-selected=false hidden>Oslo<li role=option aria-selected=false hidden>Bergen</ul></div></div>
+			<script>const draw = () => face.innerText = [...offers.querySelectorAll('[aria-selected=true]')].map(one => one.textContent.trim()).join(', ')
+			offers.onclick = ({target}) => { target.ariaSelected = target.ariaSelected !== 'true'; draw() }</script>`, script: `
+			$ select #ports Oslo Bergen
+			- not confirmed
+			$ select #ports --remove Oslo
+			$ get text #face
+			~ ^Bergen\n`},
+		{name: "pills for some values and a count of the rest", html: `<div><b style="background:#ccc">Oslo <button aria-label=Remove>×</button></b><b id=rest>+ 1</b>
+			<input role=combobox aria-label=Ports aria-controls=offers onclick="offers.hidden = false" onblur="offers.hidden = true"></div>
+			<ul id=offers role=listbox hidden onmousedown="return false" onclick="event.target.ariaSelected = true; rest.innerText = '+ 2'">
+			<li role=option aria-selected=true>Oslo<li role=option aria-selected=true>Bergen<li role=option aria-selected=false>Bodø</ul>`, script: `
+			$ select input --add Bodø
+			- holds
+			- not confirmed`},
+		{name: "a pill in other words than the select behind it", html: `<select multiple style="display:none"><option value=osl selected>Oslo<option value=bgo selected>Bergen</select><div>
+			<b data-value=osl style="background:#ccc">OSL <button aria-label=Remove>×</button></b><b data-value=bgo style="background:#ccc">BGO <button aria-label=Remove
+			onclick="document.querySelector('[value=bgo]').selected = false; parentNode.remove()">×</button></b><input role=combobox aria-label=Ports></div>`, script: `
+			$ select input --remove Bergen
+			+ gone: text: BGO
+			- not confirmed`},
 		{name: "keys go to the end unless the caller has placed the caret", html: `<input aria-label=Place value="north pier">`, script: `
 			$ focus input
 			$ type input ' 7'

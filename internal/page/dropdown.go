@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"skeg/internal/cdp"
-	"skeg/internal/effect"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
 	"skeg/internal/work"
@@ -29,6 +28,8 @@ type dropdown struct {
 	// held is what was selected at the start, as far as it could be seen.
 	held     []string
 	leftOpen bool
+	// searchBox is the last that was typed in. It keeps its words when an option takes the focus.
+	searchBox *snapshot.Line
 }
 
 // listing is how a drawn dropdown stands. A Fixed list is always open, and a Stateful one shows what is selected.
@@ -248,8 +249,9 @@ func (d *dropdown) seek(ctx context.Context, value string) error {
 		known := len(seen)
 		var err error
 		switch seen = unite(seen, d.now.Options); {
-		case d.now.Search != nil && !searched:
-			searched, err = true, d.search(ctx, element{*d.now.Search, d.target.world}, value)
+		case !searched && (d.now.Search != nil || d.searchBox != nil && d.now.Open):
+			d.searchBox = cmp.Or(d.now.Search, d.searchBox)
+			searched, err = true, d.search(ctx, element{*d.searchBox, d.target.world}, value)
 			patience = time.Now().Add(work.AnswerPatience)
 		case d.now.Scrolled && len(seen) > known:
 			patience = time.Now().Add(optionPatience)
@@ -286,6 +288,8 @@ func (d *dropdown) search(ctx context.Context, box element, value string) error 
 		if _, err = box.focus(ctx, "all"); err == nil {
 			err = d.tab.strikeNamed(ctx, "Backspace")
 		}
+	} else if err == nil && d.now.Search == nil {
+		_, err = box.focus(ctx, "all")
 	}
 	if err == nil {
 		err = d.typeKeys(ctx, value)
@@ -333,8 +337,10 @@ func (d *dropdown) dropOthers(ctx context.Context) error {
 		if len(others) == 0 || d.mode != Only {
 			return nil
 		}
-		d.dropped = append(d.dropped, others[0])
-		if err := d.pressOn(ctx, func() *snapshot.Line { return cmp.Or(lineOf(d.now.Ticked, others[0]), d.chip(others[0])()) }); err != nil {
+		// A box for a whole group stands before its members, and loses its tick with the first of them.
+		last := others[len(others)-1]
+		d.dropped = slices.Insert(d.dropped, 0, last)
+		if err := d.pressOn(ctx, func() *snapshot.Line { return cmp.Or(lineOf(d.now.Ticked, last), d.chip(last)()) }); err != nil {
 			return err
 		}
 	}
@@ -380,55 +386,5 @@ func (d *dropdown) close(ctx context.Context) error {
 		}
 	}
 	d.leftOpen = d.now.Open && d.now.Expanded
-	return nil
-}
-
-// readFinally runs once the page has settled, and gives a control that draws late a moment.
-func (d *dropdown) readFinally(ctx context.Context) {
-	for patience := time.Now().Add(quietWatch); d.read(ctx, listQuery{}) == nil && !d.now.Gone; {
-		if !d.stale || len(d.now.Chips) > 0 || d.showsGoal() || time.Now().After(patience) || d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()}) != nil {
-			return
-		}
-	}
-	d.now = listing{Gone: true}
-}
-
-// judge goes by the select behind the widget, else by the pills, else by the ticks, else by what the control displays.
-func (d *dropdown) judge(outcome *Outcome) error {
-	goal := d.goal()
-	isGoal := func(held []string) bool { return len(without(held, goal))+len(without(goal, held)) == 0 }
-	var holds []string
-	known, ticked := true, labelsOf(d.listed.Ticked)
-	switch shown := slices.DeleteFunc(unite(slices.Clone(d.listed.Options), d.held), func(label string) bool { return !d.now.shows(label) }); {
-	case d.now.Behind != nil && len(without(d.now.Behind, unite(slices.Concat(d.listed.Options, d.held), goal))) == 0: // unless it words them otherwise
-		holds = d.now.Behind
-	case len(d.now.Chips) > 0:
-		holds = labelsOf(d.now.Chips)
-	case !d.stale && (d.listed.Multiple || len(ticked) > 1 || isGoal(ticked)) && d.listed.Stateful:
-		// A list that has been searched shows only some of its ticks.
-		holds = unite(ticked, without(goal, d.listed.Options))
-	case d.showsGoal():
-		holds = goal
-	case len(shown) > 0:
-		holds = shown
-	default:
-		known = len(goal) == 0 && len(d.held) > 0 && !d.now.Gone
-	}
-	switch {
-	case !known && d.now.Gone:
-		outcome.as(effect.Sent, wentAway)
-	case !known:
-		outcome.as(effect.Sent, "the option was pressed, and the control does not show what is selected")
-	case isGoal(holds):
-		outcome.as(effect.Confirmed, "")
-	case len(d.brought) > 0 && len(without(unite(without(d.chosen, d.standIns), d.brought), holds)) == 0:
-		outcome.as(effect.Adjusted, "it now holds "+quotedList(holds))
-	default:
-		return notTaken(*outcome, "%s holds %s, not %s", outcome.Element.Label, cmp.Or(quotedList(holds), "nothing"), cmp.Or(quotedList(goal), "nothing")).
-			WithNext("skeg snapshot -i shows how it stands")
-	}
-	if d.leftOpen && !d.now.Gone && (outcome.Effect.Navigation == nil || outcome.Effect.Navigation.SameDocument) {
-		outcome.Remarks = append(outcome.Remarks, "the list is still open, and some lists save only as they close")
-	}
 	return nil
 }

@@ -133,6 +133,12 @@ function isIconButton(el) {
   return el.matches('button,[role=button]') && tidy(glyph) === tidy(el.textContent ?? '');
 }
 
+/** Whether a part fills the control, so that its button clears all values and not one. @param {Element} control @param {Element} part */
+function isFaceOf(control, part) {
+  const [own, all] = [part, control].map((el) => el.getBoundingClientRect());
+  return encloses(control, part) && own.width > all.width - 4 && own.height > all.height - 4;
+}
+
 /** The chosen values that a control shows as pills, each with the part that takes it out.
  * @param {Element} widget @param {Element} control @param {Element | undefined} list */
 function chipsIn(widget, control, list) {
@@ -164,7 +170,7 @@ function chipsIn(widget, control, list) {
     );
     const named = remover?.closest('button,[role=button]');
     const removes = named && named !== el && el.contains(named);
-    const whole = el !== widget && !encloses(el, control) && !(list && el.contains(list));
+    const whole = el !== widget && !encloses(el, control) && !(list && el.contains(list)) && !isFaceOf(control, el);
     const before = chips.length;
     for (const child of childrenOf(el)) if (child instanceof Element) search(child);
     if (chips.length === before && whole && remover && label && (pill || removes) && label.length < 120)
@@ -222,6 +228,11 @@ function readDropdown({ values, opening, scroll }) {
   const outside = linesInside(widget).filter((line) => !list || !encloses(list.box, anchorOf(line)));
   const select = selectBehind(control);
   const behind = select ? labelsChosenIn(select) : undefined;
+  // A pill may word its option otherwise.
+  for (const chip of select ? chips : []) {
+    const key = chip.remover.closest('[data-value]')?.getAttribute('data-value');
+    chip.label = tidy([...(select?.selectedOptions ?? [])].find(({ value }) => value === key)?.label ?? chip.label);
+  }
   const spellsAlike = choices.some(({ label }) => [...(select?.options ?? [])].some((o) => tidy(o.label) === label));
   /** @param {Choice} choice */
   const isTicked = ({ tick, label }) => (spellsAlike ? behind?.includes(label) : boxes ? tick === 'checked' : tick);
@@ -235,7 +246,7 @@ function readDropdown({ values, opening, scroll }) {
       Boolean(boxes && !list?.box.querySelector('[role$=radio]')) ||
       Boolean(list?.box.matches('[aria-multiselectable=true],:has([aria-multiselectable=true])')),
     stateful:
-      Boolean(list?.box.querySelector('[aria-selected],[aria-checked],input:checked')) ||
+      Boolean(list?.box.querySelector('[aria-selected],[aria-checked],input:checked,input[type=checkbox]')) ||
       choices.some(({ tick }) => tick),
     options: choices
       .slice(0, 500)
