@@ -219,7 +219,7 @@ func (d *dropdown) set(ctx context.Context, value string) error {
 func (d *dropdown) noteBrought(before listing, label string) {
 	brought := without(labelsOf(d.now.Chips), labelsOf(before.Chips))
 	if ticked := without(labelsOf(d.now.Ticked), labelsOf(before.Ticked)); d.now.Multiple {
-		brought = unite(brought, without(ticked, without(ticked, before.Options))) // a search may have hidden older ticks
+		brought = unite(brought, among(ticked, before.Options)) // a search may have hidden older ticks
 	}
 	if brought = without(brought, []string{label}); len(brought) == 0 {
 		return
@@ -284,12 +284,12 @@ func unite(known, more []string) []string {
 func (d *dropdown) search(ctx context.Context, box element, value string) error {
 	d.sent = true
 	f, err := box.field(ctx, "")
-	if err == nil && f != nil && f.Length > 0 { // in an empty field, Backspace would remove a pill
-		if _, err = box.focus(ctx, "all"); err == nil {
-			err = d.tab.strikeNamed(ctx, "Backspace")
-		}
-	} else if err == nil && d.now.Search == nil {
+	filled := f != nil && f.Length > 0
+	if err == nil && (filled || d.now.Search == nil) {
 		_, err = box.focus(ctx, "all")
+	}
+	if err == nil && filled { // in an empty field, Backspace would remove a pill
+		err = d.tab.strikeNamed(ctx, "Backspace")
 	}
 	if err == nil {
 		err = d.typeKeys(ctx, value)
@@ -313,6 +313,11 @@ func without(labels, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(others, label) })
 }
 
+func among(labels, others []string) []string { return without(labels, without(labels, others)) }
+
+// covers reports whether a list has every one of the labels.
+func covers(list, labels []string) bool { return len(without(labels, list)) == 0 }
+
 // showsGoal reports whether the closed control displays the goal, and nothing that was to go.
 func (d *dropdown) showsGoal() bool {
 	goal := d.goal()
@@ -330,7 +335,7 @@ func (d *dropdown) dropOthers(ctx context.Context) error {
 		}
 		// A highlight that stays behind is no selection, so the list must show what was chosen in the same way.
 		ticked := labelsOf(d.now.Ticked)
-		if !d.now.Multiple && len(without(d.chosen, ticked)) > 0 {
+		if !d.now.Multiple && !covers(ticked, d.chosen) {
 			ticked = nil
 		}
 		others := without(unite(ticked, labelsOf(d.now.Chips)), slices.Concat(d.chosen, d.brought, d.dropped))

@@ -24,11 +24,11 @@ func (d *dropdown) readFinally(ctx context.Context) {
 // judge goes by the select behind the widget, else by the pills, else by the ticks, else by what the control displays.
 func (d *dropdown) judge(outcome *Outcome) error {
 	goal := d.goal()
-	isGoal := func(held []string) bool { return len(without(held, goal))+len(without(goal, held)) == 0 }
+	isGoal := func(held []string) bool { return covers(held, goal) && covers(goal, held) }
 	var holds []string
 	known, ticked := true, labelsOf(d.listed.Ticked)
 	switch shown := slices.DeleteFunc(unite(slices.Clone(d.listed.Options), d.held), func(label string) bool { return !d.now.shows(label) }); {
-	case d.now.Behind != nil && len(without(d.now.Behind, unite(slices.Concat(d.listed.Options, d.held), goal))) == 0: // unless it words them otherwise
+	case d.now.Behind != nil && covers(slices.Concat(d.listed.Options, d.held, goal), d.now.Behind): // unless it words them otherwise
 		holds = d.now.Behind
 	case len(d.now.Chips) > 0 && !d.now.countsRest():
 		holds = labelsOf(d.now.Chips)
@@ -65,11 +65,11 @@ func (d *dropdown) judge(outcome *Outcome) error {
 func (d *dropdown) tookRequest(holds []string) bool {
 	switch {
 	case d.mode == Remove:
-		return len(holds) > 0 && len(without(d.chosen, d.held)) == 0 && len(without(d.chosen, holds)) == len(d.chosen)
+		return len(holds) > 0 && covers(d.held, d.chosen) && len(among(d.chosen, holds)) == 0
 	case len(d.brought) > 0:
-		return len(without(unite(without(d.chosen, d.standIns), d.brought), holds)) == 0
+		return covers(holds, without(d.chosen, d.standIns)) && covers(holds, d.brought)
 	}
-	return d.mode == Add && len(without(d.goal(), holds)) == 0
+	return d.mode == Add && covers(holds, d.goal())
 }
 
 var remainder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\+ ?\d+\b`) })
