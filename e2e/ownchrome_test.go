@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"skeg/internal/config"
 	"skeg/internal/fault"
@@ -47,14 +48,19 @@ func startOwnChrome(t *testing.T, s *testkit.Skeg, display, address string) (por
 	return port
 }
 
-// answer presses a button of Chrome's question until that has gone, since Chrome ignores a hasty press.
+// Chrome's question ignores a press within 500 ms of its showing or of the press before, so a run of quick ones never counts.
+const betweenPresses = 750 * time.Millisecond
+
+// answer presses a button of Chrome's question until that has gone.
 func (s seat) answer(button image.Point) {
 	s.t.Helper()
 	testkit.Eventually(s.t, "Chrome asks", func() bool { return !s.modal().Empty() })
+	pressed := time.Now()
 	testkit.Eventually(s.t, "the question has gone", func() bool {
 		box := s.modal()
-		if !box.Empty() {
+		if !box.Empty() && time.Since(pressed) > betweenPresses {
 			s.click(box.Max.Sub(button))
+			pressed = time.Now()
 		}
 		return box.Empty()
 	})
@@ -90,7 +96,7 @@ func TestOnesOwnChrome(t *testing.T) {
 		s := s.For(t)
 		defer s.OK("kill")
 		waiting := inBackground(s, "--cdp", port, "open", site.URL)
-		person.answer(cancelButton)
+		sitAt(t, display).answer(cancelButton)
 		testkit.Contains(t, (<-waiting).Stderr, "press Allow in Chrome", "remote debugging was refused in Chrome")
 		s.Fails(fault.Refused, "--cdp", port, "open", site.URL)
 	})
