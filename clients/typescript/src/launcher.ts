@@ -8,8 +8,9 @@ import { binaryPath } from './binary.js';
 import { SkegError } from './error.js';
 
 try {
-  const program = spawn(binaryPath(), process.argv.slice(2), { stdio: 'inherit' });
+  // The program can answer, and its caller send a signal, before spawn has returned.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => program.kill(signal));
+  const program = spawn(binaryPath(), process.argv.slice(2), { stdio: 'inherit' });
   const [status, signal] = (await once(program, 'exit')) as [number | null, NodeJS.Signals];
   process.exitCode = status ?? 128 + constants.signals[signal];
 } catch (error) {
