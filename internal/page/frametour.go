@@ -70,7 +70,6 @@ func (tour *frameTour) viewChildren(ctx context.Context, v *frameView, depth int
 		if line.Frame == "" || depth >= MaxFrameDepth || tour.tab.staysEmpty(line) || tour.tab.belongsToPDF(line.Frame) {
 			continue
 		}
-		v.Lines[i].States = nil // it is no longer empty, which is a frame's only state
 		group.Go(func() {
 			defer fault.Recover(nil)
 			child := tour.viewChild(ctx, line.Frame, depth+1)

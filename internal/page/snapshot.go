@@ -27,11 +27,13 @@ type View struct {
 type frameView struct {
 	pageFacts
 	suspicion
-	Lines  []snapshot.Line `json:"lines"`
-	Modal  *snapshot.Line  `json:"modal"`
-	Banner bool            `json:"banner"`
-	Late   lateChanges     `json:"late"`
-	world  *world
+	Lines   []snapshot.Line `json:"lines"`
+	Repeats []repeat        `json:"repeats"`
+	Edition int             `json:"edition"`
+	Modal   *snapshot.Line  `json:"modal"`
+	Banner  bool            `json:"banner"`
+	Late    lateChanges     `json:"late"`
+	world   *world
 	// children are the views of the frames that Lines show, by the line's index. A failed one is nil.
 	children map[int]*frameView
 }
@@ -111,12 +113,20 @@ func viewFrame(ctx context.Context, w *world, scope int, view View) (*frameView,
 	}
 	var late lateChanges
 	v, err := walk(ctx, w, func(again bool) (frameView, error) {
+		held := read(w.tab, func() sentLines { return w.sent })
 		v, err := ask[frameView](ctx, w, method, struct {
 			Scope       int  `json:"scope"`
 			Interactive bool `json:"interactive"`
 			Geometry    bool `json:"geometry"`
 			URLs        bool `json:"urls"`
-		}{scope, view.Interactive, view.Geometry, view.URLs})
+			Held        int  `json:"held"`
+		}{scope, view.Interactive, view.Geometry, view.URLs, held.edition})
+		if err == nil && !view.Prose {
+			v.Lines = held.around(v.Lines, v.Repeats)
+			w.tab.mu.Lock()
+			w.sent = sentLines{v.Edition, v.Lines}
+			w.tab.mu.Unlock()
+		}
 		if !again {
 			late = v.Late
 		}
@@ -143,6 +153,9 @@ func (t *Tab) splice(page *snapshot.Page, v *frameView, owner snapshot.Line, lat
 		}
 		v.world.number(&line)
 		child, asked := v.children[i]
+		if asked {
+			line.States = nil // it is no longer empty, which is a frame's only state
+		}
 		if line.Role == "iframe" {
 			line.Hint = t.frameHint(page, line, child, asked)
 		}

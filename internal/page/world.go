@@ -26,6 +26,8 @@ type world struct {
 	// refs maps the script's numbers to the tab's, under the tab's lock.
 	refs      map[int]int
 	trimmedTo int
+	// sent is under the tab's lock too.
+	sent sentLines
 	// Kept is for whoever has the tab's turn to keep something for as long as the document lasts.
 	Kept any
 	// known is what the script has been told that it cannot find out for itself.

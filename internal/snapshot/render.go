@@ -83,7 +83,7 @@ func Render(page Page, options Options) Rendering {
 			notes = append(notes, fmt.Sprintf("%s off screen left out; scroll, or drop --viewport", Count(left, "control")))
 		}
 	}
-	rows := list(simplify(tree, options), options)
+	rows := list(simplify(tree, options), options, len(page.Lines))
 	if i := slices.IndexFunc(rows, func(r row) bool { return r.line.Role == FoldRole }); i >= 0 {
 		notes = append(notes, "snapshot -i -s @"+RefName(rows[i].line.Ref)+" opens a fold; --grep TEXT searches them all")
 	}
@@ -111,6 +111,7 @@ func finish(page Page, rows []row, notes []string, options Options) Rendering {
 	}
 	fixed := out.Header + "\n" + strings.Join(notes, "\n")
 	cut := options.cut(texts, screenStart(rows), Tokens(fixed), options.Command)
+	out.Shown = slices.Grow(out.Shown, cut.end-cut.start)
 	for _, r := range rows[cut.start:cut.end] {
 		if r.line.Ref > 0 {
 			out.Shown = append(out.Shown, r.line)
@@ -172,9 +173,9 @@ func simplify(tree []*node, options Options) []*node {
 // maxIndent keeps the text of a very deep page in proportion to its size.
 const maxIndent = 40
 
-func list(tree []*node, options Options) []row {
+func list(tree []*node, options Options, room int) []row {
 	type twin struct{ role, name string }
-	var rows []row
+	rows := make([]row, 0, room)
 	seen := map[twin]int{}
 	var add func(nodes []*node, depth int)
 	add = func(nodes []*node, depth int) {

@@ -88,6 +88,7 @@ function wireElement(el) {
  * @property {boolean} [interactive] leave out text that no agent needs in order to act
  * @property {boolean} [geometry] say which lines are on screen
  * @property {boolean} [urls]
+ * @property {number} [held] the edition of the last snapshot that has reached Go
  */
 
 /** @param {ViewOptions} options */
@@ -106,6 +107,8 @@ function snapshot(options) {
   const looks = looksOf(lines);
   /** @type {WireLine[]} */
   const wire = [];
+  /** @type {Line[]} */
+  const origins = [];
   let quotedUntil = -1; // the depth of the live region or dialog being passed through
   lines.forEach((line, index) => {
     if (line.depth <= quotedUntil) quotedUntil = -1;
@@ -121,13 +124,14 @@ function snapshot(options) {
     const flags = (message ? IS_MESSAGE : 0) | (isBehind(line) ? IS_BEHIND : 0) | (covered.has(line) ? IS_COVERED : 0);
     const sent = wireLine(line, flags | (isOnScreen(line) ? IS_ON_SCREEN : 0));
     if (!line.name) sent.h = looks.get(line) || sent.h;
-    if (options.urls && line.el instanceof HTMLAnchorElement) sent.u = line.el.href;
+    sent.u = options.urls && line.el instanceof HTMLAnchorElement ? line.el.href : undefined;
     if (line.el && line.states.includes('scrollable')) sent.h = scrollPosition(line.el);
     wire.push(sent);
+    origins.push(line);
   });
   return {
     ...pageFacts(),
-    lines: wire,
+    ...withoutRepeats(wire, origins, options.held),
     modal: modal ? wireLayer(modal.main) : undefined,
     banner: banner !== null,
     suspects: model.suspects.length,

@@ -24,6 +24,8 @@ class Line {
     this.depth = 0;
     /** Its place among all the lines. */
     this.index = 0;
+    /** Its place among those of the last snapshot. */
+    this.sentAt = 0;
     /** Where a text line starts. @type {Text | null} */
     this.source = null;
     /** What a person sees of a control or a frame. @type {Element | null} */
