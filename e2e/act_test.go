@@ -28,6 +28,14 @@ func TestPointer(t *testing.T) {
 			$ eval 'setTimeout(() => s.remove(), 1200)'
 			$ click button
 			saw go`},
+		{name: "a tooltip of the last target, over the next, in a menu that needs the pointer", html: `<style>#menu:not(:hover) div{display:none} #copy:not(:hover)+p{display:none}</style>
+			<div id=menu style="width:300px">Edit<div style="position:relative;height:80px"><button id=copy>Copy</button><p role=tooltip style="position:absolute;z-index:1;margin:0;top:24px;width:90px;height:50px;background:#000">Copies it</p>
+			<button id=paste style="position:absolute;left:0;top:30px" onclick="note('pasted')">Paste</button></div></div>`, script: `
+			$ hover #menu
+			$ click #copy
+			+ Copies it
+			$ click #paste
+			saw pasted`},
 		{name: "a sliding target", html: `<button id=b onclick="note(getBoundingClientRect().x > 500)">Go</button>`, script: `
 			$ eval 'b.animate({translate: ["0px", "600px"]}, {duration: 900, fill: "forwards"}); 0'
 			$ click button

@@ -21,6 +21,7 @@ type obstacle struct {
 	By      snapshot.Line  `json:"by"`
 	Exit    *snapshot.Line `json:"exit"`
 	Firm    bool           `json:"firm"`
+	Aside   *Point         `json:"aside"`
 }
 
 type aimed struct {
@@ -85,6 +86,20 @@ func (o obstacle) explain(el element, w *world) error {
 	return h
 }
 
+// meet explains an obstacle in the element's own frame. One that may be a tooltip gets the pointer moved away before the next attempt.
+func (t *Tab) meet(ctx context.Context, o obstacle, el element) error {
+	if o.Aside != nil && t.pointer.held == "" {
+		s, err := t.carryUp(ctx, el, *o.Aside, false)
+		if err == nil {
+			err = t.moveTo(ctx, s)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return o.explain(el, el.world)
+}
+
 // aim scrolls the element into reach in every frame above it, and finds the point to press.
 func (t *Tab) aim(ctx context.Context, el element, how aiming) (spot, error) {
 	at, err := ask[aimed](ctx, el.world, "aim", struct {
@@ -92,7 +107,7 @@ func (t *Tab) aim(ctx context.Context, el element, how aiming) (spot, error) {
 		aiming
 	}{byID{el.ID}, how})
 	if err == nil {
-		err = at.explain(el, el.world)
+		err = t.meet(ctx, at.obstacle, el)
 	}
 	if err != nil {
 		return spot{}, err

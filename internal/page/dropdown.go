@@ -26,13 +26,16 @@ type dropdown struct {
 	now, listed listing
 	stale       bool
 	// held is what was selected at the start, as far as it could be seen.
-	held     []string
-	leftOpen bool
+	held                 []string
+	leftOpen, sawPartial bool
+	// ticks are the options that had one when they were last drawn.
+	ticks []string
 	// searchBox is the last that was typed in. It keeps its words when an option takes the focus.
 	searchBox *snapshot.Line
 }
 
-// listing is how a drawn dropdown stands. A Fixed list is always open, and a Stateful one shows what is selected.
+// listing is how a drawn dropdown stands. A Fixed list is always open, a Stateful one shows what is selected,
+// and a Partial one draws only the options in view.
 type listing struct {
 	Gone        bool           `json:"gone"`
 	Control     snapshot.Line  `json:"control"`
@@ -41,6 +44,7 @@ type listing struct {
 	Fixed       bool           `json:"fixed"`
 	Multiple    bool           `json:"multiple"`
 	Stateful    bool           `json:"stateful"`
+	Partial     bool           `json:"partial"`
 	Options     []string       `json:"options"`
 	Matches     []*option      `json:"matches"`
 	Ticked      []option       `json:"ticked"`
@@ -81,6 +85,7 @@ type listQuery struct {
 	Values  []string `json:"values"`
 	Opening bool     `json:"opening"`
 	Scroll  bool     `json:"scroll"`
+	Rewind  bool     `json:"rewind"`
 }
 
 func (d *dropdown) read(ctx context.Context, query listQuery) (err error) {
@@ -89,7 +94,8 @@ func (d *dropdown) read(ctx context.Context, query listQuery) (err error) {
 		return err
 	}
 	if d.now, err = ask[listing](ctx, w, "readDropdown", query); d.now.Open {
-		d.listed, d.stale = d.now, false
+		d.listed, d.stale, d.sawPartial = d.now, false, d.sawPartial || d.now.Partial
+		d.ticks = unite(without(d.ticks, d.now.Options), labelsOf(d.now.Ticked))
 	}
 	return err
 }
@@ -237,7 +243,7 @@ func (d *dropdown) seek(ctx context.Context, value string) error {
 	}
 	var seen []string
 	searched := false
-	for patience := time.Now().Add(optionPatience); ; {
+	for patience, first := time.Now().Add(optionPatience), true; ; first = false {
 		if len(d.chosen) == 0 && !searched {
 			d.held = unite(d.held, labelsOf(d.now.Ticked))
 		}
@@ -265,7 +271,7 @@ func (d *dropdown) seek(ctx context.Context, value string) error {
 		if err == nil {
 			err = d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()})
 		}
-		if err = cmp.Or(err, d.read(ctx, listQuery{Values: []string{value}, Scroll: true})); err != nil {
+		if err = cmp.Or(err, d.read(ctx, listQuery{Values: []string{value}, Scroll: true, Rewind: first})); err != nil {
 			return err
 		}
 	}
@@ -325,8 +331,17 @@ func (d *dropdown) showsGoal() bool {
 		!slices.ContainsFunc(without(d.held, goal), d.now.shows)
 }
 
+// hiddenTicks were seen in the open list, and have since been scrolled or searched out of it.
+func (d *dropdown) hiddenTicks() []string {
+	if !d.now.Open || !d.now.Multiple || d.showsGoal() || len(d.now.Chips) > 0 && !d.now.countsRest() {
+		return nil
+	}
+	return without(d.ticks, d.now.Options)
+}
+
 // dropOthers takes out what was not asked for. A list that has closed is opened again if only it can tell what is selected.
 func (d *dropdown) dropOthers(ctx context.Context) error {
+	var sought []string
 	for {
 		if !d.now.Open && !d.now.Gone && d.stale && d.listed.Stateful && len(d.now.Chips) == 0 && !d.showsGoal() {
 			if err := d.open(ctx); err != nil {
@@ -338,9 +353,23 @@ func (d *dropdown) dropOthers(ctx context.Context) error {
 		if !d.now.Multiple && !covers(ticked, d.chosen) {
 			ticked = nil
 		}
-		others := without(unite(ticked, labelsOf(d.now.Chips)), slices.Concat(d.chosen, d.brought, d.dropped))
-		if len(others) == 0 || d.mode != Only {
+		if d.mode != Only {
 			return nil
+		}
+		settled := slices.Concat(d.chosen, d.brought, d.dropped, sought)
+		others := without(unite(ticked, labelsOf(d.now.Chips)), settled)
+		if len(others) == 0 {
+			hidden := without(d.hiddenTicks(), settled)
+			if len(hidden) == 0 {
+				return nil
+			}
+			if err := d.seek(ctx, hidden[0]); err != nil && !fault.Is(err, fault.NoOption) {
+				return err
+			}
+			if lineOf(d.now.Ticked, hidden[0]) == nil {
+				sought = append(sought, hidden[0])
+			}
+			continue
 		}
 		// A box for a whole group stands before its members, and loses its tick with the first of them.
 		last := others[len(others)-1]

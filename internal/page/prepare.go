@@ -61,7 +61,7 @@ func (a *action) aimAndBegin(ctx context.Context, el element, n need) (spot, err
 		aiming
 	}{beginning{byID{el.ID}, n.edits}, n.aiming})
 	if err == nil {
-		err = got.explain(el, w)
+		err = t.meet(ctx, got.obstacle, el)
 	}
 	if err != nil {
 		return spot{}, err

@@ -27,6 +27,7 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	isGoal := func(held []string) bool { return covers(held, goal) && covers(goal, held) }
 	var holds []string
 	known, ticked := true, labelsOf(d.listed.Ticked)
+	mayHideTicks := false
 	switch shown := slices.DeleteFunc(unite(slices.Clone(d.listed.Options), d.held), func(label string) bool { return !d.now.shows(label) }); {
 	case d.now.Behind != nil && covers(slices.Concat(d.listed.Options, d.held, goal), d.now.Behind): // unless it words them otherwise
 		holds = d.now.Behind
@@ -35,6 +36,9 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	case !d.stale && (d.listed.Multiple || len(ticked) > 1 || isGoal(ticked)) && d.listed.Stateful:
 		// A list that has been searched shows only some of its ticks.
 		holds = unite(ticked, without(goal, d.listed.Options))
+		if d.listed.Multiple && d.mode == Only && !d.showsGoal() {
+			holds, mayHideTicks = unite(holds, d.ticks), d.sawPartial
+		}
 	case d.showsGoal():
 		holds = goal
 	case len(shown) > 0 && !d.now.countsRest():
@@ -47,6 +51,8 @@ func (d *dropdown) judge(outcome *Outcome) error {
 		outcome.as(effect.Sent, wentAway)
 	case !known:
 		outcome.as(effect.Sent, "the option was pressed, and the control does not show what is selected")
+	case isGoal(holds) && mayHideTicks:
+		outcome.as(effect.Sent, "the list draws only a part of its options, so others may still be selected")
 	case isGoal(holds):
 		outcome.as(effect.Confirmed, "")
 	case d.tookRequest(holds):

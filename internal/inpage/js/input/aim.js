@@ -7,6 +7,7 @@
  * @property {WireLine} [by] what covers it
  * @property {WireLine} [exit] a control that would take the cover away
  * @property {boolean} [firm] whether waiting is unlikely to help
+ * @property {Point} [aside] where to move the pointer, whose resting place may be what keeps the cover up
  */
 
 /** What may be pressed to use the element: itself, then its labels. @param {Element} el @returns {Element[]} */
@@ -263,7 +264,23 @@ function coveredBy(hit, el) {
   const exit = bestExit(controls, isAboutConsent(cover))?.line;
   // A layer with controls waits for an answer; one without is more likely a spinner that will go.
   const firm = controls.length > 0 && !cover.getAnimations({ subtree: true }).some((a) => a.playState === 'running');
-  return { problem: 'covered', by: wireLayer(cover), exit: exit && wireLine(exit), firm };
+  const aside = blocking || controls.length ? undefined : restingPoint(el, cover);
+  return { problem: 'covered', by: wireLayer(cover), exit: exit && wireLine(exit), firm, aside };
+}
+
+/** An empty place as near the element as there is one, so that a tooltip goes and a menu around the element stays.
+ * @param {Element} el @param {Element} cover */
+function restingPoint(el, cover) {
+  const hovered = [...rootOf(el).querySelectorAll(':hover')].at(-1);
+  for (let box = parentOf(el); box && hovered; box = parentOf(box)) {
+    const around = box;
+    const point = pointsOn(box).find(({ x, y }) => {
+      const hit = elementAt(x, y);
+      return hit && encloses(around, hit) && encloses(hit, el) && !encloses(cover, hit);
+    });
+    if (point) return elementAt(point.x, point.y) === hovered ? undefined : point;
+  }
+  return undefined;
 }
 
 /** Where a point of a child frame lies in this frame's viewport. @param {Element} owner @param {Point} point */

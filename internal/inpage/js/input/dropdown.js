@@ -4,6 +4,7 @@ const OPTION_ROLES = /^(option|menuitem.*|treeitem|radio)$/;
 const LISTS = '[role=listbox],[role=menu],[role=tree],[role=grid]';
 /** How far a list with no role may lie from the control that has opened it, in pixels. */
 const BESIDE = 48;
+const MOST_LISTED = 500;
 
 /** The elements that had lines before the list was asked to open. @type {WeakSet<Element>} */
 let beforeOpening = new WeakSet();
@@ -190,9 +191,9 @@ function dropdownNow() {
 }
 
 /** How a drawn dropdown stands, and which of its options and pills the values mean.
- * @param {{values: string[], opening?: boolean, scroll?: boolean}} request opening takes what is there now for the page's own;
- * scroll moves a long list on when the first value is not drawn */
-function readDropdown({ values, opening, scroll }) {
+ * @param {{values: string[], opening?: boolean, scroll?: boolean, rewind?: boolean}} request opening takes what is there now
+ * for the page's own; scroll moves a long list on when the first value is not drawn, with rewind to its start if it is not there */
+function readDropdown({ values, opening, scroll, rewind }) {
   if (model.kept.length >= SMALL_PAGE) markShownAndHidden();
   refresh(model.kept.length < SMALL_PAGE);
   const control = dropdownNow();
@@ -213,9 +214,11 @@ function readDropdown({ values, opening, scroll }) {
   const keyOf = (/** @type {Choice} */ { line }) =>
     line.el?.getAttribute('data-value') ?? line.el?.getAttribute('value');
   const matches = values.map((value) => pick(choices, value, (choice) => choice.label, keyOf));
-  const pane = !matches[0] && scroll && list ? listAround(/** @type {Element} */ (choices[0].line.el), list.box) : null;
+  const pane = list && listAround(/** @type {Element} */ (choices[0].line.el), list.box);
+  const partial = pane !== null && drawsOnlyPart(pane, choices);
   const from = pane?.scrollTop;
-  pane?.scrollBy({ top: pane.clientHeight * 0.9, behavior: 'instant' });
+  if (!matches[0] && scroll)
+    pane?.scrollBy({ top: rewind && from ? -from : pane.clientHeight * 0.9, behavior: 'instant' });
   // Where some are ticked, "selected" is only the highlight.
   const boxes =
     list?.box.querySelector('input[type=checkbox],[aria-checked]') || choices.some(({ tick }) => tick === 'checked');
@@ -249,7 +252,7 @@ function readDropdown({ values, opening, scroll }) {
       Boolean(list?.box.querySelector('[aria-selected],[aria-checked],input:checked,input[type=checkbox]')) ||
       choices.some(({ tick }) => tick),
     options: choices
-      .slice(0, 500)
+      .slice(0, MOST_LISTED)
       .map(({ label }) => label)
       .filter(Boolean),
     matches: matches.map((match) => match && wire(match)),
@@ -267,6 +270,7 @@ function readDropdown({ values, opening, scroll }) {
     shown: outside
       .flatMap((line) => (line.el === control && isField(control) ? line.text : [line.name, line.text]))
       .filter(Boolean),
+    partial,
     scrolled: pane?.scrollTop !== from,
     search: own ? wireElement(searchBox) : undefined,
     // Escape would close the dialog too.
@@ -282,6 +286,19 @@ function listAround(option, list) {
     box.scrollHeight > box.clientHeight + 4 && /auto|scroll|hidden/.test(getComputedStyle(box).overflowY);
   const pane = climb(parentOf(option), holdsMore);
   return pane && pane !== document.documentElement && (pane === list || !encloses(pane, lastAction.el)) ? pane : null;
+}
+
+/** Whether a list keeps room for rows that it has not drawn. @param {Element} pane @param {Choice[]} choices */
+function drawsOnlyPart(pane, choices) {
+  if (choices.length > MOST_LISTED) return false;
+  const boxes = linesInside(pane).flatMap((line) => {
+    const el = anchorOf(line);
+    return el && !encloses(el, choices[0].line.el) ? boxOf(el) : [];
+  });
+  const row = boxOf(/** @type {Element} */ (choices[0].line.el));
+  const top = boxes.reduce((least, box) => Math.min(least, box.top), row.top);
+  const bottom = boxes.reduce((most, box) => Math.max(most, box.bottom), row.bottom);
+  return pane.scrollHeight - (bottom - top) > 3 * row.height;
 }
 
 /** A place near the control where a press works nothing, as a person finds to close a list. @returns {Point | null} */
