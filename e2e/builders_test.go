@@ -127,6 +127,7 @@ func TestRecordedVideoShowsBothPages(t *testing.T) {
 		s.OK("open", address)
 		s.Eval("drawn")
 	}
+	testkit.Contains(t, s.Fails(fault.Refused, "tab", "close").Error, "would drop the video")
 	testkit.Must(t, os.Mkdir(s.Path("take.mp4"), 0o700))
 	s.Fails(fault.FileError, "record", "stop")
 	testkit.Must(t, os.Remove(s.Path("take.mp4")))

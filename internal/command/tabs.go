@@ -178,6 +178,9 @@ func closeTab(ctx context.Context, c *Call, args tabArgs) (closedResult, error) 
 	if t == nil {
 		return closedResult{}, fault.New(fault.TabNotFound, "Tab not found: the tab name %s has none open", c.Name)
 	}
+	if _, running := c.Browser.Memo(t).Load(filming{}); running {
+		return closedResult{}, fault.New(fault.Refused, "tab %s is being recorded, and closing it would drop the video", t.ID).WithNext("skeg record stop, in that tab")
+	}
 	was := describeTab(c, t, pageResult{})
 	err := c.Browser.Release(ctx, c.Name, t)
 	return closedResult{was.Index, len(c.Browser.Tabs()), was.TabID, was.Label}, err

@@ -18,7 +18,7 @@ func videoCommands() []*Command {
 		define(Spec{
 			Name: "record start", Topic: Debug, Kind: guard.Snapshot, Scope: OnTab, ReadOnly: true, Limit: LoadLimit,
 			Summary: "Start a video of this tab.",
-			Details: "It goes on across navigations, and record stop writes the file. Closing the tab before that drops it.",
+			Details: "It goes on across navigations, and record stop writes the file. Until then tab close is refused.",
 		}, startVideo),
 		define(Spec{Name: "record stop", Topic: Debug, Kind: guard.Snapshot, Scope: OnTab, ReadOnly: true, Limit: stateLimit, Summary: "End this tab's video and save it."}, stopVideo),
 	}
