@@ -36,6 +36,12 @@ func TestPointer(t *testing.T) {
 			+ Copies it
 			$ click #paste
 			saw pasted`},
+		{name: "the pointer does not leave a floating menu to be rid of a tooltip", html: `<style>#menu:not(:hover) div{display:none} #copy:not(:hover)+p{display:none} div button{display:block;width:90px;height:30px}</style>
+			<div id=menu style="width:90px">Edit<div style="position:absolute"><button id=copy>Copy</button><p role=tooltip style="position:absolute;margin:0;width:90px;height:30px;background:#000">Copies it</p><button id=paste>Paste</button></div></div><p style="height:300px">`, script: `
+			$ hover #menu
+			$ hover #copy
+			$! --timeout 1000 click #paste
+			+ blocked by another element: tooltip "Copies it"`},
 		{name: "a sliding target", html: `<button id=b onclick="note(getBoundingClientRect().x > 500)">Go</button>`, script: `
 			$ eval 'b.animate({translate: ["0px", "600px"]}, {duration: 900, fill: "forwards"}); 0'
 			$ click button

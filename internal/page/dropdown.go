@@ -26,8 +26,14 @@ type dropdown struct {
 	now, listed listing
 	stale       bool
 	// held is what was selected at the start, as far as it could be seen.
-	held                 []string
-	leftOpen, sawPartial bool
+	held []string
+	// staysOpen says that the list did not close on a choice, as one of a single choice would.
+	staysOpen         bool
+	leftOpen, tookOut bool
+	// screens is the length of a list that draws only a part. Once it is swept, allTicks are those of the whole of it.
+	screens  int
+	swept    bool
+	allTicks []string
 	// ticks are the options that had one when they were last drawn.
 	ticks []string
 	// searchBox is the last that was typed in. It keeps its words when an option takes the focus.
@@ -35,7 +41,7 @@ type dropdown struct {
 }
 
 // listing is how a drawn dropdown stands. A Fixed list is always open, a Stateful one shows what is selected,
-// and a Partial one draws only the options in view.
+// and only one that draws just the options in view has Screens.
 type listing struct {
 	Gone        bool           `json:"gone"`
 	Control     snapshot.Line  `json:"control"`
@@ -44,7 +50,7 @@ type listing struct {
 	Fixed       bool           `json:"fixed"`
 	Multiple    bool           `json:"multiple"`
 	Stateful    bool           `json:"stateful"`
-	Partial     bool           `json:"partial"`
+	Screens     int            `json:"screens"`
 	Options     []string       `json:"options"`
 	Matches     []*option      `json:"matches"`
 	Ticked      []option       `json:"ticked"`
@@ -62,6 +68,8 @@ type listing struct {
 type option struct {
 	Label string        `json:"label"`
 	Line  snapshot.Line `json:"line"`
+	// Exact is false for a match that only begins with the value.
+	Exact bool `json:"exact"`
 }
 
 func labelsOf(options []option) (labels []string) {
@@ -85,7 +93,6 @@ type listQuery struct {
 	Values  []string `json:"values"`
 	Opening bool     `json:"opening"`
 	Scroll  bool     `json:"scroll"`
-	Rewind  bool     `json:"rewind"`
 }
 
 func (d *dropdown) read(ctx context.Context, query listQuery) (err error) {
@@ -94,7 +101,7 @@ func (d *dropdown) read(ctx context.Context, query listQuery) (err error) {
 		return err
 	}
 	if d.now, err = ask[listing](ctx, w, "readDropdown", query); d.now.Open {
-		d.listed, d.stale, d.sawPartial = d.now, false, d.sawPartial || d.now.Partial
+		d.listed, d.stale, d.screens = d.now, false, max(d.screens, d.now.Screens)
 		d.ticks = unite(without(d.ticks, d.now.Options), labelsOf(d.now.Ticked))
 	}
 	return err
@@ -166,11 +173,15 @@ func (d *dropdown) open(ctx context.Context, values ...string) error {
 	if err := d.read(ctx, listQuery{Values: values}); err != nil || d.now.Open || d.now.Expanded || d.now.Gone {
 		return err
 	}
-	return d.pressControl(ctx, values...)
-}
-
-func (d *dropdown) chip(label string) func() *snapshot.Line {
-	return func() *snapshot.Line { return lineOf(d.now.Chips, label) }
+	if err := d.pressControl(ctx, values...); err != nil || d.now.Search == nil || d.now.Search.ID == d.now.Control.ID || d.searchBox != nil {
+		return err
+	}
+	// A search box may have kept its words since the last time, and hide what is selected.
+	box := element{*d.now.Search, d.target.world}
+	if f, err := box.field(ctx, ""); f == nil || f.Length == 0 {
+		return err
+	}
+	return cmp.Or(d.search(ctx, box, ""), d.read(ctx, listQuery{Values: values}))
 }
 
 func lineOf(options []option, label string) *snapshot.Line {
@@ -186,15 +197,25 @@ func (d *dropdown) set(ctx context.Context, value string) error {
 	if err := d.read(ctx, listQuery{Values: []string{value}}); err != nil || d.now.Gone {
 		return cmp.Or(err, obstacle{Problem: "gone"}.explain(d.target, d.target.world))
 	}
-	// A list often leaves out what it shows as a pill.
-	if label := d.now.ChipMatches[0]; label != "" && (!wanted || strings.EqualFold(label, value)) {
-		if d.chosen = append(d.chosen, label); wanted {
+	// A list often leaves out what it shows as a pill. One that only begins with the value yields to an option of that very name.
+	pill := d.now.ChipMatches[0]
+	if !strings.EqualFold(pill, value) {
+		err := d.seek(ctx, value)
+		switch {
+		case wanted || pill == "" || err == nil && d.now.Matches[0].Exact:
+			pill = ""
+		case fault.Is(err, fault.NoOption):
+			err = nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if pill != "" {
+		if d.chosen = append(d.chosen, pill); wanted {
 			return nil
 		}
-		return d.pressOn(ctx, d.chip(label))
-	}
-	if err := d.seek(ctx, value); err != nil {
-		return err
+		return d.takeOut(ctx, pill)
 	}
 	label := d.now.Matches[0].Label
 	d.chosen = append(d.chosen, label)
@@ -210,13 +231,17 @@ func (d *dropdown) set(ctx context.Context, value string) error {
 	if toggles && ticked() == wanted {
 		return nil
 	}
+	if !wanted {
+		return d.takeOut(ctx, label)
+	}
 	before, wasTicked := d.now, ticked()
-	err := d.pressOn(ctx, match, value)
-	if err == nil && wanted && !wasTicked {
+	err := d.pressOn(ctx, match, label)
+	d.staysOpen = d.now.Open && (d.now.Expanded || d.now.Fixed)
+	if err == nil && !wasTicked {
 		d.noteBrought(before, label)
 	}
-	if err == nil && wasTicked && wanted && d.now.Open && match() != nil && !ticked() { // it toggles after all
-		err = d.pressOn(ctx, match, value)
+	if err == nil && wasTicked && d.now.Open && match() != nil && !ticked() { // it toggles after all
+		err = d.pressOn(ctx, match, label)
 	}
 	return err
 }
@@ -242,14 +267,14 @@ func (d *dropdown) seek(ctx context.Context, value string) error {
 		return err
 	}
 	var seen []string
-	searched := false
-	for patience, first := time.Now().Add(optionPatience), true; ; first = false {
+	searched, swept := false, false
+	for patience := time.Now().Add(optionPatience); ; {
 		if len(d.chosen) == 0 && !searched {
 			d.held = unite(d.held, labelsOf(d.now.Ticked))
 		}
 		if d.now.Gone {
 			return fault.From(obstacle{Problem: "gone"}.explain(d.target, d.target.world))
-		} else if d.now.Matches[0] != nil {
+		} else if match := d.now.Matches[0]; match != nil && (match.Exact || d.now.Screens == 0) {
 			return nil
 		}
 		known := len(seen)
@@ -259,6 +284,15 @@ func (d *dropdown) seek(ctx context.Context, value string) error {
 			d.searchBox = cmp.Or(d.now.Search, d.searchBox)
 			searched, err = true, d.search(ctx, element{*d.searchBox, d.target.world}, value)
 			patience = time.Now().Add(work.AnswerPatience)
+		case d.now.Screens > 0 && !swept:
+			var more []string
+			var alike string
+			if more, alike, err = d.sweepFor(ctx, value); alike != "" {
+				return d.seek(ctx, alike)
+			}
+			if seen, swept, patience = unite(seen, more), true, time.Now().Add(optionPatience); err == nil {
+				continue
+			}
 		case d.now.Scrolled && len(seen) > known:
 			patience = time.Now().Add(optionPatience)
 		case time.Now().After(patience):
@@ -271,7 +305,7 @@ func (d *dropdown) seek(ctx context.Context, value string) error {
 		if err == nil {
 			err = d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()})
 		}
-		if err = cmp.Or(err, d.read(ctx, listQuery{Values: []string{value}, Scroll: true, Rewind: first})); err != nil {
+		if err = cmp.Or(err, d.read(ctx, listQuery{Values: []string{value}, Scroll: true})); err != nil {
 			return err
 		}
 	}
@@ -331,53 +365,14 @@ func (d *dropdown) showsGoal() bool {
 		!slices.ContainsFunc(without(d.held, goal), d.now.shows)
 }
 
-// hiddenTicks were seen in the open list, and have since been scrolled or searched out of it.
-func (d *dropdown) hiddenTicks() []string {
-	if !d.now.Open || !d.now.Multiple || d.showsGoal() || len(d.now.Chips) > 0 && !d.now.countsRest() {
-		return nil
+// spotBeside is a place near the control where a press works nothing, if there is one.
+func (d *dropdown) spotBeside(ctx context.Context) (*spot, error) {
+	point, err := ask[*Point](ctx, d.target.world, "blankSpot", nil)
+	if err != nil || point == nil {
+		return nil, err
 	}
-	return without(d.ticks, d.now.Options)
-}
-
-// dropOthers takes out what was not asked for. A list that has closed is opened again if only it can tell what is selected.
-func (d *dropdown) dropOthers(ctx context.Context) error {
-	var sought []string
-	for {
-		if !d.now.Open && !d.now.Gone && d.stale && d.listed.Stateful && len(d.now.Chips) == 0 && !d.showsGoal() {
-			if err := d.open(ctx); err != nil {
-				return err
-			}
-		}
-		// A highlight that stays behind is no selection, so the list must show what was chosen in the same way.
-		ticked := labelsOf(d.now.Ticked)
-		if !d.now.Multiple && !covers(ticked, d.chosen) {
-			ticked = nil
-		}
-		if d.mode != Only {
-			return nil
-		}
-		settled := slices.Concat(d.chosen, d.brought, d.dropped, sought)
-		others := without(unite(ticked, labelsOf(d.now.Chips)), settled)
-		if len(others) == 0 {
-			hidden := without(d.hiddenTicks(), settled)
-			if len(hidden) == 0 {
-				return nil
-			}
-			if err := d.seek(ctx, hidden[0]); err != nil && !fault.Is(err, fault.NoOption) {
-				return err
-			}
-			if lineOf(d.now.Ticked, hidden[0]) == nil {
-				sought = append(sought, hidden[0])
-			}
-			continue
-		}
-		// A box for a whole group stands before its members, and loses its tick with the first of them.
-		last := others[len(others)-1]
-		d.dropped = slices.Insert(d.dropped, 0, last)
-		if err := d.pressOn(ctx, func() *snapshot.Line { return cmp.Or(lineOf(d.now.Ticked, last), d.chip(last)()) }); err != nil {
-			return err
-		}
-	}
+	at, err := d.tab.carryUp(ctx, d.target, *point, false)
+	return &at, err
 }
 
 // close tries a person's ways in turn, since many lists save only as they close.
@@ -392,12 +387,12 @@ func (d *dropdown) close(ctx context.Context) error {
 			return d.pressControl(ctx)
 		},
 		func() error {
-			point, err := ask[*Point](ctx, w, "blankSpot", nil)
-			if err != nil || point == nil {
+			beside, err := d.spotBeside(ctx)
+			if err != nil || beside == nil {
 				return err
 			}
-			at, err := t.carryUp(ctx, d.target, *point, false)
-			if err = cmp.Or(err, t.moveTo(ctx, at)); err != nil {
+			at := *beside
+			if err = t.moveTo(ctx, at); err != nil {
 				return err
 			}
 			cdp.Post(at.session, dispatchMouse, t.buttonEvent(at, "left", true, 1))

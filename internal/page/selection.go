@@ -27,17 +27,23 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	isGoal := func(held []string) bool { return covers(held, goal) && covers(goal, held) }
 	var holds []string
 	known, ticked := true, labelsOf(d.listed.Ticked)
-	mayHideTicks := false
 	switch shown := slices.DeleteFunc(unite(slices.Clone(d.listed.Options), d.held), func(label string) bool { return !d.now.shows(label) }); {
 	case d.now.Behind != nil && covers(slices.Concat(d.listed.Options, d.held, goal), d.now.Behind): // unless it words them otherwise
 		holds = d.now.Behind
-	case len(d.now.Chips) > 0 && !d.now.countsRest():
+	case d.swept:
+		holds = d.allTicks
+	case d.now.showsAllChips():
 		holds = labelsOf(d.now.Chips)
+	case d.mayHideTicks() && d.mode == Add && covers(d.ticks, d.chosen):
+		holds = unite(slices.Clone(goal), d.brought)
+	case d.mayHideTicks():
+		outcome.as(effect.Sent, "the list draws only a part of its options, and not all could be looked through to see what is selected")
+		return nil
 	case !d.stale && (d.listed.Multiple || len(ticked) > 1 || isGoal(ticked)) && d.listed.Stateful:
 		// A list that has been searched shows only some of its ticks.
 		holds = unite(ticked, without(goal, d.listed.Options))
 		if d.listed.Multiple && d.mode == Only && !d.showsGoal() {
-			holds, mayHideTicks = unite(holds, d.ticks), d.sawPartial
+			holds = unite(holds, d.ticks)
 		}
 	case d.showsGoal():
 		holds = goal
@@ -51,8 +57,8 @@ func (d *dropdown) judge(outcome *Outcome) error {
 		outcome.as(effect.Sent, wentAway)
 	case !known:
 		outcome.as(effect.Sent, "the option was pressed, and the control does not show what is selected")
-	case isGoal(holds) && mayHideTicks:
-		outcome.as(effect.Sent, "the list draws only a part of its options, so others may still be selected")
+	case isGoal(holds) && d.mode == Remove && !d.tookOut:
+		outcome.as(effect.Confirmed, "it was not selected")
 	case isGoal(holds):
 		outcome.as(effect.Confirmed, "")
 	case d.tookRequest(holds):
@@ -84,3 +90,5 @@ var remainder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 func (l listing) countsRest() bool {
 	return len(l.Chips) > 0 && slices.ContainsFunc(without(l.Shown, labelsOf(l.Chips)), remainder().MatchString)
 }
+
+func (l listing) showsAllChips() bool { return len(l.Chips) > 0 && !l.countsRest() }

@@ -73,6 +73,7 @@ function methods() {
     retarget,
     reveal,
     screenText,
+    scrollList,
     scrollPane,
     selectedWords,
     selectInMonaco,

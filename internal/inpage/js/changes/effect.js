@@ -115,7 +115,7 @@ function signOfWork(fresh) {
   /** @param {Line} line */
   const trailsOff = (line) =>
     (line.el === lastAction.el || (line.role === 'text' && fresh.length < 4)) &&
-    /^.{2,24}(…|\.\.\.)$/.test(line.name || line.text) &&
+    /^(?=.*\p{L}).{2,24}(…|\.\.\.)$/u.test(line.name || line.text) &&
     !TEXT_ROLES.has(line.role);
   const line = fresh.find(
     (line) =>

@@ -272,7 +272,9 @@ function coveredBy(hit, el) {
  * @param {Element} el @param {Element} cover */
 function restingPoint(el, cover) {
   const hovered = [...rootOf(el).querySelectorAll(':hover')].at(-1);
-  for (let box = parentOf(el); box && hovered; box = parentOf(box)) {
+  // A floating box may be a menu that closes when the pointer leaves it.
+  const limit = climb(parentOf(el), (box) => keptOf.get(box)?.floats);
+  for (let box = parentOf(el); box && hovered; box = box === limit ? null : parentOf(box)) {
     const around = box;
     const point = pointsOn(box).find(({ x, y }) => {
       const hit = elementAt(x, y);

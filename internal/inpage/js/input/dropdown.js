@@ -4,7 +4,6 @@ const OPTION_ROLES = /^(option|menuitem.*|treeitem|radio)$/;
 const LISTS = '[role=listbox],[role=menu],[role=tree],[role=grid]';
 /** How far a list with no role may lie from the control that has opened it, in pixels. */
 const BESIDE = 48;
-const MOST_LISTED = 500;
 
 /** The elements that had lines before the list was asked to open. @type {WeakSet<Element>} */
 let beforeOpening = new WeakSet();
@@ -32,9 +31,13 @@ function choicesAmong(lines, control) {
       part === line || part.role === 'checkbox' ? part.states : [],
     );
     const boxed = line.el?.querySelector('input[type=checkbox]:checked');
-    if (line.role === 'generic' && line.el) states.push(tickOf(line.el, true)); // only now is it known to be an item
+    const plain = line.role === 'generic' ? line.el : null;
+    const drawn = plain ? tickOf(plain, true) : ''; // only now is it known to be an item
+    if (drawn === 'checked' || !plain?.hasAttribute('aria-selected')) states.push(drawn);
     const tick = boxed || states.includes('checked') ? 'checked' : states.includes('selected') ? 'selected' : '';
+    // The icon of a tick has a name too.
     const named =
+      (tick && plain && !isLabelled(plain) && tidy(shownText(plain))) ||
       (line.role === 'row' ? line.children.map((cell) => wordsOf([cell], 200)).find(Boolean) : captionOf(line)) ||
       line.text;
     // A style sheet may add a hint to the one that is highlighted.
@@ -50,7 +53,7 @@ function isBeside(a, b) {
 }
 
 /** The list that the control owns, or else the layer that has opened for it. Nothing else that has appeared counts.
- * @param {Element} control @returns {{box: Element, choices: Choice[]} | null} */
+ * @param {Element} control @returns {List | null} */
 function listOf(control) {
   const owners = [
     control,
@@ -84,7 +87,7 @@ function listOf(control) {
     const declared =
       box && (box.matches(`${LISTS},${DIALOG_SELECTOR}`) || lines.some((line) => line.role === 'option'));
     if (!box || !(declared || isBeside(place, box.getBoundingClientRect())) || box.closest(LIVE_SELECTOR)) continue;
-    const pills = encloses(widget, box) && !keptOf.get(box)?.floats && lines.every(({ el }) => el && isIconButton(el));
+    const pills = encloses(widget, box) && !keptOf.get(box)?.floats && lines.every(mayRemovePill);
     const choices = pills ? [] : choicesAmong(lines, control);
     if (choices.length) return { box, choices };
   }
@@ -126,6 +129,12 @@ function widgetOf(control) {
     widget = up;
   }
   return widget;
+}
+
+/** @param {Line} line */
+function mayRemovePill({ el, role }) {
+  if (!el || OPTION_ROLES.test(role)) return false;
+  return isIconButton(el) || (!el.textContent.trim() && (el.matches(ICONS) || el.querySelector(ICONS) !== null));
 }
 
 /** A button whose text, if it has any, only picks a glyph of an icon font. @param {Element} el */
@@ -191,9 +200,9 @@ function dropdownNow() {
 }
 
 /** How a drawn dropdown stands, and which of its options and pills the values mean.
- * @param {{values: string[], opening?: boolean, scroll?: boolean, rewind?: boolean}} request opening takes what is there now
- * for the page's own; scroll moves a long list on when the first value is not drawn, with rewind to its start if it is not there */
-function readDropdown({ values, opening, scroll, rewind }) {
+ * @param {{values: string[], opening?: boolean, scroll?: boolean}} request opening takes what is there now for the page's own;
+ * scroll moves a long list on when the first value is not drawn */
+function readDropdown({ values, opening, scroll }) {
   if (model.kept.length >= SMALL_PAGE) markShownAndHidden();
   refresh(model.kept.length < SMALL_PAGE);
   const control = dropdownNow();
@@ -213,12 +222,14 @@ function readDropdown({ values, opening, scroll, rewind }) {
   };
   const keyOf = (/** @type {Choice} */ { line }) =>
     line.el?.getAttribute('data-value') ?? line.el?.getAttribute('value');
-  const matches = values.map((value) => pick(choices, value, (choice) => choice.label, keyOf));
-  const pane = list && listAround(/** @type {Element} */ (choices[0].line.el), list.box);
-  const partial = pane !== null && drawsOnlyPart(pane, choices);
+  const labelOf = (/** @type {{label: string}} */ { label }) => label;
+  // Of options named alike, the one that is ticked is meant.
+  const tickedFirst = choices.toSorted((a, b) => Number(!a.tick) - Number(!b.tick));
+  const matches = values.map((value) => pick(tickedFirst, value, labelOf, keyOf));
+  const screens = list ? screensIfPartial(list) : 0;
+  const pane = !matches[0] && scroll && list ? paneOf(list) : null;
   const from = pane?.scrollTop;
-  if (!matches[0] && scroll)
-    pane?.scrollBy({ top: rewind && from ? -from : pane.clientHeight * 0.9, behavior: 'instant' });
+  pane?.scrollBy({ top: pane.clientHeight * 0.9, behavior: 'instant' });
   // Where some are ticked, "selected" is only the highlight.
   const boxes =
     list?.box.querySelector('input[type=checkbox],[aria-checked]') || choices.some(({ tick }) => tick === 'checked');
@@ -255,50 +266,21 @@ function readDropdown({ values, opening, scroll, rewind }) {
       .slice(0, MOST_LISTED)
       .map(({ label }) => label)
       .filter(Boolean),
-    matches: matches.map((match) => match && wire(match)),
-    ticked: choices.filter(isTicked).map(wire),
-    chips: chips.map(({ label, remover }) => ({ label, line: wireElement(remover) })),
-    chipMatches: values.map(
-      (value) =>
-        pick(
-          chips,
-          value,
-          (chip) => chip.label,
-          () => null,
-        )?.label,
+    matches: matches.map(
+      (match, i) => match && { ...wire(match), exact: Boolean(pickExact([match], values[i], labelOf, keyOf)) },
     ),
+    ticked: choices.filter((choice) => choice.label && isTicked(choice)).map(wire),
+    chips: chips.map(({ label, remover }) => ({ label, line: wireElement(remover) })),
+    chipMatches: values.map((value) => pick(chips, value, labelOf, () => null)?.label),
     shown: outside
       .flatMap((line) => (line.el === control && isField(control) ? line.text : [line.name, line.text]))
       .filter(Boolean),
-    partial,
+    screens,
     scrolled: pane?.scrollTop !== from,
     search: own ? wireElement(searchBox) : undefined,
     // Escape would close the dialog too.
     inDialog: control.closest(`${DIALOG_SELECTOR},:popover-open`) !== null && !(list && encloses(list.box, focus)),
   };
-}
-
-/** The box that scrolls the options. A virtual list may hide its overflow and draw its own bar.
- * @param {Element} option @param {Element} list */
-function listAround(option, list) {
-  /** @param {Element} box */
-  const holdsMore = (box) =>
-    box.scrollHeight > box.clientHeight + 4 && /auto|scroll|hidden/.test(getComputedStyle(box).overflowY);
-  const pane = climb(parentOf(option), holdsMore);
-  return pane && pane !== document.documentElement && (pane === list || !encloses(pane, lastAction.el)) ? pane : null;
-}
-
-/** Whether a list keeps room for rows that it has not drawn. @param {Element} pane @param {Choice[]} choices */
-function drawsOnlyPart(pane, choices) {
-  if (choices.length > MOST_LISTED) return false;
-  const boxes = linesInside(pane).flatMap((line) => {
-    const el = anchorOf(line);
-    return el && !encloses(el, choices[0].line.el) ? boxOf(el) : [];
-  });
-  const row = boxOf(/** @type {Element} */ (choices[0].line.el));
-  const top = boxes.reduce((least, box) => Math.min(least, box.top), row.top);
-  const bottom = boxes.reduce((most, box) => Math.max(most, box.bottom), row.bottom);
-  return pane.scrollHeight - (bottom - top) > 3 * row.height;
 }
 
 /** A place near the control where a press works nothing, as a person finds to close a list. @returns {Point | null} */

@@ -1,21 +1,31 @@
 // Choosing options in a native select.
 
+/** @param {string} text */
+function plainLabel(text) {
+  return text.replace(/\s+/g, ' ').trim().toLowerCase();
+}
+
+/** @template T @param {T[]} things @param {string} wanted
+ * @param {(thing: T) => string} labelOf @param {(thing: T) => string | null | undefined} keyOf */
+function pickExact(things, wanted, labelOf, keyOf) {
+  return (
+    things.find((thing) => tidy(labelOf(thing)) === wanted) ??
+    things.find((thing) => keyOf(thing) === wanted) ??
+    things.find((thing) => plainLabel(labelOf(thing)) === plainLabel(wanted))
+  );
+}
+
 /** The one of several labelled things that is meant: by value, by label, then by a part of one label alone.
  * @template T @param {T[]} things @param {string} wanted
  * @param {(thing: T) => string} labelOf @param {(thing: T) => string | null | undefined} keyOf */
 function pick(things, wanted, labelOf, keyOf) {
-  const plain = (/** @type {string} */ text) => text.replace(/\s+/g, ' ').trim().toLowerCase();
-  const exact =
-    things.find((thing) => tidy(labelOf(thing)) === wanted) ??
-    things.find((thing) => keyOf(thing) === wanted) ??
-    things.find((thing) => plain(labelOf(thing)) === plain(wanted));
   /** Whole words only, so that "Level 1" is never "Level 19". @param {string} label */
   const words = (label) =>
-    ` ${plain(label)
+    ` ${plainLabel(label)
       .replace(/[^\p{L}\p{N}]+/gu, ' ')
       .trim()} `;
   const partial = words(wanted).trim() ? things.filter((thing) => words(labelOf(thing)).startsWith(words(wanted))) : [];
-  return exact ?? (partial.length === 1 ? partial[0] : undefined);
+  return pickExact(things, wanted, labelOf, keyOf) ?? (partial.length === 1 ? partial[0] : undefined);
 }
 
 /** @param {{id: number, values: string[], mode: 'only' | 'add' | 'remove', apply: boolean}} target */
