@@ -111,3 +111,68 @@ func TestSelectInListsThatShowOnlyAPart(t *testing.T) {
 			+ saved Oslo.`},
 	})
 }
+
+// onePet is a dropdown of one choice. A press on the chosen option clears it, and so does emptying the field.
+func onePet(attributes, script string) string {
+	return `<input id=pet role=combobox aria-label=Pet aria-expanded=false aria-controls=list value=Cat ` + attributes + `><div id=list role=listbox hidden onmousedown="return false"></div>
+<script>
+let held = 'Cat';
+const show = (open, words = '') => { pet.ariaExpanded = open; list.hidden = !open;
+  list.innerHTML = ['Ant', 'Cat', 'Fox'].filter((one) => one.startsWith(words)).map((one) => '<div role=option aria-selected=' + (one === held) + '>' + one + '</div>').join('') };
+pet.onclick = () => show(list.hidden);
+pet.onblur = () => { show(false); pet.value = held };
+pet.oninput = () => { if (!pet.value) held = ''; show(true, pet.value) };
+list.onclick = ({target}) => { pet.value = held = held === target.textContent ? '' : target.textContent; show(false) };
+const saved = () => 'saved ' + held + '.';
+` + script + `</script>`
+}
+
+func TestSelectLeavesNoOtherChange(t *testing.T) {
+	t.Parallel()
+	play(t, []scenario{
+		{name: "the option that is chosen already", html: onePet("readonly", ""), script: `
+			$ select #pet Cat
+			- not confirmed
+			$ eval saved()
+			+ saved Cat.`},
+		{name: "the same in a field that takes text", html: onePet("", ""), script: `
+			$ select #pet Cat
+			- not confirmed
+			$ eval saved()
+			+ saved Cat.`},
+		{name: "a search in vain", html: onePet("", ""), script: `
+			$! select #pet Zebra
+			+ not found
+			$ eval saved()
+			+ saved Cat.`},
+		{name: "a field that chooses by its keys is not searched", html: onePet("inputmode=none", "pet.onkeypress = () => held = 'Ant'"), script: `
+			$! select #pet Zebra
+			$ eval saved()
+			+ saved Cat.`},
+		{name: "a list that opens only for a key", html: onePet("readonly", "pet.onclick = null; pet.onkeydown = ({key}) => show(key === 'ArrowDown')"), script: `
+			$ select #pet Fox
+			$ eval saved()
+			+ saved Fox.`},
+		{name: "a list with no role in an anchor far away", html: `<div style="position:absolute;top:0"><div id=pop hidden style="translate:0 330px;height:0;cursor:pointer" onclick="pet.innerText = event.target.innerText; hidden = true"><div onclick=0>Ant</div><div onclick=0>Fox</div></div></div>
+			<button id=pet style="margin-top:300px" onclick="pop.hidden = false">Choose</button>`, script: `
+			$ select #pet Fox
+			+ button "Fox"`},
+		{name: "a hidden select whose options have only values", html: `<div id=pet role=combobox aria-label=Pet aria-controls=list onclick="list.hidden = !list.hidden">Pets<select id=own multiple hidden><option value=Ant selected><option value=Fox></select></div>
+			<ul id=list role=listbox aria-multiselectable=true aria-live=polite hidden onclick="own.querySelector('[value=' + event.target.innerText + ']').selected ^= 1"><li role=option>Ant<li role=option>Fox</ul>`, script: `
+			$ select #pet Fox
+			+ deselected "Ant"
+			- not confirmed`},
+		{name: "a list that scrolls away as the pointer comes", html: windowedPicker(40, "") +
+			`<script>list.addEventListener('mouseover', () => { list.scrollTop = 0; draw() }, {once: true})</script>`, script: `
+			$ select #cities --add 'City 22'
+			$ eval saved()
+			+ saved 22.`},
+		{name: "a list of several that shows only what is searched for", html: `<input id=pet role=combobox aria-label=Pet aria-controls=list oninput="list.hidden = false">
+			<ul id=list role=listbox aria-multiselectable=true hidden><li role=option aria-selected=false onclick="ariaSelected = true">Fox</ul>`, script: `
+			$ select #pet Fox
+			+ sent, not confirmed`},
+		{name: "a list that is a live region", html: windowedPicker(40, "") + `<script>list.ariaLive = 'polite'</script>`, script: `
+			$ select #cities --add 'City 38'
+			- came and went`},
+	})
+}

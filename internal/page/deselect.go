@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
@@ -24,7 +25,9 @@ func (d *dropdown) dropOthers(ctx context.Context) error {
 			return err
 		}
 	}
-	if d.mayHideTicks() && d.screens <= maxScreens && (d.mode != Add || !covers(d.ticks, d.chosen)) {
+	unseen := d.mayHideTicks() && (d.mode != Add || !covers(d.ticks, d.chosen))
+	outOfView := len(d.now.Behind) > 1 && len(d.unwanted(d.now.Behind)) > 0 && !d.now.showsAllChips()
+	if (unseen || outOfView) && d.screens > 0 && d.screens <= maxScreens {
 		return d.sweepTicks(ctx)
 	}
 	var sought []string
@@ -87,6 +90,10 @@ func (d *dropdown) takeOut(ctx context.Context, label string) error {
 	d.tookOut = true
 	for before := count(); ; before = count() {
 		err := d.pressOn(ctx, func() *snapshot.Line { return cmp.Or(lineOf(d.now.Ticked, label), lineOf(d.now.Chips, label)) })
+		// A tick may fade, or go only when a server has answered.
+		for patience := time.Now().Add(quietWatch); err == nil && count() >= before && time.Now().Before(patience); {
+			err = cmp.Or(d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()}), d.read(ctx, listQuery{}))
+		}
 		if left := count(); err != nil || left == 0 || left >= before {
 			return err
 		}

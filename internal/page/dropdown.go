@@ -5,12 +5,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"skeg/internal/cdp"
 	"skeg/internal/fault"
 	"skeg/internal/snapshot"
-	"skeg/internal/work"
 )
 
 // dropdown does with a drawn list what a person does: open it, search or scroll it, press options, and close it.
@@ -28,8 +26,10 @@ type dropdown struct {
 	// held is what was selected at the start, as far as it could be seen.
 	held []string
 	// staysOpen says that the list did not close on a choice, as one of a single choice would.
-	staysOpen         bool
-	leftOpen, tookOut bool
+	staysOpen bool
+	// first is how the control stood at the start.
+	first                            listing
+	leftOpen, tookOut, sawUnsearched bool
 	// screens is the length of a list that draws only a part. Once it is swept, allTicks are those of the whole of it.
 	screens  int
 	swept    bool
@@ -38,6 +38,8 @@ type dropdown struct {
 	ticks []string
 	// searchBox is the last that was typed in. It keeps its words when an option takes the focus.
 	searchBox *snapshot.Line
+	// erased is the text that the control showed in that box.
+	erased string
 }
 
 // listing is how a drawn dropdown stands. A Fixed list is always open, a Stateful one shows what is selected,
@@ -47,6 +49,7 @@ type listing struct {
 	Control     snapshot.Line  `json:"control"`
 	Open        bool           `json:"open"`
 	Expanded    bool           `json:"expanded"`
+	AwaitsKey   bool           `json:"awaitsKey"`
 	Fixed       bool           `json:"fixed"`
 	Multiple    bool           `json:"multiple"`
 	Stateful    bool           `json:"stateful"`
@@ -102,6 +105,7 @@ func (d *dropdown) read(ctx context.Context, query listQuery) (err error) {
 	}
 	if d.now, err = ask[listing](ctx, w, "readDropdown", query); d.now.Open {
 		d.listed, d.stale, d.screens = d.now, false, max(d.screens, d.now.Screens)
+		d.sawUnsearched = d.sawUnsearched || d.searchBox == nil
 		d.ticks = unite(without(d.ticks, d.now.Options), labelsOf(d.now.Ticked))
 	}
 	return err
@@ -123,7 +127,7 @@ func (d *dropdown) choose(ctx context.Context) error {
 	ctx, cancel := d.whileStaying(ctx)
 	defer cancel()
 	err := d.read(ctx, listQuery{Opening: true})
-	d.held = unite(labelsOf(d.now.Chips), d.now.Behind)
+	d.first, d.held = d.now, unite(labelsOf(d.now.Chips), d.now.Behind)
 	for _, value := range d.values {
 		if err == nil {
 			err = d.set(ctx, value)
@@ -135,6 +139,9 @@ func (d *dropdown) choose(ctx context.Context) error {
 	if err == nil || fault.Is(err, fault.NoOption) {
 		err = cmp.Or(err, d.close(ctx))
 	}
+	if fault.Is(err, fault.NoOption) && d.searchBox != nil && len(d.chosen) == 0 {
+		return d.undoSearch(ctx, fault.From(err))
+	}
 	return err
 }
 
@@ -143,7 +150,7 @@ func (d *dropdown) pressOn(ctx context.Context, find func() *snapshot.Line, valu
 	err := d.tab.persist(ctx, optionPatience, func() error {
 		line := find()
 		if line == nil {
-			return obstacle{Problem: "gone"}.explain(d.target, d.target.world)
+			return cmp.Or(d.read(ctx, listQuery{Values: values}), obstacle{Problem: "gone"}.explain(d.target, d.target.world))
 		}
 		el := element{*line, d.target.world}
 		at, err := d.tab.aim(ctx, el, aiming{})
@@ -173,7 +180,13 @@ func (d *dropdown) open(ctx context.Context, values ...string) error {
 	if err := d.read(ctx, listQuery{Values: values}); err != nil || d.now.Open || d.now.Expanded || d.now.Gone {
 		return err
 	}
-	if err := d.pressControl(ctx, values...); err != nil || d.now.Search == nil || d.now.Search.ID == d.now.Control.ID || d.searchBox != nil {
+	err := d.pressControl(ctx, values...)
+	if err == nil && !d.now.Open && d.now.AwaitsKey {
+		if _, unfocused := (element{d.now.Control, d.target.world}).focus(ctx, ""); unfocused == nil {
+			err = cmp.Or(d.tab.strikeNamed(ctx, "Alt+ArrowDown"), d.settleAndRead(ctx, values...))
+		}
+	}
+	if err != nil || d.now.Search == nil || d.now.Search.ID == d.now.Control.ID || d.searchBox != nil {
 		return err
 	}
 	// A search box may have kept its words since the last time, and hide what is selected.
@@ -226,8 +239,8 @@ func (d *dropdown) set(ctx context.Context, value string) error {
 		return &d.now.Matches[0].Line
 	}
 	ticked := func() bool { return lineOf(d.now.Ticked, label) != nil }
-	// In a list of one choice, "selected" may only be the highlight, and a second press does no harm.
-	toggles := d.now.Multiple || len(d.values) > 1 || d.mode != Only
+	// In a list of one choice, "selected" may only be the highlight, and the control's text only what was typed.
+	toggles := d.now.Multiple || len(d.values) > 1 || d.mode != Only || d.first.shows(label) && !d.first.Open && d.now.Search == nil
 	if toggles && ticked() == wanted {
 		return nil
 	}
@@ -236,9 +249,17 @@ func (d *dropdown) set(ctx context.Context, value string) error {
 	}
 	before, wasTicked := d.now, ticked()
 	err := d.pressOn(ctx, match, label)
+	if fault.Is(err, fault.StaleRef) && d.now.Open && match() == nil { // a list that has just opened may scroll by itself
+		if err = d.seek(ctx, label); err == nil {
+			err = d.pressOn(ctx, match, label)
+		}
+	}
 	d.staysOpen = d.now.Open && (d.now.Expanded || d.now.Fixed)
 	if err == nil && !wasTicked {
 		d.noteBrought(before, label)
+	}
+	if err == nil && wasTicked && !d.now.Open && !d.now.Gone && d.first.shows(label) && !d.now.shows(label) {
+		err = d.seek(ctx, label)
 	}
 	if err == nil && wasTicked && d.now.Open && match() != nil && !ticked() { // it toggles after all
 		err = d.pressOn(ctx, match, label)
@@ -261,56 +282,6 @@ func (d *dropdown) noteBrought(before listing, label string) {
 	}
 }
 
-// seek ends with the value's option drawn.
-func (d *dropdown) seek(ctx context.Context, value string) error {
-	if err := d.open(ctx, value); err != nil {
-		return err
-	}
-	var seen []string
-	searched, swept := false, false
-	for patience := time.Now().Add(optionPatience); ; {
-		if len(d.chosen) == 0 && !searched {
-			d.held = unite(d.held, labelsOf(d.now.Ticked))
-		}
-		if d.now.Gone {
-			return fault.From(obstacle{Problem: "gone"}.explain(d.target, d.target.world))
-		} else if match := d.now.Matches[0]; match != nil && (match.Exact || d.now.Screens == 0) {
-			return nil
-		}
-		known := len(seen)
-		var err error
-		switch seen = unite(seen, d.now.Options); {
-		case !searched && (d.now.Search != nil || d.searchBox != nil && d.now.Open):
-			d.searchBox = cmp.Or(d.now.Search, d.searchBox)
-			searched, err = true, d.search(ctx, element{*d.searchBox, d.target.world}, value)
-			patience = time.Now().Add(work.AnswerPatience)
-		case d.now.Screens > 0 && !swept:
-			var more []string
-			var alike string
-			if more, alike, err = d.sweepFor(ctx, value); alike != "" {
-				return d.seek(ctx, alike)
-			}
-			if seen, swept, patience = unite(seen, more), true, time.Now().Add(optionPatience); err == nil {
-				continue
-			}
-		case d.now.Scrolled && len(seen) > known:
-			patience = time.Now().Add(optionPatience)
-		case time.Now().After(patience):
-			failure := noOption(d.target, value, seen)
-			if searched && len(seen) > 0 {
-				failure.Message += "; it is a list to search, so it may have others"
-			}
-			return failure
-		}
-		if err == nil {
-			err = d.target.world.do(ctx, "pause", millis{recheckEvery.Milliseconds()})
-		}
-		if err = cmp.Or(err, d.read(ctx, listQuery{Values: []string{value}, Scroll: true})); err != nil {
-			return err
-		}
-	}
-}
-
 func unite(known, more []string) []string {
 	for _, label := range more {
 		if !slices.Contains(known, label) {
@@ -318,24 +289,6 @@ func unite(known, more []string) []string {
 		}
 	}
 	return known
-}
-
-// search empties the field first, because a page may move the caret between keys.
-func (d *dropdown) search(ctx context.Context, box element, value string) error {
-	d.sent = true
-	f, err := box.field(ctx, "")
-	filled := f != nil && f.Length > 0
-	if err == nil && (filled || d.now.Search == nil) {
-		_, err = box.focus(ctx, "all")
-	}
-	if err == nil && filled { // in an empty field, Backspace would remove a pill
-		err = d.tab.strikeNamed(ctx, "Backspace")
-	}
-	if err == nil {
-		err = d.typeKeys(ctx, value)
-	}
-	// Each key may bring an answer that redraws the list.
-	return cmp.Or(err, box.world.do(ctx, "stillness", millis{quietWatch.Milliseconds()}))
 }
 
 // goal is what the selection is to be.

@@ -17,10 +17,11 @@ const (
 // sweep scrolls through a list that draws only a part, and has look see each view until it says stop. whole is true if no view was missed.
 func (d *dropdown) sweep(ctx context.Context, values []string, look func() (stop bool, err error)) (whole bool, err error) {
 	deadline, limited := ctx.Deadline()
-	for rewind := true; !limited || time.Until(deadline) > closingTime; rewind = false {
+	// A list that keeps scrolling back to its highlight would never end.
+	for step := 0; step <= 2*d.screens+2 && (!limited || time.Until(deadline) > closingTime); step++ {
 		reached, err := ask[string](ctx, d.target.world, "scrollList", struct {
 			Rewind bool `json:"rewind"`
-		}{rewind})
+		}{step == 0})
 		if err = cmp.Or(err, d.read(ctx, listQuery{Values: values})); err != nil || reached == "blank" || !d.now.Open {
 			return false, err
 		}
@@ -47,10 +48,11 @@ func (d *dropdown) sweepFor(ctx context.Context, value string) (seen []string, a
 	return seen, alike, err
 }
 
-// mayHideTicks reports whether several options can be selected, and only a list that draws a part could tell which.
+// mayHideTicks reports whether several options can be selected, and only a list of which a part was seen could tell which.
 func (d *dropdown) mayHideTicks() bool {
 	several := d.listed.Multiple || len(d.values) > 1 || d.mode != Only || len(d.now.Chips) > 0 || d.staysOpen
-	return d.screens > 0 && several && d.listed.Stateful && d.now.Behind == nil && !d.now.showsAllChips()
+	onlySearched := d.listed.Multiple && d.mode == Only && !d.sawUnsearched
+	return (d.screens > 0 || onlySearched) && several && d.listed.Stateful && d.now.Behind == nil && !d.now.showsAllChips()
 }
 
 // sweepTicks takes out what is unwanted all through the list, and reads what stays.

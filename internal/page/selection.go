@@ -37,7 +37,7 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	case d.mayHideTicks() && d.mode == Add && covers(d.ticks, d.chosen):
 		holds = unite(slices.Clone(goal), d.brought)
 	case d.mayHideTicks():
-		outcome.as(effect.Sent, "the list draws only a part of its options, and not all could be looked through to see what is selected")
+		outcome.as(effect.Sent, "the list draws only a part of its options, so what else is selected could not be seen")
 		return nil
 	case !d.stale && (d.listed.Multiple || len(ticked) > 1 || isGoal(ticked)) && d.listed.Stateful:
 		// A list that has been searched shows only some of its ticks.

@@ -234,6 +234,7 @@ function checkForMessages() {
     const dragged = carried && activity.acting && !traces.released;
     const floats = !dragged && getComputedStyle(el).position === 'fixed' && !holdsChoices(el);
     if (!el.closest(LIVE_SELECTOR) && !isNotice(el) && !(floats && soonAfterAction)) continue;
+    if (el.closest('[role=listbox]')) continue; // some lists are live regions too
     const text = tidy(shownText(el));
     if (!text || activity.lastMessage.get(el) === text) continue;
     activity.lastMessage.set(el, text);

@@ -86,7 +86,9 @@ function listOf(control) {
   )) {
     const declared =
       box && (box.matches(`${LISTS},${DIALOG_SELECTOR}`) || lines.some((line) => line.role === 'option'));
-    if (!box || !(declared || isBeside(place, box.getBoundingClientRect())) || box.closest(LIVE_SELECTOR)) continue;
+    // The box that floats may be only an anchor, far from what it holds.
+    const near = [box, ...lines.slice(0, 20).map(({ el }) => el)].some((el) => el && isBeside(place, boxOf(el)));
+    if (!box || !(declared || near) || box.closest(LIVE_SELECTOR)) continue;
     const pills = encloses(widget, box) && !keptOf.get(box)?.floats && lines.every(mayRemovePill);
     const choices = pills ? [] : choicesAmong(lines, control);
     if (choices.length) return { box, choices };
@@ -129,65 +131,6 @@ function widgetOf(control) {
     widget = up;
   }
   return widget;
-}
-
-/** @param {Line} line */
-function mayRemovePill({ el, role }) {
-  if (!el || OPTION_ROLES.test(role)) return false;
-  return isIconButton(el) || (!el.textContent.trim() && (el.matches(ICONS) || el.querySelector(ICONS) !== null));
-}
-
-/** A button whose text, if it has any, only picks a glyph of an icon font. @param {Element} el */
-function isIconButton(el) {
-  const glyph = el.querySelector('[aria-hidden=true]')?.textContent ?? '';
-  return el.matches('button,[role=button]') && tidy(glyph) === tidy(el.textContent ?? '');
-}
-
-/** Whether a part fills the control, so that its button clears all values and not one. @param {Element} control @param {Element} part */
-function isFaceOf(control, part) {
-  const [own, all] = [part, control].map((el) => el.getBoundingClientRect());
-  return encloses(control, part) && own.width > all.width - 4 && own.height > all.height - 4;
-}
-
-/** The chosen values that a control shows as pills, each with the part that takes it out.
- * @param {Element} widget @param {Element} control @param {Element | undefined} list */
-function chipsIn(widget, control, list) {
-  const ground = getComputedStyle(widget).backgroundColor;
-  /** @type {{label: string, remover: Element}[]} */
-  const chips = [];
-  /** @param {Element} el */
-  const search = (el) => {
-    if (el === list || !isShown(el)) return;
-    const [button, another] = el.role === 'option' ? el.querySelectorAll('button') : [];
-    if (button && !another && el.firstChild instanceof Text && !list?.contains(el)) {
-      chips.push({ label: tidy(el.firstChild.data), remover: button });
-      return;
-    }
-    const style = getComputedStyle(el);
-    const pill =
-      (!isClear(style.backgroundColor) && style.backgroundColor !== ground) || style.borderTopWidth !== '0px';
-    const remover = [...el.querySelectorAll(`button,[role=button],a,${ICONS},span`)].findLast(
-      (part) =>
-        (/^[×✕✖xX]?$/.test(tidy(shownText(part))) || isIconButton(part)) &&
-        isShown(part) &&
-        (part.localName !== 'span' || shownText(part)),
-    );
-    const [words, glyph] = [el, remover && isIconButton(remover) ? remover : null].map((part) =>
-      part ? tidy(shownText(part)) : '',
-    );
-    const label = tidy(
-      (words.endsWith(glyph) ? words.slice(0, words.length - glyph.length) : words).replace(/\s*[×✕✖]\s*/g, ' '),
-    );
-    const named = remover?.closest('button,[role=button]');
-    const removes = named && named !== el && el.contains(named);
-    const whole = el !== widget && !encloses(el, control) && !(list && el.contains(list)) && !isFaceOf(control, el);
-    const before = chips.length;
-    for (const child of childrenOf(el)) if (child instanceof Element) search(child);
-    if (chips.length === before && whole && remover && label && (pill || removes) && label.length < 120)
-      chips.push({ label, remover: removes ? named : remover });
-  };
-  search(widget);
-  return chips;
 }
 
 /** The action's control. A page that redraws it leaves it its name, and on a page with no twin that is enough to read it by. */
@@ -234,7 +177,9 @@ function readDropdown({ values, opening, scroll }) {
   const boxes =
     list?.box.querySelector('input[type=checkbox],[aria-checked]') || choices.some(({ tick }) => tick === 'checked');
   const focus = focusedElement();
-  const searchBox = focus && takesText(focus) && !isReadOnly(focus) ? focus : null;
+  // A field that asks for no keyboard takes keys as a native select does, and chooses by them.
+  const searchBox =
+    focus && takesText(focus) && !isReadOnly(focus) && focus.getAttribute('inputmode') !== 'none' ? focus : null;
   const layer = list && layerOf(list.box, control);
   const own =
     searchBox &&
@@ -247,7 +192,7 @@ function readDropdown({ values, opening, scroll }) {
     const key = chip.remover.closest('[data-value]')?.getAttribute('data-value');
     chip.label = tidy([...(select?.selectedOptions ?? [])].find(({ value }) => value === key)?.label ?? chip.label);
   }
-  const spellsAlike = choices.some(({ label }) => [...(select?.options ?? [])].some((o) => tidy(o.label) === label));
+  const spellsAlike = choices.some(({ label }) => [...(select?.options ?? [])].some((o) => labelOfOption(o) === label));
   /** @param {Choice} choice */
   const isTicked = ({ tick, label }) => (spellsAlike ? behind?.includes(label) : boxes ? tick === 'checked' : tick);
   return {
@@ -255,6 +200,7 @@ function readDropdown({ values, opening, scroll }) {
     behind,
     open: list !== null,
     expanded: control.closest('[aria-expanded]')?.ariaExpanded === 'true',
+    awaitsKey: control.role === 'combobox' && control.ariaExpanded === 'false',
     fixed: control === list?.box,
     multiple:
       Boolean(boxes && !list?.box.querySelector('[role$=radio]')) ||

@@ -67,5 +67,10 @@ function isUnseen(el) {
 
 /** What a select holds, without an option that only asks for a choice. @param {HTMLSelectElement} select */
 function labelsChosenIn(select) {
-  return [...select.selectedOptions].filter(({ value }) => value).map(({ label }) => tidy(label));
+  return [...select.selectedOptions].filter(({ value }) => value).map(labelOfOption);
+}
+
+/** Options that nobody is to see may have values alone. @param {HTMLOptionElement} option */
+function labelOfOption({ label, value }) {
+  return tidy(label) || value;
 }
