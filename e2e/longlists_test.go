@@ -167,8 +167,8 @@ func TestSelectLeavesNoOtherChange(t *testing.T) {
 			$ select #cities --add 'City 22'
 			$ eval saved()
 			+ saved 22.`},
-		{name: "a list of several that shows only what is searched for", html: `<input id=pet role=combobox aria-label=Pet aria-controls=list oninput="list.hidden = false">
-			<ul id=list role=listbox aria-multiselectable=true hidden><li role=option aria-selected=false onclick="ariaSelected = true">Fox</ul>`, script: `
+		{name: "a list of several that shows only what is searched for", html: `<input id=pet role=combobox aria-label=Pet aria-controls=found oninput="found.hidden = false">
+			<ul id=found role=listbox aria-multiselectable=true hidden><li role=option aria-selected=false onclick="ariaSelected = true">Fox</ul>`, script: `
 			$ select #pet Fox
 			+ sent, not confirmed`},
 		{name: "a list that is a live region", html: windowedPicker(40, "") + `<script>list.ariaLive = 'polite'</script>`, script: `
