@@ -20,15 +20,13 @@ type dropdown struct {
 	chosen, dropped []string
 	// brought are the labels that came with the options in standIns, and were not asked for by name.
 	brought, standIns []string
-	// now is the last reading, and listed the last in which the list was open. stale says that something was pressed since.
-	now, listed listing
-	stale       bool
+	// first and now are the first and last readings, and listed the last in which the list was open. stale says that something was pressed since.
+	first, now, listed listing
+	stale              bool
 	// held is what was selected at the start, as far as it could be seen.
 	held []string
 	// staysOpen says that the list did not close on a choice, as one of a single choice would.
-	staysOpen bool
-	// first is how the control stood at the start.
-	first                            listing
+	staysOpen                        bool
 	leftOpen, tookOut, sawUnsearched bool
 	// screens is the length of a list that draws only a part. Once it is swept, allTicks are those of the whole of it.
 	screens  int

@@ -27,6 +27,7 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	isGoal := func(held []string) bool { return covers(held, goal) && covers(goal, held) }
 	var holds []string
 	known, ticked := true, labelsOf(d.listed.Ticked)
+	whyNot := "the option was pressed, and the control does not show what is selected"
 	switch shown := slices.DeleteFunc(unite(slices.Clone(d.listed.Options), d.held), func(label string) bool { return !d.now.shows(label) }); {
 	case d.now.Behind != nil && covers(slices.Concat(d.listed.Options, d.held, goal), d.now.Behind): // unless it words them otherwise
 		holds = d.now.Behind
@@ -37,8 +38,7 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	case d.mayHideTicks() && d.mode == Add && covers(d.ticks, d.chosen):
 		holds = unite(slices.Clone(goal), d.brought)
 	case d.mayHideTicks():
-		outcome.as(effect.Sent, "the list draws only a part of its options, so what else is selected could not be seen")
-		return nil
+		known, whyNot = false, "the list draws only a part of its options, so what else is selected could not be seen"
 	case !d.stale && (d.listed.Multiple || len(ticked) > 1 || isGoal(ticked)) && d.listed.Stateful:
 		// A list that has been searched shows only some of its ticks.
 		holds = unite(ticked, without(goal, d.listed.Options))
@@ -56,7 +56,7 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	case !known && d.now.Gone:
 		outcome.as(effect.Sent, wentAway)
 	case !known:
-		outcome.as(effect.Sent, "the option was pressed, and the control does not show what is selected")
+		outcome.as(effect.Sent, whyNot)
 	case isGoal(holds) && d.mode == Remove && !d.tookOut:
 		outcome.as(effect.Confirmed, "it was not selected")
 	case isGoal(holds):
