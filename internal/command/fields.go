@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -117,11 +118,17 @@ func form(ctx context.Context, c *Call, args formArgs) (r formResult, err error)
 	}
 	var way page.Submitter
 	if args.Submit {
-		if way, err = r.leave(ctx, c); err != nil {
-			return r, r.stoppedBy(err, true)
-		}
+		way, err = peek(ctx, c, "form", func(ctx context.Context, c *Call) (page.Submitter, error) {
+			return c.Tab.Submitter(ctx, mapped(r.Fields, func(f formField) string { return f.Element.Ref }))
+		})
 	}
-	if err := r.readAgain(ctx, c); err != nil {
+	if err == nil {
+		err = r.leave(ctx, c, way)
+	}
+	if err == nil {
+		err = r.readAgain(ctx, c)
+	}
+	if err != nil {
 		return r, r.stoppedBy(err, args.Submit)
 	}
 	r.Outcome = effect.Confirmed
@@ -235,17 +242,17 @@ func (r *formResult) readAgain(ctx context.Context, c *Call) error {
 	return err
 }
 
-// leave finds the way to submit, and has the page judge the last field before that is too late.
-func (r *formResult) leave(ctx context.Context, c *Call) (page.Submitter, error) {
-	return peek(ctx, c, "form", func(ctx context.Context, c *Call) (page.Submitter, error) {
-		way, err := c.Tab.Submitter(ctx, mapped(r.Fields, func(f formField) string { return f.Element.Ref }))
-		if err != nil || r.Fields[len(r.Fields)-1].kind != page.TextField {
-			return way, err
-		}
-		left, err := c.Tab.Leave(ctx, way)
-		r.Effect = r.Effect.Then(left)
-		return way, err
+// leave has the page judge the last field. With nothing to submit, that field gets the focus back.
+func (r *formResult) leave(ctx context.Context, c *Call, way page.Submitter) error {
+	last := r.Fields[len(r.Fields)-1]
+	if last.kind != page.TextField || way.Ref == "" && last.held.Shown == "" { // what cannot be read has no verdict to wait for
+		return nil
+	}
+	left, err := peek(ctx, c, "form", func(ctx context.Context, c *Call) (page.Effect, error) {
+		return c.Tab.Leave(ctx, cmp.Or(way.Ref, last.Element.Ref))
 	})
+	r.Effect = r.Effect.Then(left)
+	return err
 }
 
 func (r *formResult) submit(ctx context.Context, c *Call, way page.Submitter) error {

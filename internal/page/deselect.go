@@ -87,7 +87,7 @@ func (d *dropdown) takeOut(ctx context.Context, label string) error {
 	count := func() int {
 		return max(len(among(labelsOf(d.now.Ticked), []string{label})), len(among(labelsOf(d.now.Chips), []string{label})))
 	}
-	d.tookOut = true
+	d.toggled = unite(d.toggled, []string{label})
 	for before := count(); ; before = count() {
 		err := d.pressOn(ctx, func() *snapshot.Line { return cmp.Or(lineOf(d.now.Ticked, label), lineOf(d.now.Chips, label)) })
 		// A tick may fade, or go only when a server has answered.

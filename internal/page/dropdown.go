@@ -18,6 +18,8 @@ type dropdown struct {
 	mode   Mode
 	// chosen are the labels that the values mean, and dropped those that were taken out.
 	chosen, dropped []string
+	// toggled are those that were pressed, to add or to remove.
+	toggled []string
 	// brought are the labels that came with the options in standIns, and were not asked for by name.
 	brought, standIns []string
 	// first and now are the first and last readings, and listed the last in which the list was open. stale says that something was pressed since.
@@ -26,8 +28,8 @@ type dropdown struct {
 	// held is what was selected at the start, as far as it could be seen.
 	held []string
 	// staysOpen says that the list did not close on a choice, as one of a single choice would.
-	staysOpen                        bool
-	leftOpen, tookOut, sawUnsearched bool
+	staysOpen               bool
+	leftOpen, sawUnsearched bool
 	// screens is the length of a list that draws only a part. Once it is swept, allTicks are those of the whole of it.
 	screens  int
 	swept    bool
@@ -38,6 +40,8 @@ type dropdown struct {
 	searchBox *snapshot.Line
 	// erased is the text that the control showed in that box.
 	erased string
+	// branch is an option that showed others when it was pressed.
+	branch string
 }
 
 // listing is how a drawn dropdown stands. A Fixed list is always open, a Stateful one shows what is selected,
@@ -71,6 +75,11 @@ type option struct {
 	Line  snapshot.Line `json:"line"`
 	// Exact is false for a match that only begins with the value.
 	Exact bool `json:"exact"`
+	// A Barred match looks disabled, and a Branch says that it has options of its own.
+	Barred bool `json:"barred"`
+	Branch bool `json:"branch"`
+	// Tick is "checked", or "selected", which may be only the highlight.
+	Tick string `json:"tick"`
 }
 
 func labelsOf(options []option) (labels []string) {
@@ -102,6 +111,7 @@ func (d *dropdown) read(ctx context.Context, query listQuery) (err error) {
 		return err
 	}
 	if d.now, err = ask[listing](ctx, w, "readDropdown", query); d.now.Open {
+		d.now.dropHighlight()
 		d.listed, d.stale, d.screens = d.now, false, max(d.screens, d.now.Screens)
 		d.sawUnsearched = d.sawUnsearched || d.searchBox == nil
 		d.ticks = unite(without(d.ticks, d.now.Options), labelsOf(d.now.Ticked))
@@ -134,11 +144,11 @@ func (d *dropdown) choose(ctx context.Context) error {
 	if err == nil {
 		err = d.dropOthers(ctx)
 	}
-	if err == nil || fault.Is(err, fault.NoOption) {
-		err = cmp.Or(err, d.close(ctx))
-	}
-	if fault.Is(err, fault.NoOption) && d.searchBox != nil && len(d.chosen) == 0 {
-		return d.undoSearch(ctx, fault.From(err))
+	switch {
+	case err == nil:
+		return d.close(ctx)
+	case d.sent && (fault.Is(err, fault.NoOption) || fault.Is(err, fault.Disabled)):
+		return d.giveUp(ctx, fault.From(err))
 	}
 	return err
 }
@@ -239,22 +249,37 @@ func (d *dropdown) set(ctx context.Context, value string) error {
 	ticked := func() bool { return lineOf(d.now.Ticked, label) != nil }
 	// In a list of one choice, "selected" may only be the highlight, and the control's text only what was typed.
 	toggles := d.now.Multiple || len(d.values) > 1 || d.mode != Only || d.first.shows(label) && !d.first.Open && d.now.Search == nil
-	if toggles && ticked() == wanted {
+	if !wanted && d.mayBeHighlight(label) { // a press would add it
+		if err := d.moveHighlight(ctx, label); err != nil {
+			return err
+		}
+	}
+	if toggles && ticked() == wanted && (!wanted || !d.mayBeHighlight(label)) {
 		return nil
 	}
 	if !wanted {
 		return d.takeOut(ctx, label)
 	}
 	before, wasTicked := d.now, ticked()
+	if before.Matches[0].Barred {
+		return fault.New(fault.Disabled, "option %s of %s is disabled", snapshot.Quote(label), d.target.Label()).WithNext("choose another")
+	}
 	err := d.pressOn(ctx, match, label)
 	if fault.Is(err, fault.StaleRef) && d.now.Open && match() == nil { // a list that has just opened may scroll by itself
 		if err = d.seek(ctx, label); err == nil {
 			err = d.pressOn(ctx, match, label)
 		}
 	}
+	if err == nil {
+		d.toggled = unite(d.toggled, []string{label})
+	}
 	d.staysOpen = d.now.Open && (d.now.Expanded || d.now.Fixed)
 	if err == nil && !wasTicked {
 		d.noteBrought(before, label)
+	}
+	grew := d.searchBox == nil && covers(d.now.Options, before.Options) && !covers(before.Options, d.now.Options)
+	if d.now.Open && !ticked() && (grew || before.Matches[0].Branch) {
+		d.branch = label
 	}
 	if err == nil && wasTicked && !d.now.Open && !d.now.Gone && d.first.shows(label) && !d.now.shows(label) {
 		err = d.seek(ctx, label)

@@ -154,9 +154,9 @@ func (t *Tab) Submitter(ctx context.Context, refs []string) (Submitter, error) {
 	return enter, nil
 }
 
-// Leave takes the focus from the last field to the way of submitting, since many pages judge a value only then.
-func (t *Tab) Leave(ctx context.Context, way Submitter) (Effect, error) {
-	to, err := t.byRef(ctx, way.Ref)
+// Leave takes the focus out of the last field, since many pages judge a value only then, and puts it on ref.
+func (t *Tab) Leave(ctx context.Context, ref string) (Effect, error) {
+	to, err := t.byRef(ctx, ref)
 	if err != nil {
 		return Effect{}, err
 	}

@@ -82,19 +82,36 @@ func (d *dropdown) search(ctx context.Context, box element, value string) error 
 	return cmp.Or(err, box.world.do(ctx, "stillness", millis{quietWatch.Milliseconds()}))
 }
 
-// undoSearch chooses again what a search in vain has erased from the control's own field, or says that it is lost.
-func (d *dropdown) undoSearch(ctx context.Context, failure *fault.Error) error {
-	former := d.erased
-	if former == "" || d.settleAndRead(ctx) != nil || d.now.shows(former) {
+// giveUp ends a choice that cannot be made: it empties the search, closes the list, and says what stays changed.
+func (d *dropdown) giveUp(ctx context.Context, failure *fault.Error) error {
+	if d.searchBox != nil { // some lists take what is left there for a new value
+		_ = d.search(ctx, element{*d.searchBox, d.target.world}, "") // the box may have gone, and what follows is read back
+	}
+	if d.settleAndRead(ctx) != nil || d.close(ctx) != nil {
 		return failure
 	}
-	// The text of a field that had the focus may only have been typed.
-	if slices.Contains(d.held, former) || d.first.Search == nil {
-		chosen := d.seek(ctx, former) == nil && d.now.Matches[0].Exact && d.set(ctx, former) == nil
-		if d.close(ctx) == nil && chosen && d.now.shows(former) {
-			return failure
-		}
+	if len(d.toggled) == 0 && !d.undoSearch(ctx) {
+		failure.Message += "; the search has erased its text, which was " + snapshot.Quote(d.erased)
 	}
-	failure.Message += "; the search has replaced its text, which was " + snapshot.Quote(former)
+	if pills := labelsOf(d.now.Chips); d.now.showsAllChips() && !slices.Equal(pills, labelsOf(d.first.Chips)) {
+		failure.Message += "; it now holds " + quotedList(pills)
+	} else if len(d.toggled) > 0 {
+		failure.Message += "; before that, skeg had pressed " + quotedList(d.toggled)
+	}
 	return failure
+}
+
+// undoSearch chooses again what a search in vain has erased from the control's own field, and reports whether nothing is lost.
+func (d *dropdown) undoSearch(ctx context.Context) bool {
+	former := d.erased
+	if former == "" || d.settleAndRead(ctx) != nil || d.now.shows(former) {
+		return true
+	}
+	// The text of a field that had the focus may only have been typed.
+	if !slices.Contains(d.held, former) && d.first.Search != nil {
+		return false
+	}
+	chosen := d.seek(ctx, former) == nil && d.now.Matches[0].Exact && d.set(ctx, former) == nil
+	d.toggled = nil
+	return d.close(ctx) == nil && chosen && d.now.shows(former)
 }

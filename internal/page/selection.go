@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skeg/internal/effect"
+	"skeg/internal/snapshot"
 )
 
 // readFinally runs once the page has settled, and gives a control that draws late a moment.
@@ -23,6 +24,12 @@ func (d *dropdown) readFinally(ctx context.Context) {
 
 // judge goes by the select behind the widget, else by the pills, else by the ticks, else by what the control displays.
 func (d *dropdown) judge(outcome *Outcome) error {
+	if d.now.showsAllChips() && d.first.Behind == nil && !d.first.Open && !d.first.countsRest() {
+		// A control that has pills showed what it held, so any other tick was the highlight.
+		d.held = slices.DeleteFunc(d.held, func(label string) bool {
+			return !d.first.shows(label) && lineOf(d.first.Chips, label) == nil && lineOf(d.now.Chips, label) == nil
+		})
+	}
 	goal := d.goal()
 	isGoal := func(held []string) bool { return covers(held, goal) && covers(goal, held) }
 	var holds []string
@@ -55,9 +62,12 @@ func (d *dropdown) judge(outcome *Outcome) error {
 	switch {
 	case !known && d.now.Gone:
 		outcome.as(effect.Sent, wentAway)
+	case !known && d.branch != "":
+		return notTaken(*outcome, "option %s of %s only opens further options", snapshot.Quote(d.branch), outcome.Element.Label).
+			WithNext("skeg click the control, that option, and then the one that you mean")
 	case !known:
 		outcome.as(effect.Sent, whyNot)
-	case isGoal(holds) && d.mode == Remove && !d.tookOut:
+	case isGoal(holds) && d.mode == Remove && len(d.toggled) == 0:
 		outcome.as(effect.Confirmed, "it was not selected")
 	case isGoal(holds):
 		outcome.as(effect.Confirmed, "")

@@ -52,11 +52,27 @@ function shownValue(el, role) {
   return shownText(el).replaceAll('\u200b', '').trim().replace(/\n+/g, '\n');
 }
 
+/** How an input stood when it last agreed with its own aria-checked. @type {WeakMap<Element, boolean>} */
+const lastAgreed = new WeakMap();
+
+/** Some pages keep only aria-checked current, and some never touch it: of the two, the one that has moved is right.
+ * @param {HTMLInputElement} input */
+function isOn(input) {
+  const declared = input.ariaChecked;
+  if (declared !== 'true' && declared !== 'false') return input.checked;
+  if (`${input.checked}` !== declared) return !(lastAgreed.get(input) ?? !input.checked);
+  lastAgreed.set(input, input.checked);
+  return input.checked;
+}
+
+/** @param {Element} el @returns {el is HTMLInputElement} */
+function isTickBox(el) {
+  return el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio');
+}
+
 /** @param {Element} el @returns {'true' | 'false' | 'mixed' | null} null when it cannot be checked */
 function checkedState(el) {
-  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) {
-    return el.indeterminate ? 'mixed' : el.checked ? 'true' : 'false';
-  }
+  if (isTickBox(el)) return el.indeterminate ? 'mixed' : isOn(el) ? 'true' : 'false';
   const declared = el.getAttribute('aria-checked') ?? el.getAttribute('aria-pressed');
   if (declared === 'true' || declared === 'mixed') return declared;
   return declared !== null || CHECKABLE_ROLES.has(roleOf(el)) ? 'false' : null;
@@ -97,7 +113,7 @@ function statesOf(el, tag) {
   if (tag !== 'a' && el.matches(':disabled')) states.add('disabled');
   for (const attribute of el.getAttributeNames()) {
     const state = attribute.startsWith('aria-') && declaredState(attribute.slice(5), el.getAttribute(attribute) ?? '');
-    if (state) states.add(state);
+    if (state && !(state === 'checked' && isTickBox(el))) states.add(state);
   }
   if (el.id && !isField(el) && tag !== 'a' && isActiveDescendant(el)) states.add('active');
   if (el.role === 'combobox') states.delete('haspopup');

@@ -74,6 +74,7 @@ function listOf(control) {
   const widget = widgetOf(control);
   const place = widget.getBoundingClientRect();
   const expanded = owners.some((owner) => owner?.ariaExpanded === 'true');
+  const shut = owned.length > 0 && control.ariaExpanded === 'false';
   const fresh = model.lines.filter(
     ({ el, role, control: pressable }) =>
       el &&
@@ -88,7 +89,7 @@ function listOf(control) {
       box && (box.matches(`${LISTS},${DIALOG_SELECTOR}`) || lines.some((line) => line.role === 'option'));
     // The box that floats may be only an anchor, far from what it holds.
     const near = [box, ...lines.slice(0, 20).map(({ el }) => el)].some((el) => el && isBeside(place, boxOf(el)));
-    if (!box || !(declared || near) || box.closest(LIVE_SELECTOR)) continue;
+    if (!box || !(declared || (near && !shut)) || box.closest(LIVE_SELECTOR)) continue;
     const pills = encloses(widget, box) && !keptOf.get(box)?.floats && lines.every(mayRemovePill);
     const choices = pills ? [] : choicesAmong(lines, control);
     if (choices.length) return { box, choices };
@@ -131,6 +132,11 @@ function widgetOf(control) {
     widget = up;
   }
   return widget;
+}
+
+/** An option with no role has only its looks to say so. @param {Element} option */
+function looksDisabled(option) {
+  return getComputedStyle(option).cursor === 'not-allowed';
 }
 
 /** The action's control. A page that redraws it leaves it its name, and on a page with no twin that is enough to read it by. */
@@ -213,13 +219,20 @@ function readDropdown({ values, opening, scroll }) {
       .map(({ label }) => label)
       .filter(Boolean),
     matches: matches.map(
-      (match, i) => match && { ...wire(match), exact: Boolean(pickExact([match], values[i], labelOf, keyOf)) },
+      (match, i) =>
+        match && {
+          ...wire(match),
+          exact: Boolean(pickExact([match], values[i], labelOf, keyOf)),
+          barred: match.line.el !== null && looksDisabled(match.line.el),
+          branch: match.line.states.some((state) => /^(haspopup|collapsed|expanded)$/.test(state)),
+        },
     ),
     ticked: choices.filter((choice) => choice.label && isTicked(choice)).map(wire),
     chips: chips.map(({ label, remover }) => ({ label, line: wireElement(remover) })),
     chipMatches: values.map((value) => pick(chips, value, labelOf, () => null)?.label),
     shown: outside
       .flatMap((line) => (line.el === control && isField(control) ? line.text : [line.name, line.text]))
+      .concat(captionsIn(widget, list?.box).map((caption) => tidy(caption.textContent)))
       .filter(Boolean),
     screens,
     scrolled: pane?.scrollTop !== from,

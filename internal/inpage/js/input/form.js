@@ -11,7 +11,7 @@ function isChooser(el) {
   if (!takesText(el)) return el instanceof HTMLSelectElement || listed;
   if (selectBehind(el)) return true;
   const free = !(el instanceof HTMLInputElement) || el.list || el.type !== 'text' || el.closest('search,[role=search]');
-  return listed && (isReadOnly(el) || !free);
+  return listed && (isReadOnly(el) || (!free && el.ariaHasPopup !== 'dialog')); // a calendar is no list
 }
 
 /** @param {Element} el */
@@ -70,9 +70,14 @@ function submitButtons({ id }) {
   };
 }
 
-/** Takes the focus out of the field that has it, to another control if that will have it. @param {{id: number}} target */
-function leaveField({ id }) {
+/** Takes the focus out of the field that has it, and then to a control, which may be that field. @param {{id: number}} target */
+async function leaveField({ id }) {
   const [from, to] = [focusedElement(), elementOf(id)];
-  if (to instanceof HTMLElement) to.focus({ preventScroll: true });
-  if (focusedElement() === from) dropFocus();
+  if (!(to instanceof HTMLElement)) return dropFocus();
+  to.focus({ preventScroll: true });
+  if (focusedElement() !== from) return;
+  dropFocus();
+  if (to !== from) return;
+  await quiet();
+  if (!focusedElement()) to.focus({ preventScroll: true });
 }

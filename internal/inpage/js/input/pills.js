@@ -1,4 +1,4 @@
-// The pills in which a dropdown shows what is chosen.
+// The pills and captions in which a dropdown shows what is chosen.
 
 /** @param {Line} line */
 function mayRemovePill({ el, role }) {
@@ -57,4 +57,30 @@ function chipsIn(widget, control, list) {
   };
   search(widget);
   return chips;
+}
+
+/** The boxes of a widget that hold words alone, which its name or value may run together with others.
+ * @param {Element} el @param {Element | undefined} list @returns {Element[]} */
+function captionsIn(el, list) {
+  if (el === list || el.matches(`${LISTS},label`) || !isShown(el)) return [];
+  const inner = childrenOf(el).filter((child) => child instanceof Element);
+  if (inner.length) return inner.slice(0, 20).flatMap((child) => captionsIn(child, list));
+  const whole =
+    getComputedStyle(el).display !== 'inline' || el.parentElement?.textContent.trim() === el.textContent.trim();
+  return whole && el.textContent.trim() && isFullyVisible(el) && !isClippedAway(el) ? [el] : [];
+}
+
+/** What a dropdown shows in place of its empty field: pills, or words over the field in its own ink, which a placeholder lacks.
+ * @param {Element} field */
+function choiceDrawnFor(field) {
+  const widget = widgetOf(field);
+  const pills = chipsIn(widget, field, undefined).map(({ label }) => label);
+  const [place, ink] = [field.getBoundingClientRect(), getComputedStyle(field).color];
+  /** @param {Element} caption */
+  const replaces = (caption) =>
+    pills.length
+      ? /^\+ ?\d/.test(tidy(caption.textContent))
+      : touches(place, caption.getBoundingClientRect()) && getComputedStyle(caption).color === ink;
+  const words = captionsIn(widget, undefined).filter(replaces);
+  return [...pills, ...words.map((caption) => tidy(caption.textContent))].join(', ');
 }

@@ -25,7 +25,7 @@ const READERS = {
     if (field?.classList.contains('cm-content'))
       return [...field.querySelectorAll('.cm-line')].map((row) => row.textContent).join('\n');
     if (field instanceof HTMLInputElement && field.role === 'combobox' && !field.value)
-      return shownValue(field, 'combobox');
+      return shownValue(field, 'combobox') || choiceDrawnFor(field);
     if (field && isField(field)) return isSecret(field) && field.value ? MASK : field.value;
     const role = roleOf(field ?? el);
     return field || TEXT_ROLES.has(role) || role === 'slider'
