@@ -189,6 +189,12 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ wait --fn 'performance.now() - window.rested > 1500'
 			$ click button
 			- no change`},
+		{name: "a class that blinks from the action on", html: `<p id=mark>Flow</p><button onclick="setInterval(() => mark.classList.toggle('lit'), 50)">Find</button>`, script: `
+			$ snapshot -i
+			$ eval 'window.seen = performance.now()'
+			$ wait --fn 'performance.now() - window.seen > 600'
+			$ click button
+			+ restyled:`},
 		{name: "a pane that has loaded in parts is no ticker", html: `<div id=pane><button role=tab aria-selected=false onclick="requestAnimationFrame(() => this.ariaSelected = true)">Notes</button></div>
 			<script>function load(n) { pane.append('.'); n ? setTimeout(load, 20, n - 1) : window.rested = performance.now() }</script>`, script: `
 			$ snapshot -i

@@ -109,6 +109,14 @@ func TestWhatAWidgetHoldsIsRead(t *testing.T) {
 			- Already
 			$ get attr #mail aria-checked
 			+ false`},
+		{name: "a box whose tick changes its own row", html: `<ul><li><input type=checkbox aria-label=All> Top bar</li>
+			<li><input id=all type=checkbox aria-label=All onclick="tally.innerText = 'Everything is chosen'"> <b>Bulk actions</b> <p id=tally>1 page chosen</p></li></ul>`, script: `
+			$ check #all
+			- not confirmed`},
+		{name: "a box whose node passes to the next record", html: `<ul><li><input id=first type=checkbox aria-label=Done onclick="task.innerText = 'Paint'; last.remove()"> <b id=task>Sweep</b></li>
+			<li id=last><input type=checkbox aria-label=Done checked> <b>Paint</b></li></ul>`, script: `
+			$ check #first
+			+ not confirmed`},
 		{name: "a switch that never touches it", html: `<input id=mail type=checkbox role=switch aria-label=Mail aria-checked=true checked>`, script: `
 			$ uncheck #mail
 			$ snapshot -i

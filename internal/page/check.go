@@ -35,7 +35,15 @@ func (t *Tab) SetChecked(ctx context.Context, target Target, checked bool) (outc
 	}
 	outcome, err = t.act(ctx, func(a *action) error {
 		a.quietTarget = true
-		a.afterwards = func(_ context.Context, f *field) { after = f }
+		a.afterwards = func(ctx context.Context, f *field) {
+			if after = f; f != nil {
+				return
+			}
+			// The other state would prove nothing, since the node may be another record's by now.
+			if state, _ := ask[string](ctx, a.target.world, "tickOfSuccessor", byID{a.target.ID}); state == want {
+				after = &field{Checked: state}
+			}
+		}
 		return a.prepare(ctx, target, checkable, func(s spot) error {
 			err := a.press(ctx, a.target, s, Press{})
 			if err == nil && before.Checked == "mixed" { // the first press may give either state

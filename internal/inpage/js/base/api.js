@@ -88,6 +88,7 @@ function methods() {
     submitForm,
     takePiece,
     trackOf,
+    tickOfSuccessor,
     update,
     useClipboard,
     useStorage,

@@ -3,16 +3,20 @@
 const TICKER_CHANGES = 3;
 const TICKER_MEMORY_MS = 6000;
 const RUNNING_GAP_MS = 1200;
+/** What was seen to be still for this long before an action is no quick ticker. */
+const STILL_MS = 500;
 const HOVER_REACH = 60;
 const CROSSINGS = ['pointerout', 'pointerover'];
 const INLINE_TAGS = wordSet('span b i em strong time small code output');
 const LIVE_SELECTOR = '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output';
 const NOTICE_WORDS = /error|invalid|danger|warning|alert|toast|snack|flash|notif|notice|success|feedback/i;
 
-/** @typedef {{idle: number, idleAt: number, inAction: number, action: number, at: number, byInput: number, run: number, pass: number, gap: number}} Pulse */
+/** @typedef {{idle: number, idleAt: number, inAction: number, action: number, at: number, byInput: number, run: number, pass: number, gap: number, woke: boolean}} Pulse */
 
 const activity = {
   acting: false,
+  /** Since when the document's changes have been seen. */
+  watchedAt: Number.POSITIVE_INFINITY,
   endedAt: Number.NEGATIVE_INFINITY,
   /** True from a trusted input event until the next task. */
   inInput: false,
@@ -167,9 +171,13 @@ function beat(pulses, el) {
     run: 0,
     pass,
     gap: 0,
+    woke: false,
   };
   pulses.set(el, pulse);
-  if (pulse.action !== lastAction.number) Object.assign(pulse, { action: lastAction.number, inAction: 0 });
+  if (pulse.action !== lastAction.number) {
+    const woke = now - Math.max(pulse.at, activity.watchedAt) > STILL_MS;
+    Object.assign(pulse, { action: lastAction.number, inAction: 0, woke });
+  }
   if (activity.inInput) {
     pulse.byInput = lastAction.number;
   } else if (now - pulse.at > 5) {

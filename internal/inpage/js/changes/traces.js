@@ -96,6 +96,11 @@ function goesByItself(pulse) {
   return isTicking(pulse, isRestless(pulse) ? 1 : 2);
 }
 
+/** Whether it goes by itself, or keeps changing and was never seen at rest. @param {Pulse | undefined} pulse */
+function mayBeTicker(pulse) {
+  return goesByItself(pulse) || (isRestless(pulse) && !pulse?.woke);
+}
+
 /** Names an element by the nearest thing around it that has a line. @param {Element} el */
 function wireTraced(el) {
   let steps = 0;
@@ -135,13 +140,15 @@ function listTraces() {
     found.push(['moved', lastAction.el]);
   for (const [el, known] of traces.attributes) {
     const pulse = activity.attributes.get(el);
-    const kind = el.isConnected && !goesByItself(pulse) && !isRestless(pulse) ? kindOfChange(el, known) : '';
+    if (!el.isConnected || mayBeTicker(pulse)) continue;
+    // What blinks may be caught just as it was.
+    const kind = kindOfChange(el, known) || (isRestless(pulse) && el.checkVisibility() ? 'restyled' : '');
     if (kind) found.push([kind, el]);
   }
   for (const [el, released] of traces.redrawn) {
     const pulse = activity.content.get(el);
     const ripple = lastAction.el && encloses(lastAction.el, el) && !released;
-    if (!el.checkVisibility() || goesByItself(pulse) || isRestless(pulse) || ripple) continue;
+    if (!el.checkVisibility() || mayBeTicker(pulse) || ripple) continue;
     found.push([el instanceof HTMLElement && el.isContentEditable ? 'restyled' : 'redrawn', el]);
   }
   for (const line of model.lines)

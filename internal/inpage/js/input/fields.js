@@ -85,6 +85,17 @@ function readField({ id, expect }) {
   };
 }
 
+/** The state of a box whose ref has gone stale though it keeps its node, its name and its row's first words,
+ * as when its tick changes a count beside it.
+ * @param {{id: number}} target */
+function tickOfSuccessor({ id }) {
+  const old = identities.get(id);
+  const el = old?.left?.deref();
+  const heir = el?.isConnected ? identityOfElement.get(el) : undefined;
+  const [was, is] = [old, heir].map((identity) => identity?.label.split(' · ')[0]);
+  return el && was && was === is && heir?.name === old?.name ? checkedState(el) : null;
+}
+
 /** Whether nobody can see the field, which then only passes keys on to something that is drawn. @param {Element} el */
 function isSink(el) {
   const { opacity, color } = getComputedStyle(el);

@@ -30,6 +30,7 @@ const watchedRoots = new WeakSet();
 function watchRoot(root) {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
+  if (root === document) activity.watchedAt = performance.now();
   watchValidation(root);
   shadowsSeen ||= root !== document;
   observer.observe(root, {
