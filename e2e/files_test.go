@@ -43,6 +43,9 @@ func TestUploadsAreReadBack(t *testing.T) {
 			+ the page changed the choice: it holds "a.txt"
 			$! --json upload '#refuses' a.txt
 			+ "code":"not_applied"`},
+		{name: "an input that the page throws away", html: `<input type=file onchange="this.replaceWith('Not that kind')">`, script: `
+			$ upload input a.txt
+			+ sent, not confirmed`},
 		{name: "a drop zone", html: dropSheet, script: `
 			$ upload '#zone' a.txt b.txt
 			+ sent, not confirmed: the files were dropped

@@ -117,6 +117,19 @@ func TestWhatAWidgetHoldsIsRead(t *testing.T) {
 			<li id=last><input type=checkbox aria-label=Done checked> <b>Paint</b></li></ul>`, script: `
 			$ check #first
 			+ not confirmed`},
+		{name: "a code that a clear field refuses", html: `<input id=code aria-label=Code maxlength=6 style="color:transparent" oninput="if (/\D/.test(value)) value = ''">`, script: `
+			$! fill #code 12ab56
+			+ not_applied`},
+		{name: "an editor whose text is a link", html: `<div><div id=note contenteditable><a href=/tides>Tides</a> today</div></div><div><div contenteditable>Other</div></div>`, script: `
+			$ fill #note plain
+			- not confirmed
+			- row: Tides`},
+		{name: "formatting that outlasts the text", html: `<div id=note contenteditable><h1>Tides</h1></div>`, script: `
+			$ fill #note plain
+			+ still has the old text's formatting: headings`},
+		{name: "the column that a grid is sorted by", html: `<div role=grid><div role=row><div role=columnheader aria-sort=descending><button>Size</button></div></div></div>`, script: `
+			$ snapshot -i
+			+ [sort=descending]`},
 		{name: "a switch that never touches it", html: `<input id=mail type=checkbox role=switch aria-label=Mail aria-checked=true checked>`, script: `
 			$ uncheck #mail
 			$ snapshot -i

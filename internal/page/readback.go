@@ -93,6 +93,9 @@ func judgeFill(outcome Outcome, text string, before field, after *field) (Entry,
 		return entry, notTaken(after.quotedIn(outcome), "the page refused the text: %s holds %s", outcome.Element.Label, after.holds()).
 			WithNext("check the format that the field wants")
 	}
+	if kept := among(after.Formats, before.Formats); len(kept) > 0 && text != "" {
+		entry.Remarks = append(entry.Remarks, "it still has the old text's formatting: "+strings.Join(kept, ", "))
+	}
 	if lost := slices.DeleteFunc(before.Formats, func(kind string) bool { return slices.Contains(after.Formats, kind) }); len(lost) > 0 && text != "" {
 		entry.Remarks = append(entry.Remarks, "the old text's formatting was dropped: "+strings.Join(lost, ", "))
 	}

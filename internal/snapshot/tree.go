@@ -97,6 +97,8 @@ func keepInteractive(n *node) bool {
 		echo := len(n.children) == 1 && n.children[0].Name == Shorten(n.Name, 160)
 		n.Name = Shorten(n.Name, 160)
 		return !echo
+	case n.Role == "columnheader" && (n.Has("sort=ascending") || n.Has("sort=descending")):
+		return true
 	case slices.Contains(contextRoles, n.Role):
 		n.absorbText()
 		n.children = limitText(n.children)

@@ -37,6 +37,7 @@ class Identity {
     this.acted = -1;
     /** Whether the caller has stepped a number in its row that its twins showed to be a count. */
     this.hasStepped = false;
+    this.opening = openingNow(el);
     this.recycled = false;
     /** The node that it had, if that lives on as something else. @type {WeakRef<Element> | undefined} */
     this.left = undefined;
@@ -53,7 +54,7 @@ const identities = new Map();
 const identityOfElement = new WeakMap();
 /** Identities without an element, oldest first. @type {Set<Identity>} */
 const orphans = new Set();
-/** @type {{number: number, el: Element | null, identity?: Identity | null} & Deed} */
+/** @type {{number: number, el: Element | null, identity?: Identity | null, layer?: Element | null} & Deed} */
 const lastAction = { number: 0, el: null, name: '' };
 /** The fields that have been typed into since the last action began, with the values that their rows were last read with.
  * @type {Map<Element, string>} */
@@ -75,6 +76,7 @@ function noteAction(el, edits) {
   const steps = at >= 0 && (el?.hasAttribute('aria-pressed') || flanks(1) || flanks(-1));
   const name = `${own?.name ?? ''} ${model.lines[at]?.hint ?? ''}`;
   Object.assign(lastAction, { number: lastAction.number + 1, el, identity: own, name, edits, steps });
+  lastAction.layer = layerAround(el);
   editedFields.clear();
   if (!el) return;
   if (edits) noteEdit(el);
@@ -173,6 +175,7 @@ function stillSame(old, sighting, formerNames) {
   const { line, row, pieces } = sighting;
   if (!old.pass || line.role === 'iframe') return true;
   const pressed = old.el === lastAction.el;
+  if (isOpenedAnew(old, line)) return false;
   if (old.href !== line.href || (old.role !== line.role && !pressed)) return false;
   if (!line.control) return old.name === line.name && old.pieces[0] === pieces[0];
   if (!row) return true;
@@ -275,8 +278,8 @@ function inherit(newcomers) {
     const recent = candidates.filter((old) => !old.el && old.family && old.pieces.length && old.pass === pass - 1);
     if (left.length * recent.length > 2500) continue;
     /** @param {Identity} old @param {Sighting} heir */
-    const follows = (old, { pieces, family }) =>
-      old.pieces.length === pieces.length && judge(old, pieces, family) === 'same';
+    const follows = (old, { line, pieces, family }) =>
+      old.pieces.length === pieces.length && judge(old, pieces, family) === 'same' && !isOpenedAnew(old, line);
     const fits = left.flatMap((heir) => recent.filter((old) => follows(old, heir)).map((old) => ({ old, heir })));
     for (const { old, heir } of fits) {
       if (fits.filter((fit) => fit.old === old || fit.heir === heir).length === 1) adopt(old, heir.line);
@@ -284,9 +287,11 @@ function inherit(newcomers) {
   }
 }
 
-/** A field that was away, and is back with other text in it, may be another record's. @param {Identity} old @param {Line} line */
+/** A field that was away, and is back with other text in it, may be another record's, and so may a menu's item.
+ * @param {Identity} old @param {Line} line */
 function isReopened(old, line) {
-  return TEXT_ROLES.has(line.role) && old.pass < pass - 1 && line.text !== '' && line.text !== old.value;
+  const refilled = TEXT_ROLES.has(line.role) && old.pass < pass - 1 && line.text !== '' && line.text !== old.value;
+  return refilled || isOpenedAnew(old, line);
 }
 
 /** @param {Identity} identity @param {Line} line */

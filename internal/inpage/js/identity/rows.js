@@ -61,7 +61,7 @@ function gatherWords(lines) {
       } else if (line.name && line.role !== 'button' && !line.children.length && !isScripted(line)) {
         pieces.push(shorten(line.name, 200));
       }
-      gather(line.children);
+      if (line.role !== 'textbox') gather(line.children); // an editor's text is its value
     }
   };
   gather(lines);
@@ -170,7 +170,10 @@ function surroundingsOf(line, near, lines, headings) {
   const isWords = (other) => {
     const own = anchorOf(other);
     const said = other.role === 'text' || CELL_ROLES.has(other.role);
-    return said && own && !own.closest(`${LIVE_SELECTOR},[role=toolbar],[role=tooltip]`) && !isNotice(own);
+    if (!said || !own) return false;
+    // A dialog that is announced as a whole still says what it is about.
+    const aside = own.closest(`${LIVE_SELECTOR},[role=toolbar],[role=tooltip],${DIALOG_SELECTOR}`);
+    return (!aside || aside.matches(DIALOG_SELECTOR)) && !isNotice(own);
   };
   /** @type {Line[]} */
   let found = [];

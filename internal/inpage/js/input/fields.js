@@ -98,6 +98,7 @@ function tickOfSuccessor({ id }) {
 
 /** Whether nobody can see the field, which then only passes keys on to something that is drawn. @param {Element} el */
 function isSink(el) {
+  if (el instanceof HTMLInputElement && el.maxLength > 1) return false; // it keeps a code, which is drawn over it
   const { opacity, color } = getComputedStyle(el);
   const { width, height } = el.getBoundingClientRect();
   return Number(opacity) < 0.1 || width < 4 || height < 4 || isClear(color) || isClippedAway(el);

@@ -3,6 +3,7 @@
 const upload = {
   /** @type {HTMLInputElement | null} */
   input: null,
+  inPage: false,
   /** @type {DragEvent | null} */
   over: null,
   dropped: false,
@@ -12,17 +13,18 @@ const upload = {
 /** @param {null} _ @param {Node[]} nodes the file input, which need not be in the document */
 function watchFileInput(_, [input]) {
   upload.input = /** @type {HTMLInputElement} */ (input);
+  upload.inPage = input.isConnected;
 }
 
 function readFileInput() {
   const { input } = upload;
   upload.input = null;
-  return (
-    input && {
-      names: [...(input.files ?? [])].map((file) => file.name),
-      invalid: input.validity.customError || input.ariaInvalid === 'true',
-    }
-  );
+  // One that the page has thrown away keeps its files, whatever became of them.
+  if (!input || (upload.inPage && !input.isConnected)) return null;
+  return {
+    names: [...(input.files ?? [])].map((file) => file.name),
+    invalid: input.validity.customError || input.ariaInvalid === 'true',
+  };
 }
 
 /** Must come before a stand-in for the picker listens, which keeps the events from all later listeners. */
