@@ -1,12 +1,19 @@
 package e2e
 
 import (
+	"bytes"
+	"context"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
+
+	"github.com/coder/websocket"
 
 	"skeg/internal/fault"
 	"skeg/internal/testkit"
+	"skeg/internal/testkit/ports"
 )
 
 // The limits cut a name's first command off before its tab exists, while that is set up, and in the load.
@@ -30,4 +37,49 @@ func TestATimeoutAtAnyMomentLeavesTheTabUsable(t *testing.T) {
 			name.OK("tab", "close")
 		}
 	}
+}
+
+// lateRelay stands for a busy browser: it passes a message with these words on only when the next one comes.
+func lateRelay(t *testing.T, browser, words string) string {
+	pass := func(ctx context.Context, from, to *websocket.Conn, late string) {
+		defer to.CloseNow()
+		from.SetReadLimit(-1)
+		for held := [][]byte{}; ; {
+			kind, message, err := from.Read(ctx)
+			if err != nil {
+				return
+			}
+			if held = append(held, message); late != "" && bytes.Contains(message, []byte(late)) {
+				continue
+			}
+			for _, message := range held {
+				_ = to.Write(ctx, kind, message) // the next read fails too
+			}
+			held = nil
+		}
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		near, err := websocket.Accept(w, r, nil)
+		if err != nil {
+			return
+		}
+		defer near.CloseNow()
+		if far, _, err := websocket.Dial(t.Context(), browser, nil); err == nil {
+			go pass(t.Context(), far, near, "")
+			pass(t.Context(), near, far, words)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return strings.Replace(server.URL, "http:", "ws:", 1) + "/browser"
+}
+
+func TestANavigationThatBeginsAfterItsTimeoutIsStopped(t *testing.T) {
+	t.Parallel()
+	owner := testkit.Private(t, fmt.Sprint("SKEG_CDP_PORT=", ports.Free(t)))
+	site := owner.Open("<h1>Here</h1>")
+	site.Handle("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	s := testkit.Private(t)
+	s.OK("--cdp", lateRelay(t, owner.OK("get", "cdp-url"), "/never"), "open", site.URL)
+	testkit.Lacks(t, s.Run("--timeout=500", "open", site.URL+"/never").Stderr, "scripts kept hanging")
+	s.Want("Here", "get", "text", "h1")
 }

@@ -296,6 +296,7 @@ func (t *Tab) commit(session *cdp.Session, info frameInfo, restored bool) {
 	} else {
 		t.work.Replaced("", f.loader)
 		t.scope, t.crashed, t.endedFor = "", false, ""
+		t.ordered = t.ordered && f.url == "about:blank" // a new tab's blank page may come first
 		if t.allowScripts() {
 			t.journal.notify("this page began to load while scripts were still off, so some may not have run; skeg reload runs them all")
 		}

@@ -93,7 +93,8 @@ func (t *Tab) navigate(ctx context.Context, start func() (moving bool, err error
 	t.drainInto(&t.untold)
 	t.untold.Navigation, t.untold.difference, t.untold.Requests = nil, snapshot.Difference{}, nil
 	var commits, moves, mark int
-	t.update(func() { commits, moves, mark = t.main.commits, t.main.moves, t.work.Count })
+	t.update(func() { commits, moves, mark, t.ordered = t.main.commits, t.main.moves, t.work.Count, true })
+	defer t.update(func() { t.ordered = t.ordered && ctx.Err() != nil })
 	t.holdPromptsOnLoad()
 	defer t.releasePrompts(nil)
 	t.countPermissions(ctx)

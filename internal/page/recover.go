@@ -38,12 +38,12 @@ func (t *Tab) recoverIn(ctx context.Context, sessions []*cdp.Session) []string {
 		return nil
 	}
 	var notes []string
-	if read(t, func() bool { return t.main.navigating }) {
+	if read(t, func() bool { return t.main.navigating || t.ordered }) {
 		// The old page answers nothing while a navigation waits for its server.
 		if err := cdp.Do(ctx, t.session, cdppage.StopLoading, cdp.None{}); cdp.Because(err, cdp.DocumentGone) {
 			return t.finishCommit(ctx)
 		}
-		t.update(func() { t.main.navigating = false })
+		t.update(func() { t.main.navigating, t.ordered = false, false })
 		notes = append(notes, "the server had not answered, so skeg stopped loading; the tab still shows "+t.URL())
 	}
 	for _, session := range sessions {
@@ -60,7 +60,7 @@ func (t *Tab) recoverIn(ctx context.Context, sessions []*cdp.Session) []string {
 		notes = append(notes, "the page's scripts kept hanging, so they are off until the tab loads another page")
 	}
 	if len(notes) == 0 && read(t, func() bool { return t.main.navigating }) {
-		return t.recoverIn(ctx, sessions) // a busy browser began the navigation only after the command's time was up
+		return t.recoverIn(ctx, sessions) // the page has begun one of its own meanwhile
 	}
 	return notes
 }

@@ -65,6 +65,8 @@ type Tab struct {
 	// scope is the frame that selectors and snapshots start from, or "" for the main one.
 	scope   string
 	crashed bool
+	// ordered holds from before a command asks for a navigation, which Chrome may begin long after the command has run out of time.
+	ordered bool
 	// endedFor says why, if skeg itself has ended the renderer.
 	endedFor   string
 	scriptsOff []*cdp.Session
