@@ -130,6 +130,20 @@ func TestWhatAWidgetHoldsIsRead(t *testing.T) {
 		{name: "the column that a grid is sorted by", html: `<div role=grid><div role=row><div role=columnheader aria-sort=descending><button>Size</button></div></div></div>`, script: `
 			$ snapshot -i
 			+ [sort=descending]`},
+		{name: "a row's hidden word, which passes for one to come until it is scrolled to", html: `<ul style="margin-top:200vh">
+			<li>Copy <div style="opacity:0">or</div> <button id=copy>Edit</button></li><li>Cut <div style="opacity:0">or</div> <button>Edit</button></li></ul>`, script: `
+			$ snapshot -i
+			~ \[ref=(?P<edit>e\d+)\] \(row: Copy
+			$ scrollintoview #copy
+			$ snapshot -i
+			+ [ref={edit}]`},
+		{name: "a row's word that was seen and then fades", html: `<ul><li>Slide <div id=one>Alder</div> <div id=two style="opacity:0">Birch</div> <button>Edit</button></li><li>Other <button>Edit</button></li></ul>
+			<p style="margin-top:200vh;opacity:0">Later</p>`, script: `
+			$ snapshot -i
+			~ \[ref=(?P<edit>e\d+)\] \(row: Slide
+			$ eval 'one.style.opacity = 0; two.style.opacity = 1'
+			$! click @{edit}
+			+ stale_ref`},
 		{name: "a switch that never touches it", html: `<input id=mail type=checkbox role=switch aria-label=Mail aria-checked=true checked>`, script: `
 			$ uncheck #mail
 			$ snapshot -i

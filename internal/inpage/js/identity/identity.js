@@ -76,7 +76,7 @@ function noteAction(el, edits) {
   const steps = at >= 0 && (el?.hasAttribute('aria-pressed') || flanks(1) || flanks(-1));
   const name = `${own?.name ?? ''} ${model.lines[at]?.hint ?? ''}`;
   Object.assign(lastAction, { number: lastAction.number + 1, el, identity: own, name, edits, steps });
-  lastAction.layer = layerAround(el);
+  lastAction.layer = openedLayerOf(el);
   editedFields.clear();
   if (!el) return;
   if (edits) noteEdit(el);
@@ -195,6 +195,7 @@ function stillSame(old, sighting, formerNames) {
       elapsed: (performance.now() - old.readAt) / 1000,
     });
   if (old.name !== name && !renamed()) return false;
+  forgetUnseen(old, pieces);
   // Rows are drawn wider or narrower as twins come and go, so compare the box that was read before.
   const resized = old.rowEl && old.rowEl !== row.el && encloses(old.rowEl, line.el) && !(old.loose && row.loose);
   // That box may hold several rows by now, and its words may have gone to another of them.
@@ -212,6 +213,18 @@ function stillSame(old, sighting, formerNames) {
     row.titles = old.titles;
   }
   return verdict === 'same' || verdict === 'ticked';
+}
+
+/** Transparent words below the screen pass for ones that will fade in. Those that never did have named nothing.
+ * @param {Identity} old @param {string[]} now */
+function forgetUnseen(old, now) {
+  if (!old.rowEl || !awaited || isEqual(old.pieces, now)) return;
+  for (const el of elementsUnder(old.rowEl)) {
+    if (!awaited.has(el) || isFullyVisible(el)) continue;
+    const words = tidy(el.textContent);
+    const [had, has] = [old.pieces, now].map((pieces) => pieces.filter((piece) => piece === words).length);
+    if (had > has) old.pieces = old.pieces.toSpliced(old.pieces.lastIndexOf(words), 1);
+  }
 }
 
 /** @param {Identity} old @param {string[]} pieces its row now @param {Family | null} twins all such rows now */

@@ -1,7 +1,7 @@
 // A menu or a dialog acts on whatever opened it, though its own words are the same for every record.
 
 /** @param {Element | null} el */
-function layerAround(el) {
+function openedLayerOf(el) {
   return climb(el, (box) => box.matches(`[role=menu],${DIALOG_SELECTOR}`));
 }
 
@@ -29,7 +29,7 @@ function isOpenedAnew({ opening, pass: lastSeen }, { el, control }) {
   const floats = () => climb(el, (box) => keptOf.get(box)?.floats) !== null;
   const away = lastSeen < pass - 1;
   if (!away && !(alike && opening.place)) return false;
-  const layer = layerAround(el);
+  const layer = openedLayerOf(el);
   if (layer && layer === lastAction.layer) return false;
   return away ? layer !== null || (alike && floats()) : floats() && opening.place !== placeOfMenu(el);
 }

@@ -75,7 +75,8 @@ function inspect(el, inherited, walk) {
   let drawn = true;
   const visible = display !== 'none' && watched(isFullyVisible, el);
   if (keeping) keeping.visible = visible;
-  if (!visible) {
+  if (visible) awaited?.delete(el);
+  else {
     if (!display) suspect(el.parentElement, -1, walk); // outside the flat tree: a shadow root leaves it unslotted
     const laidOut = display === 'contents' || (display !== 'none' && watched(isLaidOut, el));
     if (!laidOut) return standInLine(el, context, walk) ?? '';
@@ -137,13 +138,18 @@ function movesContent({ playState, effect }) {
   return frames.some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)));
 }
 
+/** The elements that were expected to fade in, and have not been seen since. @type {WeakSet<Element> | undefined} */
+let awaited;
+
 /** What it means that the element has no opacity. @param {Element} el @returns {'arriving' | 'faded' | 'gone'} */
 function fadingOf(el) {
   if (isAppearing(el)) return 'arriving';
   const { pointerEvents, position } = getComputedStyle(el);
   if (pointerEvents === 'none') return 'gone';
   // Below the screen, pages fade text in as it arrives.
-  return position !== 'fixed' && boxOf(el).top > innerHeight ? 'arriving' : 'faded';
+  if (position === 'fixed' || boxOf(el).top <= innerHeight) return 'faded';
+  awaited = (awaited ?? new WeakSet()).add(el);
+  return 'arriving';
 }
 
 /** The context inside a positioned box, which may escape a clip or be out of sight.
