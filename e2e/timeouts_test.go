@@ -42,7 +42,7 @@ func TestATimeoutAtAnyMomentLeavesTheTabUsable(t *testing.T) {
 // lateRelay stands for a busy browser: it passes a message with these words on only when the next one comes.
 func lateRelay(t *testing.T, browser, words string) string {
 	pass := func(ctx context.Context, from, to *websocket.Conn, late string) {
-		defer to.CloseNow()
+		defer func() { _ = to.CloseNow() }()
 		from.SetReadLimit(-1)
 		for held := [][]byte{}; ; {
 			kind, message, err := from.Read(ctx)
@@ -63,7 +63,7 @@ func lateRelay(t *testing.T, browser, words string) string {
 		if err != nil {
 			return
 		}
-		defer near.CloseNow()
+		defer func() { _ = near.CloseNow() }()
 		if far, _, err := websocket.Dial(t.Context(), browser, nil); err == nil {
 			go pass(t.Context(), far, near, "")
 			pass(t.Context(), near, far, words)
