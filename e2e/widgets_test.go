@@ -167,3 +167,17 @@ func TestFormHasThePageJudgeItsLastField(t *testing.T) {
 			+ "2027-03-04"`},
 	})
 }
+
+func TestHoverEndsOnItsTarget(t *testing.T) {
+	t.Parallel()
+	const target = `<button id=cold style="position:absolute;left:0;top:0;width:200px;height:40px" onmouseenter="pop.style.top = 0; pop.hidden = false">Cold</button>`
+	play(t, []scenario{
+		{name: "a popup that slides over a part of it", html: target + `<div id=pop style="position:absolute;left:80px;top:300px;width:200px;height:60px">January</div>`, script: `
+			$ hover #cold
+			$ eval 'cold.matches(":hover")'
+			+ true`},
+		{name: "what the hover itself brings may cover it", html: target + `<div id=pop hidden style="position:absolute;left:0;width:200px;height:60px">Below zero</div>`, script: `
+			$ hover #cold
+			+ Below zero`},
+	})
+}

@@ -161,13 +161,27 @@ func (a *action) pressOnce(ctx context.Context, el element, s *spot, button stri
 
 // Hover moves the pointer onto the target, and says where that is in the tab.
 func (t *Tab) Hover(ctx context.Context, target Target) (Outcome, Point, error) {
-	outcome, err := t.act(ctx, func(a *action) error {
+	outcome, intercepted, err := t.hoverOnce(ctx, target)
+	if err == nil && intercepted { // aiming again finds a free point, or names what covers it
+		first := outcome.Effect
+		outcome, _, err = t.hoverOnce(ctx, target)
+		outcome.Effect = first.Then(outcome.Effect)
+	}
+	return outcome, t.pointer.at, err
+}
+
+// hoverOnce also reports whether a layer has slid under the pointer, as a popup does that follows a scroll.
+func (t *Tab) hoverOnce(ctx context.Context, target Target) (outcome Outcome, intercepted bool, err error) {
+	outcome, err = t.act(ctx, func(a *action) error {
 		return a.prepare(ctx, target, need{aiming: anywhere}, func(s spot) error {
 			a.sent, a.hovering = true, true
+			a.afterwards = func(ctx context.Context, _ *field) {
+				intercepted, _ = ask[bool](ctx, a.target.world, "isIntercepted", s.inFrame) // else the page has moved on
+			}
 			return t.moveTo(ctx, s)
 		})
 	})
-	return outcome, t.pointer.at, err
+	return outcome, intercepted, err
 }
 
 // HoverAt moves the pointer to a point of the viewport, and names what is there.

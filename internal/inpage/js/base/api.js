@@ -42,6 +42,7 @@ function methods() {
     fieldKind,
     focusOn,
     giveFiles,
+    isIntercepted,
     lastReadElement,
     leaveField,
     livingIdentities,

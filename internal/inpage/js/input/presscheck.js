@@ -28,6 +28,19 @@ function isStillAt(el, { x, y }) {
   return reaches(surfacesOf(el), hit) || encloses(el, hit) || isDecoration(el, hit);
 }
 
+/** Whether a layer that was on show elsewhere has moved between the pointer and the action's target. @param {Point} point */
+function isIntercepted(point) {
+  const { el } = lastAction;
+  if (!el || isStillAt(el, point)) return false;
+  const layer = climb(elementAt(point.x, point.y), (box) => {
+    const known = traces.attributes.get(box);
+    return known && !encloses(box, el) && kindOfChange(box, known) === 'moved';
+  });
+  return (
+    layer !== null && Boolean(report.before?.lines.some((line) => !isFaint(line) && encloses(layer, anchorOf(line))))
+  );
+}
+
 /** @param {Event} event */
 function judgePress(event) {
   if (!event.isTrusted || !pressCheck.el || !(event instanceof MouseEvent)) return;
