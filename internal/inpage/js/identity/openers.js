@@ -5,12 +5,14 @@ function openedLayerOf(el) {
   return climb(el, (box) => box.matches(`[role=menu],${DIALOG_SELECTOR}`));
 }
 
-/** The target of the action that brought a control, the number of that action, and where its menu then was.
- * @typedef {{opener: Identity | null, action: number, place: string}} Opening */
+/** The identity and role of the target of the action that brought a control, the number of that action,
+ * and where its menu then was.
+ * @typedef {{opener?: number, role?: string, action: number, place: string}} Opening */
 
 /** @param {Element} el @returns {Opening} */
 function openingNow(el) {
-  return { opener: lastAction.identity ?? null, action: lastAction.number, place: placeOfMenu(el) };
+  const { identity, number } = lastAction;
+  return { opener: identity?.id, role: identity?.role, action: number, place: placeOfMenu(el) };
 }
 
 /** @param {Element} el */
@@ -24,8 +26,8 @@ function placeOfMenu(el) {
  * @param {Identity} old @param {Line} line */
 function isOpenedAnew({ opening, pass: lastSeen }, { el, control }) {
   const by = lastAction.identity;
-  if (!el || !control || opening.action === lastAction.number || (by && by === opening.opener)) return false;
-  const alike = Boolean(by) && by?.role === opening.opener?.role;
+  if (!el || !control || opening.action === lastAction.number || (by && by.id === opening.opener)) return false;
+  const alike = Boolean(by) && by?.role === opening.role;
   const floats = () => climb(el, (box) => keptOf.get(box)?.floats) !== null;
   const away = lastSeen < pass - 1;
   if (!away && !(alike && opening.place)) return false;
