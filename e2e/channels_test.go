@@ -183,10 +183,10 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 			$ check #none
 			+ No entries`},
 		{name: "what has blinked and stopped is no ticker", html: `<p id=mark>Flow</p><button onclick="blink(3)">Find</button>
-			<script>function blink(n, then) { setTimeout(() => { mark.style.color = n % 2 ? 'red' : 'rgb(0,0,' + Math.ceil(performance.now() % 200) + ')'; n ? blink(n - 1, then) : then?.() }, 30) }</script>`, script: `
+			<script>let shade = 0; function blink(n, then) { setTimeout(() => { mark.style.color = n % 2 ? 'red' : 'rgb(0,0,' + ++shade + ')'; n ? blink(n - 1, then) : then?.() }, 30) }</script>`, script: `
 			$ snapshot -i
-			$ eval 'blink(8, () => window.rested = performance.now())'
-			$ wait --fn 'performance.now() - window.rested > 1500'
+			$ eval 'window.began = performance.now(); blink(8, () => window.rested = performance.now())'
+			$ wait --fn 'performance.now() - window.rested > 1000 + 3 * (window.rested - window.began)'
 			$ click button
 			- no change`},
 		{name: "a class that blinks from the action on", html: `<p id=mark>Flow</p><button onclick="setInterval(() => mark.classList.toggle('lit'), 50)">Find</button>`, script: `
@@ -198,8 +198,8 @@ func TestWorkIsOverOnlyWhenSeenToEnd(t *testing.T) {
 		{name: "a pane that has loaded in parts is no ticker", html: `<div id=pane><button role=tab aria-selected=false onclick="requestAnimationFrame(() => this.ariaSelected = true)">Notes</button></div>
 			<script>function load(n) { pane.append('.'); n ? setTimeout(load, 20, n - 1) : window.rested = performance.now() }</script>`, script: `
 			$ snapshot -i
-			$ eval 'load(6)'
-			$ wait --fn 'performance.now() - window.rested > 1500'
+			$ eval 'window.began = performance.now(); load(6)'
+			$ wait --fn 'performance.now() - window.rested > 1000 + 3 * (window.rested - window.began)'
 			$ click button
 			~ changed: tab "Notes" .*\[selected\]`},
 		{name: "a debounced check behind a count of letters", html: `<input aria-label=Handle oninput="count.innerText = value + ' is short'; setTimeout(() => out.innerText = 'Taken', 200)"><p id=count></p><p id=out></p>`, script: `
